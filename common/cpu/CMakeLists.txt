@@ -10,7 +10,9 @@ add_library(ladder_cpu STATIC
   runtime/errors.cpp
   runtime/launch.cpp
   runtime/memory.cpp
+  runtime/occupancy.cpp
   runtime/pages.cpp
+  runtime/pitched_memory.cpp
   runtime/shared_memory.cpp
   runtime/signals.cpp
   runtime/streams.cpp

@@ -2,9 +2,14 @@
 #pragma once
 
 #include <ladder/cpu/atomics.hpp>
+#include <ladder/cpu/conversions.hpp>
+#include <ladder/cpu/hints.hpp>
 #include <ladder/cpu/intrinsics.hpp>
 #include <ladder/cpu/keywords.hpp>
 #include <ladder/cpu/launch.hpp>
+#include <ladder/cpu/maths.hpp>
+#include <ladder/cpu/occupancy.hpp>
+#include <ladder/cpu/pitched_memory.hpp>
 #include <ladder/cpu/runtime_api.hpp>
 #include <ladder/cpu/synchronization.hpp>
 #include <ladder/cpu/vector_types.hpp>

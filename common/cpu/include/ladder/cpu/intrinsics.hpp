@@ -1,18 +1,27 @@
-// Device functions that one thread computes alone: bit tricks, conversions and fast maths.
+// Device functions that one thread computes alone: minima, cache hints and integer tricks.
 #pragma once
 
 // nvcc makes these visible in every .cu file, in the global namespace.
 // NOLINTBEGIN(modernize-deprecated-headers)
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 // NOLINTEND(modernize-deprecated-headers)
 
 #include <bit>
+#include <limits>
+#include <new>
 #include <type_traits>
+#include <utility>
 
 [[noreturn]] void __trap();
+
+// Counts nanoseconds, as befits the 1 GHz that the device claims.
+long long clock64();
 
 // The parameters are more general than std::min's, so that `using namespace std` is not ambiguous.
 template <class A, class B, class Common = std::common_type_t<A, B>>
@@ -48,10 +57,31 @@ inline int __ffsll(long long x) { return __builtin_ffsll(x); }
 inline unsigned __umulhi(unsigned a, unsigned b) { return uint64_t{a} * b >> 32; }
 inline int __mulhi(int a, int b) { return static_cast<int>(int64_t{a} * b >> 32); }
 
+inline unsigned long long __umul64hi(unsigned long long a, unsigned long long b) {
+  return __uint128_t{a} * b >> 64;
+}
+
+// These multiply the low 24 bits of each operand.
+inline unsigned __umul24(unsigned a, unsigned b) { return (a & 0xffffff) * (b & 0xffffff); }
+inline int __mul24(int a, int b) { return static_cast<int>(int64_t{a << 8 >> 8} * (b << 8 >> 8)); }
+
+inline unsigned umin(unsigned a, unsigned b) { return min(a, b); }
+inline unsigned umax(unsigned a, unsigned b) { return max(a, b); }
+inline long long llmin(long long a, long long b) { return min(a, b); }
+inline long long llmax(long long a, long long b) { return max(a, b); }
+inline unsigned long long ullmin(unsigned long long a, unsigned long long b) { return min(a, b); }
+inline unsigned long long ullmax(unsigned long long a, unsigned long long b) { return max(a, b); }
+inline unsigned __sad(int a, int b, unsigned sum) { return sum + max(a, b) - min(a, b); }
+inline unsigned __usad(unsigned a, unsigned b, unsigned sum) { return sum + max(a, b) - min(a, b); }
+
 inline unsigned __brev(unsigned x) {
   unsigned reversed = 0;
   for (int bit = 0; bit < 32; ++bit) reversed = reversed << 1 | (x >> bit & 1);
   return reversed;
+}
+
+inline unsigned long long __brevll(unsigned long long x) {
+  return uint64_t{__brev(x)} << 32 | __brev(x >> 32);
 }
 
 inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
@@ -78,31 +108,3 @@ inline int __dp4a(int a, int b, int sum) {
   for (int bit = 0; bit < 32; bit += 8) sum += static_cast<int8_t>(a >> bit) * static_cast<int8_t>(b >> bit);
   return sum;
 }
-
-inline int __float_as_int(float x) { return std::bit_cast<int>(x); }
-inline unsigned __float_as_uint(float x) { return std::bit_cast<unsigned>(x); }
-inline float __int_as_float(int x) { return std::bit_cast<float>(x); }
-inline float __uint_as_float(unsigned x) { return std::bit_cast<float>(x); }
-inline long long __double_as_longlong(double x) { return std::bit_cast<long long>(x); }
-inline double __longlong_as_double(long long x) { return std::bit_cast<double>(x); }
-
-// A card saturates, and turns NaN into 0, where a C++ cast is undefined.
-inline int __float2int_rz(float x) {
-  if (x != x) return 0;
-  return x >= 0x1p31f ? INT32_MAX : x <= -0x1p31f ? INT32_MIN : static_cast<int>(x);
-}
-inline int __float2int_rn(float x) { return __float2int_rz(nearbyintf(x)); }
-inline int __float2int_rd(float x) { return __float2int_rz(floorf(x)); }
-inline int __float2int_ru(float x) { return __float2int_rz(ceilf(x)); }
-
-inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
-inline float __fmaf_rn(float a, float b, float c) { return fmaf(a, b, c); }
-inline float __fdividef(float a, float b) { return a / b; }
-inline float rsqrtf(float x) { return 1 / sqrtf(x); }
-
-// Macros, because glibc declares these names for its own use.
-#define __expf(x) expf(x)
-#define __logf(x) logf(x)
-#define __sinf(x) sinf(x)
-#define __cosf(x) cosf(x)
-#define __powf(x, y) powf(x, y)
