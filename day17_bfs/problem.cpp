@@ -1,6 +1,6 @@
 #include "problem.hpp"
 
-#include <charconv>
+#include <ladder/numbers.hpp>
 
 using namespace ladder;
 
@@ -19,12 +19,9 @@ unsigned source_of(const Case& chosen, const Graph& graph, const Csr& csr) {
   if (!chosen.has("--source")) return chosen.size.extents.size() == 1 ? hub_of(csr, graph.vertices) : 0;
   const std::string& text = chosen.text("--source");
   if (text == "hub") return hub_of(csr, graph.vertices);
-  uint64_t id = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), id);
-  if (error != std::errc{} || stop != text.data() + text.size()) {
-    throw UsageError("--source " + text + ": expected a vertex's id, or hub");
-  }
-  if (const std::optional<unsigned> vertex = graph.vertex_with(id)) return *vertex;
+  const std::optional<uint64_t> id = parse_integer<uint64_t>(text);
+  if (!id) throw UsageError("--source " + text + ": expected a vertex's id, or hub");
+  if (const std::optional<unsigned> vertex = graph.vertex_with(*id)) return *vertex;
   throw UsageError("--source " + text + ": no vertex has that id; they lie between " +
                    std::to_string(graph.id_of(0)) + " and " +
                    std::to_string(graph.id_of(graph.vertices - 1)));

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <cctype>
 #include <ladder/errors.hpp>
+#include <ladder/numbers.hpp>
 
 #include "codecs.hpp"
-#include "numbers.hpp"
 
 namespace ladder {
 namespace {

@@ -5,8 +5,7 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-
-#include "formats/numbers.hpp"
+#include <ladder/numbers.hpp>
 
 namespace ladder {
 namespace {

@@ -4,10 +4,9 @@
 #include <bit>
 #include <cmath>
 #include <ladder/errors.hpp>
+#include <ladder/numbers.hpp>
 #include <ladder/size.hpp>
 #include <optional>
-
-#include "formats/numbers.hpp"
 
 namespace ladder {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <ladder/graph.hpp>
+#include <ladder/numbers.hpp>
 
-#include "formats/numbers.hpp"
 #include "text.hpp"
 
 namespace ladder {

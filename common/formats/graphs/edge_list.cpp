@@ -1,8 +1,8 @@
 // Edge lists: two ids and perhaps a weight on each line.
 #include <fmt/core.h>
+#include <ladder/numbers.hpp>
 
 #include "cells.hpp"
-#include "formats/numbers.hpp"
 #include "layout.hpp"
 #include "readers.hpp"
 

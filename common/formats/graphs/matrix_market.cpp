@@ -2,10 +2,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ladder/numbers.hpp>
 #include <numeric>
 
 #include "cells.hpp"
-#include "formats/numbers.hpp"
 #include "readers.hpp"
 
 namespace ladder {
