@@ -110,7 +110,9 @@ Mistake Blur::find_mistake(Kind kind) const {
   };
   if (kind != Kind::library) return compare_with(expected_, {});
   // NPP has its own borders, and documents no rounding.
-  return compare_with(box_sums_.blurred(pictures.radius, BoxSums::Border::repeated), {.absolute = 1});
+  if (expected_of_npp_.empty())
+    expected_of_npp_ = box_sums_.blurred(pictures.radius, BoxSums::Border::repeated);
+  return compare_with(expected_of_npp_, {.absolute = 1});
 }
 
 std::vector<Baseline> Blur::baselines() {

@@ -40,4 +40,5 @@ class Blur : public ladder::Problem {
   ladder::Image picture_;
   BoxSums box_sums_;
   std::vector<uint8_t> expected_;
+  mutable std::vector<uint8_t> expected_of_npp_;  // made when first needed, since NPP may be absent
 };
