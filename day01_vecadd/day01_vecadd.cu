@@ -7,21 +7,32 @@
 
 // __global__ makes it a kernel. Every thread runs it, and finds its own element from its place in the grid.
 __global__ void add_one_per_thread(const float* a, const float* b, float* c, size_t count) {
+  // practice: Add the one element that is this thread's own. Find it from blockIdx.x, blockDim.x and
+  //   threadIdx.x; the launch rounds the blocks up, so there may be more threads than elements.
+  // budget one_per_thread: requests 3, sectors 12
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;  // 64 bits, or it wraps at 2^32
   if (index < count) c[index] = a[index] + b[index];                   // the last block overhangs
+  // end practice
 }
 
 // The grid can be any size: it steps along the array, and neighbouring threads stay on neighbouring floats.
 __global__ void add_grid_stride(const float* a, const float* b, float* c, size_t count) {
+  // practice: Add all `count` elements with however many threads there are: gridDim.x blocks of blockDim.x.
+  //   Keep each of a warp's loads coalesced.
+  // budget grid_stride: sectors 12
   const size_t stride = size_t{gridDim.x} * blockDim.x;  // blocks in the grid, times threads in each
   for (size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x; index < count; index += stride) {
     c[index] = a[index] + b[index];
   }
+  // end practice
 }
 
 // A float4 is a struct of four floats, which one instruction moves.
 // Its address must be a multiple of 16, as cudaMalloc's are.
 __global__ void add_float4(const float* a, const float* b, float* c, size_t count) {
+  // practice: The launch gives a thread for every four elements. Move them as one float4, whose fields are x,
+  //   y, z and w, and add singly any at the end that do not fill one.
+  // budget float4: requests 0.75, sectors 12
   const size_t first = 4 * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + 4 <= count) {
     const float4 u = *reinterpret_cast<const float4*>(a + first);
@@ -30,6 +41,7 @@ __global__ void add_float4(const float* a, const float* b, float* c, size_t coun
   } else {
     for (size_t index = first; index < count; ++index) c[index] = a[index] + b[index];
   }
+  // end practice
 }
 
 // A CUDA call that fails prints nothing and throws nothing: it only returns a code.

@@ -12,18 +12,26 @@ __device__ uint8_t rotate_letter(uint8_t byte, unsigned shift) {
 }
 
 __global__ void cipher_one_byte(const uint8_t* in, uint8_t* out, size_t length, unsigned shift) {
+  // practice: There is a thread for each byte, and perhaps a few more. Turn this thread's with rotate_letter.
+  // budget one_byte: requests 2, sectors 2
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < length) out[index] = rotate_letter(in[index], shift);
+  // end practice
 }
 
 // A register holds four bytes, so they are taken out, turned and put back one at a time.
 __device__ unsigned rotate_word(unsigned word, unsigned shift) {
   unsigned rotated = 0;
+  // practice: Turn each byte of `word` with rotate_letter, and put it in the same place in `rotated`.
   for (int bit = 0; bit < 32; bit += 8) rotated |= unsigned{rotate_letter(word >> bit, shift)} << bit;
+  // end practice
   return rotated;
 }
 
 __global__ void cipher_sixteen_bytes(const uint8_t* in, uint8_t* out, size_t length, unsigned shift) {
+  // practice: There is a thread for every 16 bytes. Move them as one uint4, whose four words are x, y, z and
+  //   w, and turn those with rotate_word. The text may end part of the way through a thread's 16.
+  // budget sixteen_bytes: requests 0.125, sectors 2
   const size_t first = 16 * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + 16 <= length) {
     const uint4 words = *reinterpret_cast<const uint4*>(in + first);  // four unsigned ints
@@ -33,6 +41,7 @@ __global__ void cipher_sixteen_bytes(const uint8_t* in, uint8_t* out, size_t len
   } else {
     for (size_t index = first; index < length; ++index) out[index] = rotate_letter(in[index], shift);
   }
+  // end practice
 }
 
 using ladder::check;  // day 1's check, except that it throws

@@ -11,6 +11,10 @@ __device__ uint8_t luma(const uint8_t* pixel) {
 
 // x runs along a row, so the 32 threads of a warp take 32 pixels that lie side by side in memory.
 __global__ void gray_one_pixel(const uint8_t* rgb, uint8_t* gray, size_t width, size_t height) {
+  // practice: Write each pixel's luma. Both pictures lie row after row, with three bytes a pixel in `rgb` and
+  //   one in `gray`. Blocks and grid have two dimensions: the grid covers the width, but may fall short of
+  //   the height.
+  // budget one_pixel: requests 4, sectors 10
   const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (column >= width) return;
   // This loops only if the picture is taller than a grid can be.
@@ -18,6 +22,7 @@ __global__ void gray_one_pixel(const uint8_t* rgb, uint8_t* gray, size_t width, 
     const size_t pixel = row * width + column;
     gray[pixel] = luma(rgb + 3 * pixel);
   }
+  // end practice
 }
 
 // A pixel's 3 bytes fit no load, but 8 pixels are exactly three 8-byte loads and one 8-byte store.
@@ -32,6 +37,9 @@ struct alignas(group) GrayGroup {
 
 // No pixel needs its neighbours, so rows do not matter: the picture is one long line.
 __global__ void gray_eight_pixels(const uint8_t* rgb, uint8_t* gray, size_t pixels) {
+  // practice: There is a thread for every `group` pixels. Load them as one RgbGroup and store one GrayGroup;
+  //   take singly any at the end that do not fill a group.
+  // budget eight_pixels: requests 0.5
   const size_t first = group * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + group <= pixels) {
     const RgbGroup colors = *reinterpret_cast<const RgbGroup*>(rgb + 3 * first);
@@ -41,6 +49,7 @@ __global__ void gray_eight_pixels(const uint8_t* rgb, uint8_t* gray, size_t pixe
   } else {
     for (size_t pixel = first; pixel < pixels; ++pixel) gray[pixel] = luma(rgb + 3 * pixel);
   }
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -5,6 +5,10 @@
 #include "separable.cuh"
 
 __global__ void blur_direct(Pictures p, Tiles tiles) {
+  // practice: Blur one pixel. The block is a two-dimensional tile whose corner is tiles.left(), tiles.top(),
+  //   and it may overhang p.width and p.height. The box reaches p.radius pixels each way. pixels.cuh has Span
+  //   to cut it at the edges, read_pixel, Sum to add with, and write_mean, which divides.
+  // budget direct: requests 680
   const int x = tiles.left() + threadIdx.x, y = tiles.top() + threadIdx.y;
   if (x >= p.width || y >= p.height) return;
   const Span columns(x, p.radius, p.width), rows(y, p.radius, p.height);
@@ -13,11 +17,16 @@ __global__ void blur_direct(Pictures p, Tiles tiles) {
     for (int column = columns.first; column <= columns.last; ++column) sum = sum + read_pixel(p, column, row);
   }
   write_mean(p, x, y, sum);
+  // end practice
 }
 
 // The block first copies every pixel that it needs, its tile and a halo round that, into shared memory.
 // There a pixel is padded to four bytes, so it is one load instead of three.
 __global__ void blur_shared_tile(Pictures p, Tiles tiles) {
+  // practice: The same blur, adding up from shared memory. The launch provides a uchar4 there (x, y, z and w)
+  //   for each pixel of the block's tile and of a halo p.radius wide on every side, which is more pixels than
+  //   the block has threads.
+  // budget shared_tile: requests 24, barriers 1
   extern __shared__ uchar4 pixels[];  // the launch says how many
   const int width = blockDim.x + 2 * p.radius, height = blockDim.y + 2 * p.radius;
   const int left = tiles.left(), top = tiles.top();
@@ -41,6 +50,7 @@ __global__ void blur_shared_tile(Pictures p, Tiles tiles) {
     }
   }
   write_mean(p, x, y, sum);
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -5,6 +5,9 @@ using ladder::Matrices;
 
 // Each thread walks along its own row of a. That suits a CPU, and scatters a warp's load over 32 sectors.
 __global__ void matmul_thread_per_row(Matrices matrices) {
+  // practice: Compute a whole row of c. There is a thread for each, and perhaps a few more. `matrices` has a,
+  //   b, c, m, n and k: a is m x k, b is k x n and c is m x n, all row-major.
+  // budget thread_per_row: requests 2.1
   const auto [a, b, c, m, n, k] = matrices;
   const size_t row = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (row >= m) return;
@@ -13,10 +16,13 @@ __global__ void matmul_thread_per_row(Matrices matrices) {
     for (size_t i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + column];
     c[row * n + column] = sum;
   }
+  // end practice
 }
 
 // Each thread jumps down its own column of b. That is a CPU's worst case, and a warp's load is 4 sectors.
 __global__ void matmul_thread_per_column(Matrices matrices) {
+  // practice: Now there is a thread for each column of c. Compute the whole of this thread's.
+  // budget thread_per_column: sectors 5.2
   const auto [a, b, c, m, n, k] = matrices;
   const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (column >= n) return;
@@ -25,6 +31,7 @@ __global__ void matmul_thread_per_column(Matrices matrices) {
     for (size_t i = 0; i < k; ++i) sum += a[row * k + i] * b[i * n + column];
     c[row * n + column] = sum;
   }
+  // end practice
 }
 
 int main(int argc, char** argv) {

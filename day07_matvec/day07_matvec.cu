@@ -15,7 +15,10 @@ __global__ void matvec_thread_per_row(const float* a, const float* x, float* y, 
 __device__ float part_of_dot(const float* row, const float* x, size_t columns, unsigned member,
                              unsigned team) {
   float sum = 0;
+  // practice: Add this thread's share of the dot product of `row` and `x` to `sum`. It is number `member`,
+  //   from 0, of `team` threads.
   for (size_t i = member; i < columns; i += team) sum += row[i] * x[i];
+  // end practice
   return sum;
 }
 
@@ -24,16 +27,23 @@ __device__ float part_of_dot_float4(const float* row, const float* x, size_t col
                                     unsigned team) {
   if (columns % 4 != 0) return part_of_dot(row, x, columns, member, team);
   float sum = 0;
+  // practice: Add the same share to `sum`, but with the team taking turns at float4s instead of floats.
+  // budget float4, block_per_row: requests 0.6
 #pragma unroll 2  // measured: with more, the warp kernel needs more registers and is slower
   for (size_t i = member; i < columns / 4; i += team) {
     const float4 u = reinterpret_cast<const float4*>(row)[i], v = reinterpret_cast<const float4*>(x)[i];
     sum += u.x * v.x + u.y * v.y + u.z * v.z + u.w * v.w;
   }
+  // end practice
   return sum;
 }
 
 template <bool uses_float4>
 __global__ void matvec_warp_per_row(const float* a, const float* x, float* y, size_t rows, size_t columns) {
+  // practice: There is a warp for each row of the row-major `a`, and perhaps a few more. Each lane finds its
+  //   part, with part_of_dot_float4 if uses_float4 and part_of_dot if not. ladder::sum_of_lanes, which the
+  //   whole warp must call, gives the sum of the parts to lane 0.
+  // budget warp_per_row: requests 2.1, sectors 8.2
   const size_t row = (size_t{blockIdx.x} * blockDim.x + threadIdx.x) / 32;
   const unsigned lane = threadIdx.x % 32;
   if (row >= rows) return;  // a whole warp leaves, or none of it
@@ -41,6 +51,7 @@ __global__ void matvec_warp_per_row(const float* a, const float* x, float* y, si
                                  : part_of_dot(a + row * columns, x, columns, lane, 32);
   const float sum = ladder::sum_of_lanes(part);  // day 13 shows how
   if (lane == 0) y[row] = sum;
+  // end practice
 }
 
 // Blocks now last microseconds, so the card stays full to the end.

@@ -2,9 +2,13 @@
 #include <ladder/problems/sum.hpp>
 
 __global__ void sum_atomic(const int* values, long long* total, size_t count) {
+  // practice: There is a thread for each value, and perhaps a few more. Add this thread's to `*total`, which
+  //   starts at 0, so that no addition is lost. ladder::atomic_add takes an address and a value.
+  // budget atomic: atomics 32
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   // `*total += value` is a load, an add and a store, and other threads would store in between.
   if (index < count) ladder::atomic_add(total, values[index]);
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -2,6 +2,11 @@
 #include <ladder/problems/sum.hpp>
 
 __global__ void sum_interleaved(const int* values, long long* total, size_t count) {
+  // practice: Sum the block's values as a tree that adds neighbours, then neighbouring pairs, and so on, and
+  //   add the result to `*total` with ladder::atomic_add. There is a thread for each value, and perhaps a few
+  //   more. A block is a power of two, and the launch gives it an int of shared memory for each thread.
+  // budget interleaved: barriers 10, atomics 0.125
+
   // An int for each thread. `extern` leaves the size to the launch, whose third parameter gives it in bytes.
   // Values lie within ±2^20, so a block's sum fits in one.
   extern __shared__ int partial[];
@@ -16,6 +21,7 @@ __global__ void sum_interleaved(const int* values, long long* total, size_t coun
     __syncthreads();  // the next step reads what this one wrote
   }
   if (thread == 0) ladder::atomic_add(total, partial[0]);
+  // end practice
 }
 
 int main(int argc, char** argv) {

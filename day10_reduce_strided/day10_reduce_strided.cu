@@ -2,6 +2,10 @@
 #include <ladder/problems/sum.hpp>
 
 __global__ void sum_strided(const int* values, long long* total, size_t count) {
+  // practice: Sum the block's values with day 9's tree, but have the block's first threads do each step's
+  //   additions. The launch is day 9's: a thread and an int of shared memory for each value, in blocks of a
+  //   power of two. Add the result to `*total` with ladder::atomic_add.
+  // budget strided: divergence 1, atomics 0.125
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   const size_t index = size_t{blockIdx.x} * blockDim.x + thread;
@@ -15,6 +19,7 @@ __global__ void sum_strided(const int* values, long long* total, size_t count) {
     __syncthreads();
   }
   if (thread == 0) ladder::atomic_add(total, partial[0]);
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -2,6 +2,9 @@
 #include <ladder/problems/sum.hpp>
 
 __global__ void sum_add_on_load(const int* values, long long* total, size_t count) {
+  // practice: Day 11's sum, but a block now has twice as many values as threads, and still one int of shared
+  //   memory for each thread. Keep the loads coalesced, and mind that either may lie past the end.
+  // budget add_on_load: sectors 4.1, barriers 5, atomics 0.0625
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   // The two values are a block apart, so each of the two loads still reads neighbouring ints.
@@ -14,6 +17,7 @@ __global__ void sum_add_on_load(const int* values, long long* total, size_t coun
     __syncthreads();
   }
   if (thread == 0) ladder::atomic_add(total, partial[0]);
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -8,6 +8,10 @@ __device__ int load_pair(const int* values, size_t count) {
 }
 
 __global__ void sum_last_warp(const int* values, long long* total, size_t count) {
+  // practice: Day 12's sum, starting from load_pair, but once 64 values are left the first warp finishes
+  //   alone, with no barrier for the whole block. A block is a power of two from 64 up, with an int of shared
+  //   memory for each thread.
+  // budget last_warp: conflicts 0, barriers 2.5, atomics 0.032
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   partial[thread] = load_pair(values, count);
@@ -25,13 +29,18 @@ __global__ void sum_last_warp(const int* values, long long* total, size_t count)
     __syncwarp();
   }
   if (thread == 0) ladder::atomic_add(total, partial[0]);
+  // end practice
 }
 
 // A shuffle reads another lane's register, with no memory and no barrier. Lane 0 gets the sum.
 template <class T>
 __device__ T warp_sum(T value) {
+  // practice: Leave the sum of all 32 lanes' values in lane 0's `value`. __shfl_down_sync(mask, value, n)
+  //   returns the value of the lane n further on; the mask has a bit for each lane that takes part.
+  // budget shuffles: shared 0.6, barriers 0.5
   constexpr unsigned all_lanes = 0xffffffff;  // a bit for each lane that takes part
   for (unsigned stride = 16; stride > 0; stride /= 2) value += __shfl_down_sync(all_lanes, value, stride);
+  // end practice
   return value;
 }
 
@@ -53,6 +62,10 @@ __global__ void sum_shuffles(const int* values, long long* total, size_t count) 
 
 // Nearly all the additions now happen in registers, between loads, and the tree is an afterthought.
 __global__ void sum_int4(const int* values, long long* total, size_t count) {
+  // practice: The grid has far fewer threads than values. Have each thread sum its share, loading an int4 at
+  //   a time, and finish with block_sum and one atomic. `count` need not be a multiple of 4, and a block's
+  //   sum may not fit in an int.
+  // budget grid_stride_int4: requests 0.3, sectors 4.1, atomics 0.004
   const size_t start = size_t{blockIdx.x} * blockDim.x + threadIdx.x, stride = size_t{gridDim.x} * blockDim.x;
   const int4* vectors = reinterpret_cast<const int4*>(values);
   long long sum = 0;  // a block's values no longer fit an int
@@ -65,6 +78,7 @@ __global__ void sum_int4(const int* values, long long* total, size_t count) {
 
   sum = block_sum(sum);
   if (threadIdx.x == 0) ladder::atomic_add(total, sum);
+  // end practice
 }
 
 // Enough to pay for the tree. Measured: many short blocks beat a grid that just fills the card, since they

@@ -28,20 +28,31 @@ Csr build_csr(const Graph& graph) {
 
 // Without rows, a thread for each edge must add to the counts of its ends, and others may be doing the same.
 __global__ void degrees_from_edges(const Edge* edges, unsigned* degrees, unsigned count, bool is_directed) {
+  // practice: There is a thread for each of the `count` edges, and perhaps a few more. An Edge has `from` and
+  //   `to`, and counts for both, or in a directed graph only for `from`. The degrees start at 0.
+  // budget count_edges: atomics 1024
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;  // a graph's counts all fit in 32 bits
   if (index >= count) return;
   atomicAdd(&degrees[edges[index].from], 1);
   if (!is_directed) atomicAdd(&degrees[edges[index].to], 1);
+  // end practice
 }
 
 // With them, a degree is a row's length.
 __global__ void degrees_from_offsets(const unsigned* offsets, unsigned* degrees, unsigned vertices) {
+  // practice: There is a thread for each vertex, and perhaps a few more. Find its degree from `offsets`,
+  //   which has one more element than there are vertices.
+  // budget offsets: requests 3, atomics 0
   const unsigned vertex = blockIdx.x * blockDim.x + threadIdx.x;
   if (vertex < vertices) degrees[vertex] = offsets[vertex + 1] - offsets[vertex];
+  // end practice
 }
 
 // Four rows have five offsets.
 __global__ void degrees_four_at_once(const unsigned* offsets, unsigned* degrees, unsigned vertices) {
+  // practice: There is a thread for every four vertices. Load and store a uint4 where you can, and take
+  //   singly any vertices at the end that do not fill one.
+  // budget four_at_once: requests 0.75
   const unsigned first = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
   if (first + 4 <= vertices) {
     const uint4 begin = *reinterpret_cast<const uint4*>(offsets + first);
@@ -52,6 +63,7 @@ __global__ void degrees_four_at_once(const unsigned* offsets, unsigned* degrees,
     for (unsigned vertex = first; vertex < vertices; ++vertex)
       degrees[vertex] = offsets[vertex + 1] - offsets[vertex];
   }
+  // end practice
 }
 
 // The README's graph.

@@ -51,14 +51,22 @@ void sum_on_all_cores(Strengths& graph) {
 }
 
 __global__ void sum_thread_per_vertex(Arrays graph) {
+  // practice: There is a thread for each of graph.vertices, and perhaps a few more. Have it do what the
+  //   host's loops do for one vertex.
+  // budget thread_per_vertex: requests 56, atomics 0
   const unsigned vertex = blockIdx.x * blockDim.x + threadIdx.x;
   if (vertex < graph.vertices) sum_row(graph, vertex);
+  // end practice
 }
 
 // Neighbouring lanes now read neighbouring weights.
 constexpr unsigned lanes_per_vertex = 4;  // measured, on rows of about 32: better than 2 or 8
 
 __global__ void sum_lanes_per_vertex(Arrays graph) {
+  // practice: Each vertex has lanes_per_vertex neighbouring threads. Share its row among them, and write its
+  //   degree and strength. ladder::sum_of_lanes<lanes_per_vertex> gives each group's sum to its first lane;
+  //   the whole warp must call it, even lanes past the last vertex.
+  // budget with_transfers, lanes_per_vertex: sectors 480, atomics 0
   const unsigned vertex = blockIdx.x * (blockDim.x / lanes_per_vertex) + threadIdx.x / lanes_per_vertex;
   const unsigned lane = threadIdx.x % lanes_per_vertex;
   const bool exists = vertex < graph.vertices;  // the others stay, because the whole warp must shuffle
@@ -69,6 +77,7 @@ __global__ void sum_lanes_per_vertex(Arrays graph) {
   if (!exists || lane != 0) return;
   graph.degrees[vertex] = end - begin;
   graph.strengths[vertex] = strength;
+  // end practice
 }
 
 void launch_lanes_per_vertex(const Arrays& arrays, unsigned block) {

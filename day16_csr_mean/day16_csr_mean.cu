@@ -15,6 +15,9 @@ __global__ void mean_thread_per_vertex(Rows rows, float* means) {
 }
 
 __global__ void mean_warp_per_vertex(Rows rows, float* means) {
+  // practice: There is a warp for each of rows.vertices, and perhaps a few more. Share its row among the
+  //   lanes, add up with ladder::sum_of_lanes, and write the mean with mean_of.
+  // budget warp_per_vertex: sectors 300, atomics 0
   const unsigned vertex = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
   if (vertex >= rows.vertices) return;
   const unsigned begin = rows.offsets[vertex], end = rows.offsets[vertex + 1];
@@ -22,6 +25,7 @@ __global__ void mean_warp_per_vertex(Rows rows, float* means) {
   for (unsigned entry = begin + lane; entry < end; entry += 32) part += rows.weights[entry];
   const float sum = ladder::sum_of_lanes(part);
   if (lane == 0) means[vertex] = mean_of(sum, end - begin);
+  // end practice
 }
 
 // The balanced rung shares out steps: one for each weight, and one for each row's mean. So row v begins at
@@ -61,11 +65,14 @@ __global__ void mean_balanced(Rows rows, const unsigned* first_rows, float* mean
   const unsigned end = min((blockIdx.x + 1) * share - last_row, rows.entries);
 
   // 1. Load the share's weights as if there were no rows: coalesced, and all on their way at once.
+  // practice: Fill all `share` places of `staged`: place slot(i) takes rows.weights[begin + i], or 0 if that
+  //   entry is at or beyond `end`.
 #pragma unroll
   for (unsigned round = 0; round < steps_per_thread; ++round) {
     const unsigned index = round * blockDim.x + thread;
     staged[slot(index)] = begin + index < end ? rows.weights[begin + index] : 0;
   }
+  // end practice
   __syncthreads();
 
   // 2. Each thread sums one group, so that a long row is a sixteenth of the work.
@@ -76,6 +83,10 @@ __global__ void mean_balanced(Rows rows, const unsigned* first_rows, float* mean
   __syncthreads();
 
   // 3. A thread for each row, or for as much of it as lies in this share.
+  // practice: Write the means of first_row to last_row inclusive; in the last block, last_row is not a row.
+  //   sum_between takes places counted from `begin`, and this share holds only the entries from `begin` up to
+  //   `end`. Other blocks may hold more of the first and the last row, whose means start at 0.
+  // budget balanced: sectors 180, atomics 2
   for (unsigned row = first_row + thread; row <= last_row && row < rows.vertices; row += blockDim.x) {
     const unsigned row_begin = rows.offsets[row], row_end = rows.offsets[row + 1];
     const float sum = sum_between(staged, max(row_begin, begin) - begin, min(row_end, end) - begin);
@@ -86,6 +97,7 @@ __global__ void mean_balanced(Rows rows, const unsigned* first_rows, float* mean
       means[row] = mean;
     }
   }
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -16,23 +16,33 @@ __global__ void mark(Search search, int level) { mark_frontier(search, level); }
 // A thread for every vertex, at every level, although few of them have anything to do.
 __global__ void expand_all_vertices(Search search, int level) {
   begin_level(search, level);
+  // practice: If this thread's vertex exists and is_marked, try to `claim` each of its neighbours for the
+  //   next level, and count those that you win in the `vertices` of that level's tally_of. The rows are
+  //   search.outgoing's offsets and neighbours; the helpers are in frontier.cuh.
+  // budget all_vertices: atomics 1100
   const size_t vertex = thread_in_grid();
   if (vertex >= search.vertices || !is_marked(search, vertex)) return;
   const auto [offsets, neighbours] = search.outgoing;
   for (unsigned entry = offsets[vertex]; entry < offsets[vertex + 1]; ++entry) {
     if (claim(search, neighbours[entry], level + 1)) atomicAdd(&tally_of(search, level + 1)->vertices, 1);
   }
+  // end practice
 }
 
 // A thread for each vertex of the frontier. Whoever claims a child puts it in the next level's queue.
 __global__ void expand_queue(Search search, int level) {
   if (thread_in_grid() >= begin_level(search, level).vertices) return;
+  // practice: This thread's vertex is in this level's queue_of, at thread_in_grid(). Try to `claim` each of
+  //   its neighbours for the next level, and put those that you win in that level's queue. `reserve` takes a
+  //   Tally of what you add, and returns where it goes.
+  // budget frontier_queue: atomics 1100
   const unsigned vertex = queue_of(search, level)[thread_in_grid()];
   const auto [offsets, neighbours] = search.outgoing;
   for (unsigned entry = offsets[vertex]; entry < offsets[vertex + 1]; ++entry) {
     const unsigned child = neighbours[entry];
     if (claim(search, child, level + 1)) *reserve(search, level + 1, {.vertices = 1}) = child;
   }
+  // end practice
 }
 
 __global__ void expand_by_warps(Search search, int level) {

@@ -11,6 +11,10 @@ __device__ float element(const float* matrix, size_t rows, size_t columns, size_
 
 // Still a thread for each output. It fetches one float of a and one of b, and uses 32 of each.
 __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
+  // practice: A block of 32 x 32 threads computes the tile of c that starts at row tiles.top() and column
+  //   tiles.left(). Go along k a tile of a and a tile of b at a time, through shared memory that you declare
+  //   here. `matrices` is day 3's, and `element` reads safely past a matrix's edges.
+  // budget shared_tiles: sectors 0.3, conflicts 0
   __shared__ float a_tile[32][32], b_tile[32][32];
   const auto [a, b, c, m, n, k] = matrices;
   const unsigned x = threadIdx.x, y = threadIdx.y;
@@ -24,6 +28,7 @@ __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
     __syncthreads();  // nobody overwrites before all have read
   }
   if (row < m && column < n) c[row * n + column] = sum;
+  // end practice
 }
 
 // From here on 16 x 16 threads each keep `patch` x `patch` outputs in registers, and go along k in slabs.

@@ -2,6 +2,9 @@
 #include "problem.hpp"
 
 __global__ void invert_one_pixel(const uint8_t* in, uint8_t* out, size_t pixels, unsigned channels) {
+  // practice: There is a thread for each pixel, and perhaps a few more. A pixel is `channels` bytes. Take
+  //   each from 255, but for alpha, which is copied: it is the last byte of a pixel of 2 or 4.
+  // budget one_pixel: requests 6
   const size_t pixel = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (pixel >= pixels) return;
   for (unsigned channel = 0; channel < channels; ++channel) {
@@ -9,6 +12,7 @@ __global__ void invert_one_pixel(const uint8_t* in, uint8_t* out, size_t pixels,
     const uint8_t value = in[pixel * channels + channel];
     out[pixel * channels + channel] = is_alpha ? value : 255 - value;
   }
+  // end practice
 }
 
 // 255 - v flips v's eight bits, so one exclusive or inverts whichever bytes of a word the mask names.
@@ -26,6 +30,10 @@ struct alignas(4 * words) Piece {
 
 template <int words>
 __global__ void invert_words(const uint8_t* in, uint8_t* out, size_t bytes, unsigned mask) {
+  // practice: There is a thread for every Piece<words> of the picture. Move it whole, and invert the bytes of
+  //   each word that `mask` names. Take singly any bytes at the end that do not fill a piece.
+  // budget one_word: requests 1.5
+  // budget four_words: requests 0.4
   const size_t first = 4 * words * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + 4 * words <= bytes) {
     Piece<words> piece = *reinterpret_cast<const Piece<words>*>(in + first);
@@ -34,6 +42,7 @@ __global__ void invert_words(const uint8_t* in, uint8_t* out, size_t bytes, unsi
   } else {
     for (size_t index = first; index < bytes; ++index) out[index] = in[index] ^ (mask >> 8 * (index % 4));
   }
+  // end practice
 }
 
 template <int words>

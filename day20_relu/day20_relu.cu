@@ -13,11 +13,18 @@ __global__ void relu_branch(const float* in, float* out, size_t count) {
 }
 
 __global__ void relu_fmax(const float* in, float* out, size_t count) {
+  // practice: There is a thread for each element, and perhaps a few more. Write its ReLU with one load, one
+  //   store, and no branch on its sign.
+  // budget fmax: requests 2, divergence 0
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) out[index] = fmaxf(in[index], 0);
+  // end practice
 }
 
 __global__ void relu_float4(const float* in, float* out, size_t count) {
+  // practice: There is a thread for every four elements. Move them as one float4, and take singly any at the
+  //   end that do not fill one.
+  // budget float4: requests 0.5, sectors 8
   const size_t first = 4 * (size_t{blockIdx.x} * blockDim.x + threadIdx.x);
   if (first + 4 <= count) {
     const float4 x = *reinterpret_cast<const float4*>(in + first);
@@ -26,6 +33,7 @@ __global__ void relu_float4(const float* in, float* out, size_t count) {
   } else {
     for (size_t index = first; index < count; ++index) out[index] = fmaxf(in[index], 0);
   }
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -6,8 +6,13 @@ using ladder::Tiles;
 
 // A warp reads 32 neighbouring floats, and writes each into a different row of the output.
 __global__ void transpose_read_rows(const float* in, float* out, size_t rows, size_t columns, Tiles tiles) {
+  // practice: Move one element, with a warp's lanes along a row of `in`. That is rows x columns, and `out` is
+  //   columns x rows, both row-major. The block is a two-dimensional tile of `in`, 32 wide, which starts at
+  //   row tiles.top() and column tiles.left() and may overhang.
+  // budget read_rows: requests 2, sectors 36
   const size_t row = tiles.top() + threadIdx.y, column = tiles.left() + threadIdx.x;
   if (row < rows && column < columns) out[column * rows + row] = in[row * columns + column];
+  // end practice
 }
 
 int main(int argc, char** argv) {

@@ -9,13 +9,23 @@ using ladder::Tiles;
 // A warp writes 32 neighbouring floats, and reads each from a different row of the input.
 __global__ void transpose_read_columns(const float* in, float* out, size_t rows, size_t columns,
                                        Tiles tiles) {
+  // practice: Move one element, with a warp's lanes along a row of `out`, which is columns x rows. The block
+  //   is a two-dimensional tile of `out`, 32 wide, which starts at tiles.top() and tiles.left() and may
+  //   overhang.
+  // budget read_columns: requests 2, sectors 36
   const size_t column = tiles.top() + threadIdx.y, row = tiles.left() + threadIdx.x;
   if (row < rows && column < columns) out[column * rows + row] = in[row * columns + column];
+  // end practice
 }
 
 // A block is `side` threads wide and `height` high, and takes several rounds to move its tile.
 template <int side, int height, int padding>
 __global__ void transpose_tile(const float* in, float* out, size_t rows, size_t columns, Tiles tiles) {
+  // practice: Move the tile of `out` that starts at tiles.top() and tiles.left(), `side` each way, so that
+  //   both the loads and the stores run along rows. Turn it in shared memory that you declare here, with
+  //   `padding` spare floats to a row. The tile may overhang.
+  // budget shared_tile: sectors 8
+  // budget padded_tile, large_tile: sectors 8, conflicts 0
   __shared__ float tile[side][side + padding];
   const size_t first_row = tiles.left(), first_column = tiles.top();
   const unsigned x = threadIdx.x;
@@ -35,6 +45,7 @@ __global__ void transpose_tile(const float* in, float* out, size_t rows, size_t 
     const size_t row = first_row + x, column = first_column + y;
     if (row < rows && column < columns) out[column * rows + row] = tile[x][y];
   }
+  // end practice
 }
 
 template <int side, int height, int padding>

@@ -21,6 +21,15 @@ def home() -> Path:
     return Path(os.environ.get("LADDER_HOME") or ROOT)
 
 
+def practice_folder() -> Path:
+    return home() / "practice"
+
+
+def shown(path: Path) -> Path:
+    """As short as it can be and still lead there from the user's folder."""
+    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+
+
 @dataclass(frozen=True)
 class Exercise:
     folder: Path
@@ -31,6 +40,15 @@ class Exercise:
     def name(self) -> str:
         return self.folder.name
 
+    @property
+    def short_name(self) -> str:
+        """day13, or a project's whole name."""
+        return re.sub(r"^(day\d+)_.*", r"\1", self.name)
+
+    @property
+    def lesson(self) -> Path:
+        return self.folder / f"{self.name}.cu"
+
     def title(self) -> str:
         """Its README's heading, without the day's number."""
         readme = self.folder / "README.md"
@@ -40,7 +58,7 @@ class Exercise:
     def source_hash(self) -> str:
         """The hash that common/cmake/WriteIdentity.cmake builds into the program."""
         beside = [*self.folder.glob("[a-z]*.cuh"), *self.folder.glob("[a-z]*.[ch]pp")]
-        sources = sorted([self.folder / f"{self.name}.cu", *beside], key=str)
+        sources = sorted([self.lesson, *beside], key=str)
         digests = "".join(hashlib.sha256(source.read_bytes()).hexdigest() for source in sources)
         return hashlib.sha256(digests.encode()).hexdigest()[:16]
 
@@ -59,6 +77,13 @@ def select(names: Sequence[str]) -> list[Exercise]:
     course = exercises()
     chosen = {exercise for name in names for exercise in _matching(name, course)}
     return [exercise for exercise in course if exercise in chosen]
+
+
+def select_one(names: Sequence[str], command: str) -> Exercise:
+    chosen = select(names)
+    if len(chosen) != 1:
+        raise UsageError(f"{command} takes one exercise, as in ./ladder {command} day01")
+    return chosen[0]
 
 
 def _matching(typed: str, course: list[Exercise]) -> list[Exercise]:
