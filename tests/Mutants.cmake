@@ -7,14 +7,12 @@ function(ladder_mutant name exercise find nth replace verdict)
   add_custom_command(OUTPUT "${source}" DEPENDS "${folder}/${exercise}.cu" mutate.cmake VERBATIM
                      COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${folder}/${exercise}.cu" "-DOUTPUT=${source}" "-DFIND=${find}"
                              -DNTH=${nth} "-DREPLACE=${replace}" -P "${CMAKE_CURRENT_SOURCE_DIR}/mutate.cmake")
-  file(GLOB host_sources "${folder}/[a-z]*.cpp")
-  get_target_property(libraries ${exercise} LINK_LIBRARIES)
-  add_executable(${mutant} ${host_sources})
+  add_executable(${mutant})
   file(GLOB kernel_headers "${folder}/[a-z]*.cuh")
   ladder_cuda_sources(${mutant} "${source}" ${kernel_headers})
   target_include_directories(${mutant} PRIVATE "${folder}")
   target_compile_options(${mutant} PRIVATE -w)
-  target_link_libraries(${mutant} PRIVATE ${libraries})
+  target_link_libraries(${mutant} PRIVATE ${exercise}_host)
   add_test(NAME ${mutant} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:${mutant}> "${verdict}")
 endfunction()
 

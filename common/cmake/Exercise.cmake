@@ -1,6 +1,7 @@
 # ladder_exercise(FOLDER FAMILY family [USES library...])
 # Builds FOLDER/NAME.cu, with the .cpp files beside it, as the target NAME, which is the folder's own name.
 # USES sum links ladder_sum, from common/CMakeLists.txt.
+# NAME_host is all but the kernels, with its libraries, for any other program that stands in for the lesson.
 function(ladder_exercise folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" FAMILY USES)
   cmake_path(GET folder FILENAME name)
@@ -26,8 +27,26 @@ function(ladder_exercise folder)
                              "-DOUTPUT=${identity}" -P "${script}")
 
   list(TRANSFORM arg_USES PREPEND ladder_)
-  add_executable(${name} "${identity}" ${host_sources})
+  add_library(${name}_host OBJECT "${identity}" ${host_sources})
+  target_link_libraries(${name}_host PUBLIC ${arg_USES} ladder)
+
+  add_executable(${name})
   ladder_cuda_sources(${name} "${folder}/${name}.cu" ${kernel_headers})
-  target_link_libraries(${name} PRIVATE ${arg_USES} ladder)
+  target_link_libraries(${name} PRIVATE ${name}_host)
   set_property(GLOBAL APPEND PROPERTY LADDER_EXERCISES ${name})
+  if(LADDER_BACKEND STREQUAL "gpu")
+    ladder_practice_target(${name} "${folder}")
+  endif()
+endfunction()
+
+# NAME_practice is the learner's version. common/launcher/on_card.py has the stub include their file, so that
+# its path never meets CMake's quoting.
+function(ladder_practice_target name folder)
+  set(stub "${PROJECT_BINARY_DIR}/practice/${name}.cu")
+  if(NOT EXISTS "${stub}")
+    file(WRITE "${stub}" "#error ./ladder check builds this target\n")
+  endif()
+  add_executable(${name}_practice EXCLUDE_FROM_ALL "${stub}")
+  target_include_directories(${name}_practice PRIVATE "${folder}")
+  target_link_libraries(${name}_practice PRIVATE ${name}_host)
 endfunction()
