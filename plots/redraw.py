@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from common.launcher import course, results
+from common.launcher import atomic, course, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
 
@@ -22,7 +21,7 @@ def redraw_all() -> None:
     recorded = {folder: results.read_folder(folder) for folder in results.device_folders(root / "results")}
     for folder, runs in recorded.items():
         drawn = _draw(runs, runs, root / "plots" / folder.name)
-        print(f"{len(drawn)} charts in {_shown(root / 'plots' / folder.name)}")
+        print(f"{len(drawn)} charts in {course.shown(root / 'plots' / folder.name)}")
         for name in stale_exercises(runs):
             print(
                 f"{folder.name}/{name} is stale: the lesson has changed since it was recorded",
@@ -46,7 +45,7 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
             redraw_all()
             continue
         for chart in _draw(chosen, same_device, root / "plots" / "local" / folder.name, note):
-            print(f"Chart: {_shown(chart)}")
+            print(f"Chart: {course.shown(chart)}")
 
 
 def stale_exercises(runs: Sequence[Results]) -> list[str]:
@@ -84,7 +83,7 @@ def _draw(
             pictures[problem] = charts.ladder_chart(spanning, note)
     if len(chosen) > 1 and (roof := roofline.of_device(same_device)):
         pictures["roofline"] = roofline.chart(roof, note)
-    return [_replace(folder / f"{name}.png", picture) for name, picture in pictures.items()]
+    return [atomic.replace(folder / f"{name}.png", picture) for name, picture in pictures.items()]
 
 
 def _refresh_tables(root: Path) -> None:
@@ -93,22 +92,7 @@ def _refresh_tables(root: Path) -> None:
         try:
             fresh = tables.refreshed(document, root / "results")
         except UsageError as error:
-            raise UsageError(f"{_shown(path)}: {error}") from error
+            raise UsageError(f"{course.shown(path)}: {error}") from error
         if fresh != document:
-            print(f"Updated the table in {_shown(_replace(path, fresh.encode(errors='surrogateescape')))}")
-
-
-def _replace(path: Path, content: bytes) -> Path:
-    """Atomically, so that an interruption leaves the old file."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        temporary.write_bytes(content)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
-    return path
-
-
-def _shown(path: Path) -> Path:
-    return path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path
+            atomic.replace(path, fresh.encode(errors="surrogateescape"))
+            print(f"Updated the table in {course.shown(path)}")

@@ -3,18 +3,26 @@
 from __future__ import annotations
 
 import itertools
+import os
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 
-from . import doctor, listing, run, suite
+from . import course, doctor, hints, listing, practice, run, suite
 from .errors import LadderError, MachineError, UsageError
 
 USAGE = """\
 usage: ./ladder COMMAND
 
   run NAME... [--backend gpu|cpu] [options]   build what is needed, check, time and chart
+  explain NAME|FILE.cu [--json FILE] [options]
+                                              say why its kernels are slow or wrong, with no GPU
+  practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
+  check NAME [--dir DIR] [--watch] [--backend gpu|cpu]
+                                              check what you wrote; with --watch, at every save
+  hint NAME                                   one more hint each time
   test [--backend gpu|cpu] [ctest options]    the whole test suite
-  list                                        the course in order, with your last runs
+  list                                        the course in order, with your practice and your last runs
   plot                                        redraw every chart and README table from results/
   doctor                                      what is wrong with the set-up, and how to mend it
 
@@ -50,28 +58,70 @@ def _dispatch(arguments: list[str]) -> int:
         return run.run(names, backend, arguments[len(names) :])
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
+    if command == "practice":
+        folder = _take_path(arguments, "--dir")
+        return practice.start(_only_names(arguments, command), folder)
+    if command == "hint":
+        return hints.show_next(course.select_one(_only_names(arguments, command), command))
     plain_commands: dict[str, Callable[[], int]] = {
         "list": listing.show,
         "plot": run.plot,
         "doctor": doctor.examine,
     }
     if command not in plain_commands:
-        raise UsageError(f"{command!r} is no command; try run, test, list, plot or doctor")
+        commands = "run, explain, practice, check, hint, test, list, plot or doctor"
+        raise UsageError(f"{command!r} is no command; try {commands}")
     if arguments:
         raise UsageError(f"{command} takes no arguments")
     return plain_commands[command]()
 
 
+def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str]]:
+    """The name or file, --json, and the program's options."""
+    json_file = _take_path(arguments, "--json")
+    if not arguments or arguments[0].startswith("-"):
+        raise UsageError("name an exercise or a .cu file before any options, as in ./ladder explain day01")
+    return arguments[0], json_file, arguments[1:]
+
+
+def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path | None, bool, str | None]:
+    """The exercise, --dir, --watch and --backend."""
+    folder, backend = _take_path(arguments, "--dir"), _take_backend(arguments)
+    names = _only_names([argument for argument in arguments if argument != "--watch"], "check")
+    return course.select_one(names, "check"), folder, "--watch" in arguments, backend
+
+
+def _only_names(arguments: list[str], command: str) -> list[str]:
+    for argument in arguments:
+        if argument.startswith("-"):
+            raise UsageError(f"{command} does not expect {argument!r}; ./ladder --help shows what it takes")
+    if not arguments:
+        raise UsageError(f"name the exercise, as in ./ladder {command} day01")
+    return arguments
+
+
 def _take_backend(arguments: list[str]) -> str | None:
-    """Removes --backend and its value, and leaves all else as it was typed for the program to judge."""
+    value = _take(arguments, "--backend")
+    if value not in (None, "gpu", "cpu"):
+        raise UsageError(f"--backend {value}: expected gpu or cpu")
+    return value
+
+
+def _take_path(arguments: list[str], option: str) -> Path | None:
+    value = _take(arguments, option)
+    if value is None:
+        return None
+    if not value or value.startswith("--"):
+        raise UsageError(f"{option} needs a path after it")
+    return Path(os.path.expanduser(value))  # noqa: PTH111 - Path's own raises on an unknown user
+
+
+def _take(arguments: list[str], wanted: str) -> str | None:
+    """Removes an option and its value, and leaves all else as it was typed for the program to judge."""
     for position, argument in enumerate(arguments):
         option, has_value, value = argument.partition("=")
-        if option != "--backend":
+        if option != wanted:
             continue
         del arguments[position]
-        if not has_value and position < len(arguments):
-            value = arguments.pop(position)
-        if value not in ("gpu", "cpu"):
-            raise UsageError(f"--backend {value}: expected gpu or cpu")
-        return value
+        return arguments.pop(position) if not has_value and position < len(arguments) else value
     return None

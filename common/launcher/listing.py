@@ -2,16 +2,32 @@
 
 from __future__ import annotations
 
-from . import course, results
+import os
+from collections.abc import Sequence
+
+from . import course, practice, progress, results
 
 
 def show() -> int:
-    rows = [("exercise", "family", "subject", "your last run")]
-    rows += [(one.name, one.family, one.title(), _last_run(one)) for one in course.exercises()]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    for row in rows:
-        print("  ".join(cell.ljust(width) for cell, width in zip(row, widths)).rstrip())
+    done = progress.load()
+    rows = [("exercise", "family", "subject", "practice", "your last run")]
+    for one in course.exercises():
+        practised = _practice(one, done.get(one.name, progress.Entry()))
+        rows.append((one.name, one.family, one.title(), practised, _last_run(one)))
+    print(aligned(rows))
     return 0
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
+
+
+def _practice(exercise: course.Exercise, entry: progress.Entry) -> str:
+    if entry.passed:
+        return f"passed {entry.passed.date[:10]}" + (", edited since" if entry.passed.edited_since() else "")
+    files = filter(None, [practice.practice_file(exercise), entry.started])
+    return "started" if any(map(os.path.isfile, files)) else "-"
 
 
 def _last_run(exercise: course.Exercise) -> str:
