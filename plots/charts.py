@@ -29,6 +29,8 @@ def ladder_chart(ladders: Sequence[Ladder], note: str = "") -> bytes:
 def _color(step: Step) -> str:
     if step.is_earlier:
         return style.EARLIER_COLOR
+    if step.is_learners:
+        return style.LEARNER_COLOR
     return style.HOST_COLOR if step.rung.kind == "host" else style.KERNEL_COLORS[0]
 
 

@@ -18,8 +18,13 @@ class Step:
     is_earlier: bool = False  # from an earlier day, for comparison
 
     @property
+    def is_learners(self) -> bool:
+        return self.rung.kind == "learner"
+
+    @property
     def label(self) -> str:
-        return f"{self.day}: {self.rung.label}" if self.day else self.rung.label
+        label = f"{self.rung.name} (yours)" if self.is_learners else self.rung.label
+        return f"{self.day}: {label}" if self.day else label
 
     def share_of(self, kind: str) -> float | None:
         """Its rate over that of the fastest library, or of the last ceiling, which is the card's own."""
@@ -45,8 +50,8 @@ class Ladder:
 
     @property
     def kernels(self) -> list[Step]:
-        """The timed steps whose data stays on the card."""
-        return [step for step in self.steps if step.rung.rate and not step.rung.ends_on_host]
+        """The course's own timed steps whose data stays on the card."""
+        return [step for step in _ours_timed(self.steps) if not step.rung.ends_on_host]
 
     @property
     def best(self) -> Step:
@@ -60,7 +65,7 @@ def of_exercise(results: Results, same_device: Sequence[Results]) -> list[Ladder
     ]
     ladders = []
     for case in results.series("standard"):
-        before = [step for run in earlier for step in _steps(run, case.name) if step.rung.rate]
+        before = [step for run in earlier for step in _ours_timed(_steps(run, case.name))]
         lead = [replace(max(before, key=lambda step: step.rung.rate), is_earlier=True)] if before else []
         own = [replace(step, day="") for step in _steps(results, case.name)]
         ladders.append(Ladder(results, case, (*lead, *own)))
@@ -93,9 +98,18 @@ def day_number(results: Results) -> int | None:
 def _steps(results: Results, case_name: str) -> list[Step]:
     day = f"day {number}" if (number := day_number(results)) else results.exercise
     cases = [case for case in results.series("standard") if case.name == case_name]
-    return [
-        Step(rung, case, day) for case in cases for rung in case.rungs if rung.kind not in _BASELINE_KINDS
-    ]
+    return [Step(rung, case, day) for case in cases for rung in _in_teaching_order(case)]
+
+
+def _in_teaching_order(case: Case) -> list[Rung]:
+    """A learner's rung follows ours of the same name."""
+    rungs = [rung for rung in case.rungs if rung.kind not in _BASELINE_KINDS]
+    names = [rung.name for rung in rungs]
+    return sorted(rungs, key=lambda rung: (names.index(rung.name), rung.kind == "learner"))
+
+
+def _ours_timed(steps: Sequence[Step]) -> list[Step]:
+    return [step for step in steps if step.rung.rate and not step.is_learners]
 
 
 def _timed(ladders: list[Ladder]) -> list[Ladder]:

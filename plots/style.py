@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 # Okabe and Ito's colours, which stay apart under every common colour blindness.
 KERNEL_COLORS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#777777")
 HOST_COLOR = "#e69f00"
+LEARNER_COLOR = "#009e73"
 EARLIER_COLOR = "#b8c7d1"
 BASELINE_COLORS = {"library": "#d55e00", "ceiling": "#222222"}
 BASELINE_DASHES = ("--", ":", "-.")

@@ -37,7 +37,7 @@ def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> in
         if status == UsageError.status:  # the command has to be typed again anyway
             break
     if written:
-        _chart(written)
+        chart(written)
 
     wrong = [name for name, status in statuses.items() if status == WRONG_RESULT]
     if wrong and len(exercises) > 1:
@@ -55,7 +55,11 @@ def plot(*arguments: str) -> int:
 
 
 def _run_program(program: Path, options: Sequence[str]) -> int:
-    status = subprocess.run([program, *options], check=False).returncode
+    return status_of(program, subprocess.run([program, *options], check=False).returncode)
+
+
+def status_of(program: Path, status: int) -> int:
+    """A program that a signal ended counts as wrong."""
     if status >= 0:
         return status
     if -status != signal.SIGPIPE:
@@ -69,7 +73,7 @@ def _results_files(exercise: course.Exercise) -> dict[Path, tuple[int, int]]:
     return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in paths}
 
 
-def _chart(results_files: Sequence[Path]) -> None:
+def chart(results_files: Sequence[Path]) -> None:
     try:
         plot(*map(str, results_files))
     except MachineError as error:  # the run itself still stands
