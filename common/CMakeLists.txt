@@ -28,6 +28,9 @@ add_library(ladder STATIC
   harness/store.cpp
   harness/timing.cpp
   problems/awkward.cpp)
+if(LADDER_BACKEND STREQUAL "cpu")
+  target_sources(ladder PRIVATE harness/traced_run.cpp)
+endif()
 ladder_cuda_sources(ladder harness/empty_kernel.cu harness/fma_ceiling.cu)
 target_include_directories(ladder PUBLIC include .)
 target_link_libraries(ladder PUBLIC ${runtime} Threads::Threads PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)

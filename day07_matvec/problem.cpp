@@ -19,7 +19,8 @@ Description Matvec::describe() {
           .most_on_cpu = two_to_the(24),
           .awkward = awkward,
           .options = {MatrixValues::option()},
-          .footprint_of = footprint_of};
+          .footprint_of = footprint_of,
+          .explained = {64, 2048}};
 }
 
 Matvec::Matvec(const Case& chosen)

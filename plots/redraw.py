@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from common.launcher import atomic, course, results
+from common.launcher import atomic, course, markdown, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
 
@@ -87,7 +87,7 @@ def _draw(
 
 
 def _refresh_tables(root: Path) -> None:
-    for path in tables.documents(root):
+    for path in markdown.documents(root):
         document = path.read_text(encoding="utf-8", errors="surrogateescape")
         try:
             fresh = tables.refreshed(document, root / "results")

@@ -10,7 +10,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from common.launcher import results
+from common.launcher import markdown, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
 
@@ -19,10 +19,6 @@ from .ladders import Ladder, Step
 
 _NOTHING = "Nothing is recorded yet."
 _MARKED = re.compile(r"(<!-- results: ([\w-]+)/(\w+) -->\n).*?(<!-- end results -->)", re.DOTALL)
-
-
-def documents(root: Path) -> list[Path]:
-    return sorted(path for pattern in ("*.md", "*/*.md", "projects/*/*.md") for path in root.glob(pattern))
 
 
 def refreshed(document: str, results_folder: Path) -> str:
@@ -52,7 +48,7 @@ def ladder_table(ladder: Ladder) -> str:
         return [name, block, formats.duration(rung.median_ms), rate, *shares]
 
     steps = [*ladder.steps, *(Step(rung, ladder.case) for rung in ladder.baselines)]
-    table = _markdown(["Rung", "Block", "Time", unit, *against.values()], [row(step) for step in steps])
+    table = markdown.table(["Rung", "Block", "Time", unit, *against.values()], [row(step) for step in steps])
     return f"{table}\n\nCase {ladder.case.name}, {_provenance(ladder)}"
 
 
@@ -82,19 +78,8 @@ def _overview(found: Sequence[Ladder], same_device: Sequence[Results]) -> str:
         return [name, formats.days(filter(None, days)), *rates, source.score.unit, *shares]
 
     header = ["Problem", "Days", "First rung", "Best rung", "In", "Of the ceiling", "Of the library"]
-    return f"{_markdown(header, [row(ladder) for ladder in found])}\n\nMedians {_provenance(found[-1])}"
+    return f"{markdown.table(header, [row(ladder) for ladder in found])}\n\nMedians {_provenance(found[-1])}"
 
 
 def _provenance(ladder: Ladder) -> str:
     return f"on {ladder.source.device} with CUDA {ladder.case.toolkit}, {ladder.case.date[:10]}."
-
-
-def _markdown(header: list[str], rows: list[list[str]]) -> str:
-    """Padded, so that it reads as well in a terminal."""
-    cells = [[cell.replace("|", "\\|") for cell in row] for row in (header, *rows)]
-    first, *others = [max(3, *map(len, column)) for column in zip(*cells)]
-    cells.insert(1, ["-" * first, *("-" * (width - 1) + ":" for width in others)])
-    return "\n".join(
-        "| " + " | ".join([name.ljust(first), *map(str.rjust, figures, others)]) + " |"
-        for name, *figures in cells
-    )

@@ -13,6 +13,7 @@ add_library(ladder_cpu STATIC
   runtime/occupancy.cpp
   runtime/pages.cpp
   runtime/pitched_memory.cpp
+  runtime/poison.cpp
   runtime/shared_memory.cpp
   runtime/signals.cpp
   runtime/streams.cpp
@@ -20,3 +21,23 @@ add_library(ladder_cpu STATIC
 target_include_directories(ladder_cpu PUBLIC include)
 target_compile_definitions(ladder_cpu PUBLIC LADDER_CPU_BACKEND)
 target_link_libraries(ladder_cpu PRIVATE Boost::context Threads::Threads)
+
+# What `./ladder explain` links a program with.
+add_library(ladder_trace STATIC
+  trace/access_check.cpp
+  trace/costs.cpp
+  trace/findings.cpp
+  trace/hooks.cpp
+  trace/launch_trace.cpp
+  trace/meeting_check.cpp
+  trace/memory_map.cpp
+  trace/ordering.cpp
+  trace/race_verdicts.cpp
+  trace/races.cpp
+  trace/replay.cpp
+  trace/report.cpp
+  trace/tracer.cpp)
+target_include_directories(ladder_trace PUBLIC .)
+target_link_libraries(ladder_trace PUBLIC ladder_cpu PRIVATE fmt::fmt nlohmann_json::nlohmann_json Boost::context)
+set_source_files_properties(trace/report.cpp PROPERTIES COMPILE_OPTIONS -O0) # mostly its library's templates
+ladder_traced_parts(stranger) # a program that is no lesson

@@ -13,6 +13,7 @@
 #include "report.hpp"
 #include "results_file.hpp"
 #include "store.hpp"
+#include "traced_run.hpp"
 
 namespace ladder {
 namespace {
@@ -124,8 +125,7 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   require_feasible(description, options, plan);
   if (!options.check) require_replaceable(results_path(results, options.record));
 
-  const bool is_plain_run = !options.size && !options.has_input && !options.sweep && options.rungs.empty();
-  bool is_wrong = lesson.demonstration && is_plain_run && !demonstrate(lesson);
+  bool is_wrong = lesson.demonstration && options.is_plain() && !demonstrate(lesson);
   if (is_wrong && cudaDeviceSynchronize() != cudaSuccess) return wrong_result;  // or the rungs would say more
   run_cases(lesson, options, plan, results);
   is_wrong |= any_rung(results, [](const RungResult& rung) { return rung.status == Status::wrong; });
@@ -156,7 +156,8 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
   };
   try {
     const std::optional<Options> options = parse_options(lesson, exercise, argc, argv);
-    return options ? run(lesson, exercise, *options) : all_right;
+    if (!options || run_if_traced(lesson, *options)) return all_right;
+    return run(lesson, exercise, *options);
   } catch (const UsageError& error) {
     return fail(bad_usage, error.what());
   } catch (const std::filesystem::filesystem_error& error) {

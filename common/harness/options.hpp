@@ -21,6 +21,7 @@ struct Options {
   bool sweep = false, check = false, record = false, no_guard_bands = false;
 
   bool selects(const Rung& rung) const;
+  bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
 };
 
 // Throws UsageError. Gives nothing if it has printed --help.

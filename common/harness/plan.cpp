@@ -7,6 +7,7 @@ namespace ladder {
 namespace {
 
 constexpr size_t least_swept_count = two_to_the(10);
+constexpr size_t tracing_slowdown = 256;  // generous, since the awkward cases are traced too
 constexpr unsigned swept_blocks[] = {32, 64, 128, 256, 512, 1024};
 
 // The user's settings win over the case's own, and those over the defaults.
@@ -41,9 +42,13 @@ std::string name_case(const Case& c, const Description& description, bool must_b
   return name;
 }
 
-Size quick_size(Size size, const Description& description) {
-  while (size.count() > description.most_on_cpu) size = size.halved();
+Size halved_to(size_t most, Size size) {
+  while (size.count() > most) size = size.halved();
   return size;
+}
+
+Size quick_size(const Size& size, const Description& description) {
+  return halved_to(description.most_on_cpu, size);
 }
 
 Size fitted_size(Case c, const Description& description, FreeMemory free) {
@@ -98,6 +103,28 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
     for (const unsigned block : options.blocks) add(cases.front(), Series::block, block, {block});
   } else {
     for (const Case& c : cases) add(c, Series::standard, 0, options.blocks);
+  }
+  return plan;
+}
+
+std::vector<PlannedCase> plan_trace(const Description& description, const Options& options) {
+  std::vector<PlannedCase> plan;
+  const auto add = [&](const Case& chosen) {
+    const Case c = complete(chosen, description, options);
+    plan.push_back({.input = c, .name = name_case(c, description, true), .blocks = options.blocks});
+  };
+  if (options.has_input) {
+    add({});
+    return plan;
+  }
+  Case counted = description.standard.front();
+  const bool has_own_size = !description.explained.extents.empty();
+  counted.size = options.size.value_or(
+      has_own_size ? description.explained
+                   : halved_to(description.most_on_cpu / tracing_slowdown, counted.size));
+  add(counted);
+  for (const Case& c : description.awkward) {
+    if (!options.size && c.size.count() <= counted.size.count() / 2) add(c);
   }
   return plan;
 }

@@ -21,6 +21,9 @@ struct PlannedCase {
 
 std::vector<PlannedCase> plan_cases(const Description& description, const Options& options, FreeMemory free);
 
+// The case that `explain` counts. Unless the user chose it, the small awkward ones follow, for their faults.
+std::vector<PlannedCase> plan_trace(const Description& description, const Options& options);
+
 // A quick case, from whose time a large one's can be guessed.
 Case plan_trial(const Description& description, const Options& options);
 

@@ -8,8 +8,9 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import course, doctor, hints, listing, practice, run, suite
+from . import check, course, doctor, hints, listing, practice, run, suite
 from .errors import LadderError, MachineError, UsageError
+from .explain.command import explain
 
 USAGE = """\
 usage: ./ladder COMMAND
@@ -58,6 +59,10 @@ def _dispatch(arguments: list[str]) -> int:
         return run.run(names, backend, arguments[len(names) :])
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
+    if command == "explain":
+        return explain(*_explain_arguments(arguments))
+    if command == "check":
+        return check.check(*_check_arguments(arguments))
     if command == "practice":
         folder = _take_path(arguments, "--dir")
         return practice.start(_only_names(arguments, command), folder)

@@ -8,6 +8,7 @@ import subprocess
 
 from . import build, gpu, packages
 from .errors import MachineError
+from .explain import compiling
 
 
 def examine() -> int:
@@ -20,10 +21,13 @@ def examine() -> int:
     cmake_error = trial.configure_error if trial and not libraries else ""
     libraries_otherwise = "found" if trial and not cmake_error else "not looked for"
 
+    clang = compiling.find_clang()
+
     findings = {
         "compiler": "missing" if "compiler" in tools else _first_line(os.environ.get("CXX") or "c++"),
         "cmake": _first_line(str(cmake)) if cmake else "none from 3.24 on; ./ladder run installs one",
         "libraries": f"missing {', '.join(libraries)}" if libraries else libraries_otherwise,
+        "clang": _first_line(clang) if clang else "none from 14 on; ./ladder explain and check install one",
         "matplotlib": "found"
         if packages.find_python(["matplotlib"])
         else "./ladder run installs it into .venv",

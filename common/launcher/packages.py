@@ -26,6 +26,7 @@ class Names(NamedTuple):
 # The libraries are keyed as common/cmake/Dependencies.cmake reports them.
 SYSTEM_PACKAGES = {
     "compiler": Names("g++", "gcc", "cxx-compiler"),
+    "clang": Names("clang", "llvm", "clangxx"),
     "cmake": Names("cmake", "cmake", "cmake"),
     "ninja": Names("ninja-build", "ninja", "ninja"),
     "venv": Names("python3-venv", "python", "pip"),

@@ -93,7 +93,8 @@ Description GraphProblem::describe_graphs(const char* name, const char* title,
       .naming = {name_of, {"--graph", "--edges"}},
       .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
       .size_may_be_grid = true,
-      .forecasts = false};  // a graph's shape matters more than its size
+      .forecasts = false,  // a graph's shape matters more than its size
+      .explained = {two_to_the(11)}};
 }
 
 GraphProblem::GraphProblem(const Case& chosen) : graph_(graph_of(chosen)) {}

@@ -33,7 +33,8 @@ Description Matmul::describe() {
           .options = {MatrixValues::option()},
           .score = Score::flops(),
           .naming = {name_of},
-          .footprint_of = footprint_of};
+          .footprint_of = footprint_of,
+          .explained = {128, 128, 64}};
 }
 
 Matmul::Matmul(const Case& chosen)

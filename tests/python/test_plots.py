@@ -3,14 +3,14 @@ import re
 
 import pytest
 
-from common.launcher import course, results
+from common.launcher import course, markdown, results
 from plots import charts, formats, ladders, redraw, roofline, sweeps, tables
 
 MARKED = "Before.\n<!-- results: card/{} -->\nold\n<!-- end results -->\nAfter.\n"
 
 
 @pytest.mark.parametrize(
-    "path", tables.documents(course.ROOT), ids=lambda path: str(path.relative_to(course.ROOT))
+    "path", markdown.documents(course.ROOT), ids=lambda path: str(path.relative_to(course.ROOT))
 )
 def test_each_table_agrees_with_results_and_each_link_leads_somewhere(path):
     document = path.read_text(encoding="utf-8")

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ladder/cpu/atomics.hpp>
+#include <ladder/cpu/cache_hints.hpp>
 #include <ladder/cpu/conversions.hpp>
 #include <ladder/cpu/hints.hpp>
 #include <ladder/cpu/intrinsics.hpp>

@@ -5,12 +5,16 @@
 #include <cstring>
 #include <ladder/cpu/keywords.hpp>
 
+#include "poison.hpp"
 #include "shared_memory.hpp"
 
 constinit thread_local uint3 threadIdx{}, blockIdx{};
 constinit thread_local dim3 blockDim, gridDim;
 
 namespace ladder::cpu {
+
+constinit thread_local Site last_site = 0;
+
 namespace {
 
 namespace context = boost::context::detail;
@@ -37,13 +41,16 @@ BlockRunner* BlockRunner::running() { return runner_in_kernel; }
 // The scheduler's side
 
 std::optional<Fault> BlockRunner::run(const Launch& launch, uint3 block, ThreadOrder order,
-                                      const std::atomic<bool>& cancelled) {
+                                      const std::atomic<bool>& cancelled, BlockObserver* block_observer) {
+  observer_ = block_observer;
   begin_block(launch, block);
+  if (observer_) observer_->block_begins();
   const unsigned warp_count = (thread_count_ + 31) / 32;
   while (living_ > 0 && !fault_ && !cancelled) {
     for (unsigned n = 0; n < warp_count && !fault_; ++n) run_warp(nth(n, warp_count, order), order);
     if (!fault_) release_block();
   }
+  if (observer_) observer_->block_ends();
   if (living_ > 0) {  // the abandoned threads still hold stacks
     idle_stacks_.clear();
     for (const auto& stack : stacks_) idle_stacks_.push_back(stack.get());
@@ -113,6 +120,7 @@ bool BlockRunner::complete_warp_calls(unsigned warp) {
     // One call at a time: its lanes read the meeting as soon as they resume.
     std::memset(meeting.values, poison_byte, sizeof meeting.values);
     for_each_lane(arrived, [&](unsigned lane) { meeting.values[lane] = lanes[lane].value; });
+    if (observer_) observer_->warp_meets(warp, leader.call, leader.mask, arrived);
     release_lanes(warp, arrived);
     return true;
   }
@@ -144,6 +152,7 @@ void BlockRunner::release_block() {
   if (living_ == 0) return;
   const bool all_at_barrier = at_barrier_ == living_;
   if (all_at_barrier) {
+    if (observer_) observer_->barrier_opens();
     last_vote_ = {votes_in_favour_, static_cast<int>(living_)};
     votes_in_favour_ = 0;
     at_barrier_ = 0;
@@ -159,7 +168,7 @@ void BlockRunner::release_block() {
   }
   if (stuck && !any_ready) {
     fault_ = {cudaErrorLaunchFailure, "deadlock: it waits in a warp operation for lanes that wait elsewhere",
-              blockIdx, stuck->index};
+              blockIdx, stuck->index, true};
   }
 }
 
@@ -167,8 +176,10 @@ void BlockRunner::resume(Thread& thread) {
   if (thread.context == nullptr) start(thread);
   current_ = &thread;
   threadIdx = thread.index;
+  if (observer_) observer_->thread_resumes(number_of(thread), *thread.stack);
   thread.context = context::jump_fcontext(thread.context, this).fctx;
   if (thread.state != State::done) return;
+  if (observer_) observer_->thread_ends();
   idle_stacks_.push_back(thread.stack);
   warps_[number_of(thread) / 32].living &= ~(1u << number_of(thread) % 32);
   --living_;
@@ -204,8 +215,8 @@ void BlockRunner::suspend(State state) {
   runner_in_kernel = this;
 }
 
-void BlockRunner::fail(cudaError_t error, const char* cause) {
-  fault_ = {error, cause, blockIdx, threadIdx};
+void BlockRunner::fail(cudaError_t error, const char* cause, bool is_in_warp_call) {
+  fault_ = {error, cause, blockIdx, threadIdx, is_in_warp_call};
   suspend(State::yielded);
   __builtin_unreachable();  // the scheduler resumes nothing after a fault
 }
@@ -213,6 +224,7 @@ void BlockRunner::fail(cudaError_t error, const char* cause) {
 BarrierVote BlockRunner::meet_block(bool predicate) {
   votes_in_favour_ += predicate;
   ++at_barrier_;
+  if (observer_) observer_->reaches_barrier();
   suspend(State::at_barrier);
   return last_vote_;
 }
@@ -220,7 +232,7 @@ BarrierVote BlockRunner::meet_block(bool predicate) {
 LaneView BlockRunner::meet_warp(WarpCall call, unsigned mask, uint64_t value) {
   const unsigned lane = number_of(*current_) % 32;
   if ((mask >> lane & 1) == 0)
-    fail(cudaErrorLaunchFailure, "it calls a warp operation whose mask leaves it out");
+    fail(cudaErrorLaunchFailure, "it calls a warp operation whose mask leaves it out", true);
   Warp& warp = warps_[number_of(*current_) / 32];
   warp.waiting |= 1u << lane;
   current_->call = call;
@@ -239,7 +251,7 @@ unsigned BlockRunner::active_lanes(int line) {
 }
 
 void BlockRunner::take_turns() {
-  if (++spins_ % spins_per_turn == 0) suspend(State::yielded);
+  if (++spins_ % spins_per_turn == 0) yield();
 }
 
 }  // namespace ladder::cpu

@@ -10,17 +10,12 @@
 #include <optional>
 #include <vector>
 
+#include "fault.hpp"
 #include "limits.hpp"
+#include "observer.hpp"
 #include "pages.hpp"
 
 namespace ladder::cpu {
-
-struct Fault {
-  cudaError_t error;
-  const char* cause;  // a literal, because a signal handler may not allocate
-  uint3 block;
-  std::optional<uint3> thread{};
-};
 
 struct PendingCopy {
   void* to;
@@ -41,16 +36,18 @@ class BlockRunner {
 
   // Gives up, with no fault of its own, once `cancelled` is set.
   std::optional<Fault> run(const Launch& launch, uint3 block, ThreadOrder order,
-                           const std::atomic<bool>& cancelled);
+                           const std::atomic<bool>& cancelled, BlockObserver* block_observer);
 
   // The rest is called by the kernel's thread that is running.
   BarrierVote meet_block(bool predicate);
   LaneView meet_warp(WarpCall call, unsigned mask, uint64_t value);
   unsigned active_lanes(int line);
   void take_turns();
+  void yield() { suspend(State::yielded); }
+  BlockObserver* block_observer() const { return observer_; }
   CopyQueue& copy_queue() { return current_->copy_queue; }
   bool is_stack_overflow(const void* address) const { return current_->stack->is_in_front_guard(address); }
-  [[noreturn]] void fail(cudaError_t error, const char* cause);
+  [[noreturn]] void fail(cudaError_t error, const char* cause, bool is_in_warp_call = false);
 
  private:
   // Boost's raw contexts, unlike its fiber class, can be abandoned after a fault without being unwound.
@@ -86,6 +83,7 @@ class BlockRunner {
   unsigned number_of(const Thread& thread) const { return &thread - threads_.data(); }
 
   const Launch* launch_ = nullptr;
+  BlockObserver* observer_ = nullptr;
   std::array<Thread, max_threads_per_block> threads_{};
   std::array<Warp, max_threads_per_block / 32> warps_{};
   unsigned thread_count_ = 0, living_ = 0, at_barrier_ = 0;

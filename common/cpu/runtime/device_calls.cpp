@@ -16,12 +16,36 @@ BlockRunner& runner() {
   std::_Exit(1);
 }
 
+BlockObserver* block_observer() {
+  const BlockRunner* running = observer ? BlockRunner::running() : nullptr;
+  return running ? running->block_observer() : nullptr;
+}
+
 }  // namespace
 
 BarrierVote meet_block(bool predicate) { return runner().meet_block(predicate); }
 
 LaneView meet_warp(WarpCall call, unsigned mask, uint64_t value) {
   return runner().meet_warp(call, mask, value);
+}
+
+void note_absent_source(int lane, unsigned mask) {
+  if (BlockObserver* watching = block_observer()) watching->reads_absent_lane(lane, mask);
+}
+
+void* begin_atomic(void* address, size_t bytes, AtomicCall call) {
+  take_turns();  // a loop round an atomic may be waiting for another thread of the block
+  BlockObserver* watching = block_observer();
+  return watching ? watching->begins_atomic(address, bytes, call) : address;
+}
+
+void end_atomic() {
+  if (BlockObserver* watching = block_observer()) watching->ends_atomic();
+}
+
+void fence(FenceScope scope) {
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+  if (BlockObserver* watching = block_observer()) watching->fences(scope);
 }
 
 // Host code's loops come here too.
@@ -39,6 +63,7 @@ void __trap() { runner().fail(cudaErrorLaunchFailure, "it called __trap()"); }
 
 void __pipeline_memcpy_async(void* shared, const void* global, size_t bytes, size_t zero_fill) {
   CopyQueue& queue = runner().copy_queue();
+  if (BlockObserver* watching = block_observer()) watching->queues_copy(shared, global, bytes, zero_fill);
   queue.copies.push_back({shared, global, bytes, zero_fill, queue.committed_groups});
 }
 

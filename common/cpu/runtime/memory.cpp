@@ -9,7 +9,9 @@
 #include <mutex>
 
 #include "errors.hpp"
+#include "observer.hpp"
 #include "pages.hpp"
+#include "poison.hpp"
 
 namespace ladder::cpu {
 namespace {
@@ -17,7 +19,7 @@ namespace {
 constexpr size_t alignment = 256;
 
 struct Allocation {
-  std::unique_ptr<GuardedPages> pages;
+  std::unique_ptr<GuardedPages> pages;  // none, for a `__device__` variable
   size_t bytes;
 };
 
@@ -46,6 +48,12 @@ bool is_valid_range(const void* pointer, size_t bytes, bool said_to_be_device) {
   return pointer != nullptr && !said_to_be_device;
 }
 
+bool refuses(const void* pointer, size_t bytes, bool said_to_be_device) {
+  if (is_valid_range(pointer, bytes, said_to_be_device)) return false;
+  if (observer) observer->copy_refused(pointer, bytes);
+  return true;
+}
+
 cudaError_t allocate(void** pointer, size_t bytes) {
   *pointer = nullptr;
   if (bytes == 0) return cudaSuccess;
@@ -55,10 +63,11 @@ cudaError_t allocate(void** pointer, size_t bytes) {
     const size_t padded = (bytes + alignment - 1) / alignment * alignment;
     auto pages = std::make_unique<GuardedPages>(padded);
     char* start = pages->end() - padded;  // against the far guard, since most overruns go forwards
-    std::memset(start, poison_byte, padded);
+    poison(start, padded);
     heap().allocations[start] = {std::move(pages), bytes};
     heap().used += bytes;
     *pointer = start;
+    if (observer) observer->allocated(start, bytes);
     return cudaSuccess;
   } catch (const std::bad_alloc&) {
     return cudaErrorMemoryAllocation;
@@ -68,9 +77,11 @@ cudaError_t allocate(void** pointer, size_t bytes) {
 cudaError_t release(void* pointer) {
   if (pointer == nullptr) return cudaSuccess;
   const std::scoped_lock lock(heap().mutex);
-  const auto removed = heap().allocations.extract(static_cast<char*>(pointer));
-  if (removed.empty()) return cudaErrorInvalidValue;
-  heap().used -= removed.mapped().bytes;
+  const auto found = heap().allocations.find(static_cast<char*>(pointer));
+  if (found == heap().allocations.end() || !found->second.pages) return cudaErrorInvalidValue;
+  heap().used -= found->second.bytes;
+  heap().allocations.erase(found);
+  if (observer) observer->freed(pointer);
   return cudaSuccess;
 }
 
@@ -80,6 +91,9 @@ size_t total_memory() { return static_cast<size_t>(sysconf(_SC_PHYS_PAGES)) * sy
 
 void free_all_memory() {
   const std::scoped_lock lock(heap().mutex);
+  for (const auto& [start, allocation] : heap().allocations) {
+    if (observer && allocation.pages) observer->freed(const_cast<char*>(start));
+  }
   heap().allocations.clear();
   heap().used = 0;
 }
@@ -87,6 +101,14 @@ void free_all_memory() {
 cudaError_t copy_within_symbol(void* to, const void* from, size_t bytes, size_t offset, size_t symbol_bytes) {
   if (offset > symbol_bytes || bytes > symbol_bytes - offset) return remember(cudaErrorInvalidValue);
   return cudaMemcpy(to, from, bytes, cudaMemcpyDefault);
+}
+
+cudaError_t expose_symbol(void** pointer, const void* symbol, size_t bytes) {
+  *pointer = const_cast<void*>(symbol);
+  const std::scoped_lock lock(heap().mutex);
+  heap().allocations[static_cast<const char*>(symbol)].bytes = bytes;
+  if (observer) observer->allocated(*pointer, bytes);
+  return device_state();
 }
 
 }  // namespace ladder::cpu
@@ -113,9 +135,7 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
     if (bytes == 0) return cudaSuccess;
     const bool to_device = kind == cudaMemcpyHostToDevice || kind == cudaMemcpyDeviceToDevice;
     const bool from_device = kind == cudaMemcpyDeviceToHost || kind == cudaMemcpyDeviceToDevice;
-    if (!is_valid_range(to, bytes, to_device) || !is_valid_range(from, bytes, from_device)) {
-      return cudaErrorInvalidValue;
-    }
+    if (refuses(to, bytes, to_device) || refuses(from, bytes, from_device)) return cudaErrorInvalidValue;
     std::memmove(to, from, bytes);
     return cudaSuccess;
   });
@@ -124,7 +144,7 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind 
 cudaError_t cudaMemset(void* pointer, int byte, size_t bytes) {
   return runtime_call([&] {
     if (bytes == 0) return cudaSuccess;
-    if (!is_valid_range(pointer, bytes, true)) return cudaErrorInvalidValue;
+    if (refuses(pointer, bytes, true)) return cudaErrorInvalidValue;
     std::memset(pointer, byte, bytes);
     return cudaSuccess;
   });

@@ -5,9 +5,6 @@
 
 namespace ladder::cpu {
 
-// Fresh memory holds this in every byte: NaN as a float, -1 as an int.
-constexpr int poison_byte = 0xff;
-
 class GuardedPages {
  public:
   explicit GuardedPages(size_t bytes);  // throws std::bad_alloc

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <ladder/cpu/launch.hpp>
 
+#include "poison.hpp"
+
 namespace ladder::cpu {
 
 SharedMemory& SharedMemory::of_this_thread() {
@@ -13,7 +15,8 @@ SharedMemory& SharedMemory::of_this_thread() {
 
 void SharedMemory::begin_block(size_t dynamic_bytes) {
   dynamic_bytes_ = dynamic_bytes;
-  std::memset(dynamic_.begin(), poison_byte, dynamic_bytes + band_bytes);
+  poison(dynamic_.begin(), dynamic_bytes);
+  std::memset(dynamic_.begin() + dynamic_bytes, poison_byte, band_bytes);
   claimed_.clear();
 }
 
@@ -22,22 +25,24 @@ bool SharedMemory::is_dynamic_overrun() const {
   return std::memcmp(dynamic_.begin() + dynamic_bytes_, untouched.data(), band_bytes) != 0;
 }
 
-void* SharedMemory::place(size_t bytes, size_t alignment) {
+void* SharedMemory::place(const char* name, size_t bytes, size_t alignment) {
   alignment = std::max<size_t>(alignment, 16);  // kernels read their tiles as float4
   const size_t rounded = (bytes + alignment - 1) / alignment * alignment;
-  return variables_.emplace_back(rounded).end() - rounded;
+  void* start = pages_.emplace_back(rounded).end() - rounded;
+  variables_.push_back({name, start, bytes});
+  return start;
 }
 
 void SharedMemory::claim(void* variable, size_t bytes) {
   if (std::find(claimed_.begin(), claimed_.end(), variable) != claimed_.end()) return;
   claimed_.push_back(variable);
-  std::memset(variable, poison_byte, bytes);
+  poison(variable, bytes);
 }
 
 void* dynamic_shared_memory() { return SharedMemory::of_this_thread().dynamic(); }
 
-void* static_shared_memory(size_t bytes, size_t alignment) {
-  return SharedMemory::of_this_thread().place(bytes, alignment);
+void* static_shared_memory(const char* name, size_t bytes, size_t alignment) {
+  return SharedMemory::of_this_thread().place(name, bytes, alignment);
 }
 
 bool claim_shared(const volatile void* variable, size_t bytes) {

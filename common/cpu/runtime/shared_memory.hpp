@@ -16,10 +16,18 @@ class SharedMemory {
   // Poisons what the launch asked for, and a band after it.
   void begin_block(size_t dynamic_bytes);
   void* dynamic() const { return dynamic_.begin(); }
+  size_t dynamic_bytes() const { return dynamic_bytes_; }
   bool is_dynamic_overrun() const;
 
+  struct Variable {
+    const char* name;
+    void* start;
+    size_t bytes;
+  };
+
   // Room for a `__shared__` variable, ending at a guard page.
-  void* place(size_t bytes, size_t alignment);
+  void* place(const char* name, size_t bytes, size_t alignment);
+  const std::vector<Variable>& variables() const { return variables_; }
 
   // Poisons the variable, the first time in each block.
   void claim(void* variable, size_t bytes);
@@ -30,7 +38,8 @@ class SharedMemory {
 
   GuardedPages dynamic_{max_shared_bytes + band_bytes};
   size_t dynamic_bytes_ = 0;
-  std::list<GuardedPages> variables_;
+  std::list<GuardedPages> pages_;
+  std::vector<Variable> variables_;
   std::vector<const void*> claimed_;
 };
 

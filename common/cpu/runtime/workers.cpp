@@ -5,6 +5,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <ladder/cpu/keywords.hpp>
 #include <mutex>
 #include <thread>
 
@@ -34,24 +35,25 @@ class Pool {
     for (Worker& worker : workers_) worker.thread = std::thread([this, &worker] { serve(worker); });
   }
 
-  std::optional<Fault> run(const Launch& launch, ThreadOrder order) {
+  std::optional<Fault> run(const Launch& launch, ThreadOrder order, Stretch& stretch) {
     const std::scoped_lock one_launch_at_a_time(launch_mutex_);
     const KernelSignalHandlers handlers;
     std::unique_lock lock(mutex_);
-    const dim3 grid = launch.configuration.grid;
     launch_ = &launch;
     order_ = order;
-    block_count_ = uint64_t{grid.x} * grid.y * grid.z;
-    next_block_ = 0;
+    stretch_ = &stretch;
+    next_block_ = stretch.next;
     cancelled_ = false;
     fault_.reset();
-    busy_count_ = std::min<uint64_t>(workers_.size(), block_count_);
+    busy_count_ =
+        std::min<uint64_t>(stretch.block_observer ? 1 : workers_.size(), stretch.end - stretch.next);
     for (size_t i = 0; i < busy_count_; ++i) {
       workers_[i].busy = true;
       workers_[i].stalled_ticks = 0;
       workers_[i].wake.notify_one();
     }
     while (!finished_.wait_for(lock, tick, [this] { return busy_count_ == 0; })) watch(lock);
+    stretch.next = std::min<uint64_t>(next_block_, stretch.end);
     return fault_;
   }
 
@@ -73,13 +75,16 @@ class Pool {
       worker.wake.wait(lock, [&] { return worker.busy; });
       lock.unlock();
       std::optional<Fault> fault;
-      for (uint64_t block = next_block_++; block < block_count_ && !fault && !cancelled_;
-           block = next_block_++) {
+      while (!fault && !cancelled_ && !(stretch_->has_had_enough && stretch_->has_had_enough())) {
+        const uint64_t block = next_block_++;
+        if (block >= stretch_->end) break;
         worker.block.store(block, std::memory_order_relaxed);
-        fault = runner->run(*launch_, block_at(block, launch_->configuration.grid), order_, cancelled_);
+        fault = runner->run(*launch_, block_at(block, launch_->configuration.grid), order_, cancelled_,
+                            stretch_->block_observer);
       }
       lock.lock();
       if (fault) cancel(*fault);
+      if (fault_ && is_same(fault_->block, blockIdx)) fault_->site = last_site;
       worker.busy = false;
       if (--busy_count_ == 0) finished_.notify_one();
     }
@@ -120,7 +125,7 @@ class Pool {
   std::condition_variable finished_;
   const Launch* launch_ = nullptr;
   ThreadOrder order_ = ThreadOrder::ascending;
-  uint64_t block_count_ = 0;
+  const Stretch* stretch_ = nullptr;
   size_t busy_count_ = 0;
   std::atomic<uint64_t> next_block_ = 0;
   std::atomic<bool> cancelled_ = false;
@@ -130,9 +135,14 @@ class Pool {
 
 }  // namespace
 
-std::optional<Fault> run_on_workers(const Launch& launch, ThreadOrder order) {
+uint64_t count_blocks(const Launch& launch) {
+  const dim3 grid = launch.configuration.grid;
+  return uint64_t{grid.x} * grid.y * grid.z;
+}
+
+std::optional<Fault> run_on_workers(const Launch& launch, ThreadOrder order, Stretch& stretch) {
   static Pool& pool = *new Pool;  // never destroyed: its threads end with the process
-  return pool.run(launch, order);
+  return pool.run(launch, order, stretch);
 }
 
 }  // namespace ladder::cpu

@@ -143,8 +143,8 @@ class Translation {
     const std::string variable(tokens_[name].text), model = "ladder_model_" + variable;
     output_[name] = model;
     output_[semicolon] += " static __shared__ auto& " + variable +
-                          " = ::ladder::cpu::static_shared<decltype(" + model + ")>(__alignof__(" + model +
-                          "));";
+                          " = ::ladder::cpu::static_shared<decltype(" + model + ")>(\"" + variable +
+                          "\", __alignof__(" + model + "));";
     output_[semicolon] += " [[maybe_unused]] const bool ladder_claimed_" + variable +
                           " = ::ladder::cpu::claim_shared(&" + variable + ", sizeof " + variable + ");";
   }

@@ -48,6 +48,11 @@ class Buffers {
   Mistake find_stray_write() const;
   Mistake find_changed_input() const;
 
+  template <class Visit>
+  void for_each_array(const Visit& visit) const {
+    for (const Buffer& buffer : buffers_) visit(buffer.name, buffer.array, buffer.bytes, buffer.is_output);
+  }
+
   // For buffers made from now on. Bands hide an overrun from compute-sanitizer, which sees only allocations.
   static void use_guard_bands(bool use);
 

@@ -86,6 +86,7 @@ struct Description {
   std::function<Footprint(const Case&)> footprint_of{};  // where it is not in proportion to the size's count
   bool size_may_be_grid = false;                         // --size takes RxC as well as N
   bool forecasts = true;  // a quick case's time tells how long a large one would take
+  Size explained{};       // the size that `explain` counts, if a 256th of most_on_cpu does not suit
 
   Footprint needs(const Case& c) const {
     return footprint_of ? footprint_of(c) : footprint.times(c.size.count());

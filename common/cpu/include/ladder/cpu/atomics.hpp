@@ -16,16 +16,31 @@ concept AtomicWord = OneOf<T, int, unsigned, unsigned long long>;
 template <class T>
 using Operand = std::type_identity_t<T>;
 
+// Whether the new value grows out of the old one, ignores it, or is a choice between it and another.
+enum class AtomicCall { accumulate, exchange, choose };
+enum class FenceScope { block, device };
+
+// These two stand round every atomic operation. The first returns the address to use.
+void* begin_atomic(void* address, size_t bytes, AtomicCall call);
+void end_atomic();
+void fence(FenceScope scope);
+
 // Replaces *address by change(*address) in one step, and returns what was there.
-template <class T, class Change>
+template <AtomicCall call = AtomicCall::choose, class T, class Change>
 T update_atomically(T* address, Change change) {
-  take_turns();  // a loop round an atomic may be waiting for another thread of the block
+  address = static_cast<T*>(begin_atomic(address, sizeof(T), call));
   T before, after;
   __atomic_load(address, &before, __ATOMIC_RELAXED);
   do {
     after = change(before);
   } while (!__atomic_compare_exchange(address, &before, &after, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED));
+  end_atomic();
   return before;
+}
+
+template <class T, class Change>
+T accumulate_atomically(T* address, Change change) {
+  return update_atomically<AtomicCall::accumulate>(address, change);
 }
 
 }  // namespace ladder::cpu
@@ -33,10 +48,12 @@ T update_atomically(T* address, Change change) {
 template <ladder::cpu::OneOf<int, unsigned, unsigned long long, float, double> T>
 T atomicAdd(T* address, ladder::cpu::Operand<T> value) {
   if constexpr (std::is_integral_v<T>) {
-    ladder::cpu::take_turns();
-    return __atomic_fetch_add(address, value, __ATOMIC_SEQ_CST);  // wraps, where signed + may not
+    void* target = ladder::cpu::begin_atomic(address, sizeof(T), ladder::cpu::AtomicCall::accumulate);
+    const T before = __atomic_fetch_add(static_cast<T*>(target), value, __ATOMIC_SEQ_CST);  // wraps, unlike +
+    ladder::cpu::end_atomic();
+    return before;
   } else {
-    return ladder::cpu::update_atomically(address, [=](T old) { return old + value; });
+    return ladder::cpu::accumulate_atomically(address, [=](T old) { return old + value; });
   }
 }
 
@@ -47,7 +64,7 @@ T atomicSub(T* address, ladder::cpu::Operand<T> value) {
 
 template <ladder::cpu::OneOf<int, unsigned, unsigned long long, float> T>
 T atomicExch(T* address, ladder::cpu::Operand<T> value) {
-  return ladder::cpu::update_atomically(address, [=](T) { return value; });
+  return ladder::cpu::update_atomically<ladder::cpu::AtomicCall::exchange>(address, [=](T) { return value; });
 }
 
 template <ladder::cpu::OneOf<int, unsigned, unsigned long long, unsigned short> T>
@@ -77,19 +94,31 @@ T atomicOr(T* address, ladder::cpu::Operand<T> value) {
 
 template <ladder::cpu::AtomicWord T>
 T atomicXor(T* address, ladder::cpu::Operand<T> value) {
-  return ladder::cpu::update_atomically(address, [=](T old) { return old ^ value; });
+  return ladder::cpu::accumulate_atomically(address, [=](T old) { return old ^ value; });
 }
 
 inline unsigned atomicInc(unsigned* address, unsigned limit) {
-  return ladder::cpu::update_atomically(address, [=](unsigned old) { return old >= limit ? 0 : old + 1; });
+  return ladder::cpu::accumulate_atomically(address,
+                                            [=](unsigned old) { return old >= limit ? 0 : old + 1; });
 }
 
 inline unsigned atomicDec(unsigned* address, unsigned limit) {
-  return ladder::cpu::update_atomically(
+  return ladder::cpu::accumulate_atomically(
       address, [=](unsigned old) { return old == 0 || old > limit ? limit : old - 1; });
 }
 
-inline void __threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
-inline void __threadfence_block() { __threadfence(); }
+// Scopes narrower or wider than the device change no result.
+template <class T>
+T atomicAdd_block(T* address, ladder::cpu::Operand<T> value) {
+  return atomicAdd(address, value);
+}
+
+template <class T>
+T atomicAdd_system(T* address, ladder::cpu::Operand<T> value) {
+  return atomicAdd(address, value);
+}
+
+inline void __threadfence() { ladder::cpu::fence(ladder::cpu::FenceScope::device); }
+inline void __threadfence_block() { ladder::cpu::fence(ladder::cpu::FenceScope::block); }
 inline void __threadfence_system() { __threadfence(); }
 inline void __nanosleep(unsigned) { ladder::cpu::take_turns(); }

@@ -3,11 +3,18 @@
 
 #include <ladder/cpu/vector_types.hpp>
 
-#define __global__
+// `./ladder explain` reads these marks in clang's output.
+#ifdef LADDER_TRACED
+#define LADDER_MARK(what) __attribute__((annotate(what)))
+#else
+#define LADDER_MARK(what)
+#endif
+
+#define __global__ LADDER_MARK("kernel")
 #define __device__
 #define __host__
-#define __constant__
-#define __managed__
+#define __constant__ LADDER_MARK("constant")
+#define __managed__ LADDER_MARK("managed")
 #define __grid_constant__
 #define __noinline__
 #define __forceinline__ inline

@@ -46,11 +46,11 @@ struct DynamicShared {
 };
 
 // Any other `__shared__` variable lends its type to a reference to this, where an overrun harms nothing.
-void* static_shared_memory(size_t bytes, size_t alignment);
+void* static_shared_memory(const char* name, size_t bytes, size_t alignment);
 template <class Variable>
-Variable& static_shared(size_t alignment) {
+Variable& static_shared(const char* name, size_t alignment) {
   static_assert(sizeof(Variable) <= 48 << 10, "a card allows 48 KiB of static shared memory");
-  return *static_cast<Variable*>(static_shared_memory(sizeof(Variable), alignment));
+  return *static_cast<Variable*>(static_shared_memory(name, sizeof(Variable), alignment));
 }
 
 // Follows that reference. A block's first thread to get there poisons the variable.

@@ -96,7 +96,6 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
 
 template <class... Parameters>
 cudaError_t cudaFuncSetAttribute(void (*kernel)(Parameters...), cudaFuncAttribute attribute, int value) {
-  if (attribute == cudaFuncAttributePreferredSharedMemoryCarveout) return cudaSuccess;  // only a hint
   return cudaFuncSetAttribute(reinterpret_cast<const void*>(kernel), attribute, value);
 }
 
@@ -203,6 +202,12 @@ inline cudaError_t cudaMemsetAsync(void* pointer, int byte, size_t bytes, cudaSt
 
 namespace ladder::cpu {
 cudaError_t copy_within_symbol(void* to, const void* from, size_t bytes, size_t offset, size_t symbol_bytes);
+cudaError_t expose_symbol(void** pointer, const void* symbol, size_t bytes);
+}  // namespace ladder::cpu
+
+template <class T>
+cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+  return ladder::cpu::expose_symbol(pointer, &symbol, sizeof(T));
 }
 
 template <class T>

@@ -27,6 +27,7 @@ struct LaneView {
 // Waits until each living lane of `mask` makes the same call with the same mask.
 enum class WarpCall : uint8_t { sync, shuffle, vote, match, reduce };
 LaneView meet_warp(WarpCall call, unsigned mask, uint64_t value);
+void note_absent_source(int lane, unsigned mask);
 
 template <class T>
 uint64_t to_bits(T value) {
@@ -47,7 +48,9 @@ T from_bits(uint64_t bits) {
 template <class T, class Source>
 auto shuffle(unsigned mask, T value, Source source_of) {
   const LaneView view = meet_warp(WarpCall::shuffle, mask, to_bits(+value));
-  return from_bits<decltype(+value)>(view.meeting.values[source_of(view.lane)]);
+  const int source = source_of(view.lane);
+  if ((view.meeting.present >> source & 1) == 0) note_absent_source(source, mask);
+  return from_bits<decltype(+value)>(view.meeting.values[source]);
 }
 
 inline unsigned lanes_holding(const WarpMeeting& meeting, uint64_t bits) {

@@ -1,0 +1,70 @@
+// The arrays that a kernel may touch, by address.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <string>
+
+#include "findings.hpp"
+
+namespace ladder::trace {
+
+using Address = uintptr_t;
+inline Address address_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
+inline void* pointer_to(Address address) {
+  return reinterpret_cast<void*>(address);  // NOLINT(performance-no-int-to-ptr)
+}
+
+enum class Space : uint8_t { global, shared, constant };
+
+struct Region {
+  Address start;
+  size_t bytes;
+  Space space;
+  std::string name;  // as a sentence has it
+  Site freed_at = 0;
+  bool is_freed = false;
+  uint64_t number = 0;
+  uint32_t* shadow = nullptr;  // the race detector's, for the launch that is running
+
+  bool holds(Address address, size_t size) const {
+    return address - start < bytes && size <= bytes - (address - start) && !is_freed;
+  }
+
+  // "element 7 of `in`", or "byte 28 of `in`" if the size of an element is not known.
+  std::string name_part(Address address, size_t element_bytes) const;
+};
+
+class MemoryMap {
+ public:
+  // Takes the place of any freed regions that it overlaps, and of one with the same start.
+  void add(Region region);
+  void rename(Address start, const std::string& name);
+  void free(Address start, Site site);
+
+  // Adds the shared memory of the block that this OS thread is running.
+  void update_shared();
+
+  // The region that `address` is in, or at the very end of, if any. It may have been freed.
+  Region* find(Address address) {
+    for (Region* region : recent_) {
+      if (region && address - region->start < region->bytes) return region;
+    }
+    return search(address);
+  }
+
+  // The last region that starts at or a little before `address`, or else a little after it.
+  const Region* nearest(Address address) const;
+
+ private:
+  Region* search(Address address);
+
+  std::map<Address, Region> regions_;
+  std::array<Region*, 8> recent_{};
+  size_t searches_ = 0, regions_added_ = 0, shared_variables_added_ = 0;
+};
+
+inline std::string quoted(const std::string& name) { return '`' + name + '`'; }
+
+}  // namespace ladder::trace

@@ -1,0 +1,94 @@
+#include "race_verdicts.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ladder/cpu/keywords.hpp>
+
+namespace ladder::trace {
+namespace {
+
+const char* name_of(Distance distance) {
+  return std::array{"lanes of one warp", "warps of one block", "blocks"}.at(static_cast<size_t>(distance));
+}
+
+const char* cure_for(Distance distance, bool both_write) {
+  if (both_write && distance != Distance::blocks) {
+    return "Give each thread a place of its own, or use an atomic. If one is meant to come first, put "
+           "__syncthreads() between the two.";
+  }
+  switch (distance) {
+    case Distance::lanes:
+      return "Lanes do not run in lock step, and volatile does not make them. Put __syncwarp() or "
+             "__syncthreads() between the two, or pass the value with a shuffle.";
+    case Distance::warps:
+      return "Put __syncthreads() between the two.";
+    default:
+      return "Blocks run in any order, and no barrier spans them. Use an atomic, a second array or a second "
+             "kernel. A flag that hands data over needs __threadfence() before it.";
+  }
+}
+
+}  // namespace
+
+// A race between warps outranks one between lanes, since the cure for it cures both.
+bool RaceVerdicts::is_news(const Rival& rival, const Touch& touch, bool changes_value) const {
+  const auto known = races_.find(std::minmax(rival.site, touch.site));
+  if (known == races_.end()) return true;
+  const bool both_write = writes(rival.use) && writes(touch.use);
+  if (both_write && changes_value != known->second.changes_value) return changes_value;
+  return rival.distance > known->second.distance;
+}
+
+void RaceVerdicts::add_race(const Rival& rival, uint3 rival_block, const Touch& touch, bool changes_value) {
+  const auto side = [&](Site site, Use use, unsigned thread, uint3 block) {
+    const std::string who = name_thread(thread, block, blockDim, gridDim);
+    return Side{{site, fmt::format("{} {} {}", who, verb_for(use), touch.name_target())}, use};
+  };
+  const Race race{side(rival.site, rival.use, rival.thread, rival_block),
+                  side(touch.site, touch.use, touch.thread, blockIdx), rival.distance, touch.region->space,
+                  changes_value};
+  races_.insert_or_assign(std::minmax(rival.site, touch.site), race);
+}
+
+void RaceVerdicts::add_write(Site site, uint64_t value, bool is_claim) {
+  Writes& so_far = writes_.try_emplace(site, Writes{value, true, false}).first->second;
+  so_far.are_all_alike &= value == so_far.value;
+  so_far.include_claim |= is_claim;
+}
+
+std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
+  constexpr const char* same_value = "The writers all store the same value, so their order does not matter.";
+  if (writes(race.earlier.use) && writes(race.later.use)) {
+    const bool has_atomic = race.earlier.use == Use::atomic || race.later.use == Use::atomic;
+    return has_atomic || race.changes_value ? std::nullopt : std::optional(same_value);
+  }
+  const Side& writer = writes(race.earlier.use) ? race.earlier : race.later;
+  const Side& reader = writes(race.earlier.use) ? race.later : race.earlier;
+  if (writer.use == Use::atomic && peeks_.contains(reader.place.site)) {
+    return "The read is only a first guess, which an atomic on the same word then settles.";
+  }
+  // One writer's one value proves nothing: that is also how a broadcast without its barrier looks.
+  const auto written = writes_.find(writer.place.site);
+  if (written == writes_.end() || !written->second.are_all_alike) return std::nullopt;
+  const bool has_several_writers = races_.contains({writer.place.site, writer.place.site});
+  if (!written->second.include_claim && !has_several_writers) return std::nullopt;
+  return "The writers all store the same value. That is harmless if the reader can do with either the old "
+         "value or the new.";
+}
+
+void RaceVerdicts::report(Findings& findings) const {
+  for (const auto& [sites, race] : races_) {
+    const bool both_write = writes(race.earlier.use) && writes(race.later.use);
+    const std::optional<const char*> excuse = excuse_for(race);
+    std::vector<Place> places{race.earlier.place, race.later.place};
+    if (places[1].site < places[0].site) std::swap(places[0], places[1]);
+    findings.add({FindingKind::race,
+                  fmt::format("{} in {} memory, between {}", excuse ? "Unordered accesses" : "A race",
+                              race.space == Space::shared ? "shared" : "global", name_of(race.distance)),
+                  places, excuse.value_or(cure_for(race.distance, both_write)),
+                  excuse ? Weight::note : Weight::finding});
+  }
+}
+
+}  // namespace ladder::trace

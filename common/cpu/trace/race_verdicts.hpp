@@ -1,0 +1,80 @@
+// Collects a launch's races, and at its end tells the harmful ones from the well-known harmless kinds.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "memory_map.hpp"
+
+namespace ladder::trace {
+
+// Volatile counts only in global memory. After a fence, a volatile write there is as good as an atomic.
+enum class Use : uint8_t { read, volatile_read, write, volatile_write, atomic };
+constexpr bool writes(Use use) { return use >= Use::write; }
+constexpr const char* verb_for(Use use) {
+  return use == Use::atomic ? "updates" : writes(use) ? "writes" : "reads";
+}
+
+struct Touch {
+  Region* region;
+  Address address;
+  size_t bytes;
+  bool is_whole_element;
+  Site site;
+  Use use;
+  unsigned thread;
+
+  std::string name_target() const { return region->name_part(address, is_whole_element ? bytes : 0); }
+};
+
+enum class Distance : uint8_t { lanes, warps, blocks };
+
+// The earlier of two accesses that race.
+struct Rival {
+  Site site;
+  Use use;
+  unsigned thread;
+  Distance distance;
+};
+
+class RaceVerdicts {
+ public:
+  bool is_news(const Rival& rival, const Touch& touch, bool changes_value) const;
+  void add_race(const Rival& rival, uint3 rival_block, const Touch& touch, bool changes_value);
+
+  // `is_claim`: the thread tested this very word first, as in `if (level[v] < 0) level[v] = depth`.
+  void add_write(Site site, uint64_t value, bool is_claim);
+
+  // A read whose thread goes on to an atomic on the same word, which settles the matter.
+  void add_peek(Site site) { peeks_.insert(site); }
+
+  void report(Findings& findings) const;
+
+ private:
+  struct Side {
+    Place place;
+    Use use;
+  };
+
+  struct Race {
+    Side earlier, later;
+    Distance distance;
+    Space space;
+    bool changes_value;
+  };
+
+  struct Writes {
+    uint64_t value;
+    bool are_all_alike, include_claim;
+  };
+
+  std::optional<const char*> excuse_for(const Race& race) const;
+
+  std::map<std::pair<Site, Site>, Race> races_;
+  std::unordered_map<Site, Writes> writes_;
+  std::unordered_set<Site> peeks_;
+};
+
+}  // namespace ladder::trace

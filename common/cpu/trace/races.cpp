@@ -1,0 +1,117 @@
+#include "races.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cstdlib>
+#include <utility>
+
+namespace ladder::trace {
+namespace {
+
+bool is_flag(Use use) { return use != Use::read && use != Use::write; }
+
+// Volatile is how a warp polls another's flag. Between lanes, or between two writers, it is only hope.
+bool may_race(Use a, Use b, bool in_one_warp) {
+  if (!writes(a) && !writes(b)) return false;
+  if (!is_flag(a) || !is_flag(b)) return true;
+  if (a == Use::atomic || b == Use::atomic) return false;
+  return in_one_warp || (writes(a) && writes(b));
+}
+
+}  // namespace
+
+RaceDetector::~RaceDetector() {
+  for (Region* region : shadowed_) std::free(std::exchange(region->shadow, nullptr));
+}
+
+void RaceDetector::touch(const Touch& touch, bool changes_value) {
+  const size_t first = touch.address - touch.region->start, end = first + touch.bytes;
+  for (size_t word = first / 4; word * 4 < end; ++word) {
+    const size_t from = std::max(first, word * 4) % 4, to = std::min(end - word * 4, size_t{4});
+    touch_word(touch, word, (1 << to) - (1 << from), changes_value);
+  }
+}
+
+// For each site the list keeps what any later access could race with: one entry from earlier blocks, and
+// since the last barrier two warps' worth, since at least one of those is not the later access's own.
+void RaceDetector::touch_word(const Touch& touch, size_t word, uint8_t bytes, bool changes_value) {
+  const auto warp = static_cast<uint8_t>(touch.thread / 32);
+  const unsigned lane_bit = 1u << touch.thread % 32;
+  bool has_earlier_block = false, is_recorded = false;
+  unsigned other_warps = 0;
+
+  const auto is_worth_keeping = [&](Entry& entry) {
+    Moment& moment = entry.moment;
+    if (touch.region->space == Space::shared && !ordering_.is_since_barrier(moment.time)) return false;
+    if (entry.bytes & bytes) check_pair(entry, touch, changes_value);
+    if (entry.site != touch.site || entry.use != touch.use || entry.bytes != bytes) return true;
+
+    if (!ordering_.is_in_this_block(moment.time)) return !std::exchange(has_earlier_block, true);
+    if (!ordering_.is_since_barrier(moment.time)) return false;
+    if (moment.warp != warp) {
+      ++other_warps;
+    } else if (ordering_.is_since_warp_sync(moment.time, warp) && !is_recorded) {
+      moment.lanes |= lane_bit;
+      is_recorded = true;
+    } else {
+      moment.lanes = ordering_.unordered_lanes(moment, touch.thread, is_flag(entry.use));
+    }
+    return moment.lanes != 0;
+  };
+
+  uint32_t& head = head_of(*touch.region, word);
+  for (uint32_t* link = &head; *link != 0;) {
+    Entry& entry = entries_[*link];
+    if (is_worth_keeping(entry)) {
+      link = &entry.next;
+    } else {
+      unlink(*link);
+    }
+  }
+  if (!is_recorded && other_warps < 2)
+    link(head, {{ordering_.now(), lane_bit, warp}, touch.site, 0, bytes, touch.use});
+}
+
+void RaceDetector::check_pair(const Entry& earlier, const Touch& touch, bool changes_value) {
+  const Moment& moment = earlier.moment;
+  const bool in_one_block = ordering_.is_in_this_block(moment.time);
+  const bool in_one_warp = in_one_block && moment.warp == touch.thread / 32;
+  if (!may_race(earlier.use, touch.use, in_one_warp)) return;
+  const unsigned lanes = ordering_.unordered_lanes(moment, touch.thread, is_flag(earlier.use));
+  if (lanes == 0) return;
+  const Rival rival{earlier.site, earlier.use, moment.warp * 32u + std::countr_zero(lanes),
+                    in_one_warp    ? Distance::lanes
+                    : in_one_block ? Distance::warps
+                                   : Distance::blocks};
+  if (verdicts_.is_news(rival, touch, changes_value)) {
+    verdicts_.add_race(rival, ordering_.block_at(moment.time), touch, changes_value);
+  }
+}
+
+// calloc's pages cost nothing until they are touched.
+uint32_t& RaceDetector::head_of(Region& region, size_t word) {
+  if (region.shadow == nullptr) {
+    region.shadow = static_cast<uint32_t*>(std::calloc(region.bytes / 4 + 1, sizeof(uint32_t)));
+    if (region.shadow == nullptr) throw std::bad_alloc();
+    shadowed_.push_back(&region);
+  }
+  return region.shadow[word];
+}
+
+void RaceDetector::link(uint32_t& head, Entry entry) {
+  entry.next = head;
+  if (first_spare_ == 0) {
+    head = entries_.size();
+    entries_.push_back(entry);
+  } else {
+    head = std::exchange(first_spare_, entries_[first_spare_].next);
+    entries_[head] = entry;
+  }
+}
+
+void RaceDetector::unlink(uint32_t& link) {
+  const uint32_t spare = std::exchange(link, entries_[link].next);
+  entries_[spare].next = std::exchange(first_spare_, spare);
+}
+
+}  // namespace ladder::trace

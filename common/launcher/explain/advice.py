@@ -1,0 +1,123 @@
+"""Picks a kernel's worst line, and says what is wrong with it and what usually cures that."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Tally
+from .instrument import Site
+from .wording import number, plural
+
+ALL_DEEDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
+_SPLIT_WEIGHT = 4  # a split makes a warp issue a few instructions again; a sector or a conflict is one step
+
+
+@dataclass(frozen=True)
+class Waste:
+    site: Site
+    deed: str
+    tally: Tally
+    example: Request
+
+    @property
+    def weight(self) -> int:
+        return (self.tally.cost - self.tally.ideal) * (_SPLIT_WEIGHT if self.deed == "branch" else 1)
+
+
+def worst_waste(kernel: Kernel, deeds: Collection[str]) -> Waste | None:
+    wastes = [
+        Waste(site, deed, tally, tally.worst)
+        for site, line in kernel.lines.items()
+        for deed, tally in line.items()
+        if deed in deeds and tally.worst
+    ]
+    return max(
+        (waste for waste in wastes if _matters(waste, kernel)), key=lambda waste: waste.weight, default=None
+    )
+
+
+def _matters(waste: Waste, kernel: Kernel) -> bool:
+    tally = waste.tally
+    if waste.deed != "branch":
+        is_wasteful_itself = tally.cost - tally.ideal >= 0.1 * max(tally.ideal, tally.requests)
+        is_often_run = 20 * (tally.cost - tally.ideal) >= kernel.total(*GLOBAL, *SHARED).requests
+        return is_wasteful_itself and is_often_run
+    # Every kernel has its `if (lane == 0)`, and its last warp's guard.
+    splits_each = tally.cost / kernel.traced_warps
+    outvoted = len(waste.example.lanes) - max(Counter(waste.example.lanes.values()).values())
+    return 4 * tally.cost >= tally.requests and splits_each >= (0.5 if outvoted >= 4 else 1.5)
+
+
+def sentence(waste: Waste) -> str:
+    tally, verb = waste.tally, waste.deed.partition("_")[2]
+    cost, ideal = tally.cost / tally.requests, tally.ideal / tally.requests
+    if waste.deed in GLOBAL:
+        return (
+            f"a warp's {verb} touches {plural(cost, 'sector')}, where {number(ideal)} would hold its bytes. "
+            + _cure_for_sectors(waste.example)
+        )
+    if waste.deed in SHARED:
+        return (
+            f"a warp's {verb} in shared memory has {plural(cost, 'bank conflict')}, and each costs another "
+            f"pass. {_cure_for_conflicts(waste.example)}"
+        )
+    if waste.deed in ATOMIC:
+        return (
+            f"a warp's {plural(cost, 'atomic')} queue at {plural(ideal, 'address', 'addresses')}. Combine "
+            "the values within the warp or the block first, and let one thread do the atomic."
+        )
+    if waste.deed == "constant_load":
+        return (
+            f"a warp reads {number(cost)} addresses of constant memory, which serves one at a time. Keep it "
+            "for what all lanes read alike, and put this table in shared or global memory."
+        )
+    return (
+        f"a warp splits at {cost:.0%} of its branches here, and then goes each way in turn with some lanes "
+        "idle. Give the work to neighbouring threads, so that whole warps agree, or do without the branch."
+    )
+
+
+def _stride(request: Request) -> int | None:
+    """The bytes from each lane's address to the next lane's, if that is always the same."""
+    lanes = list(request.lanes.items())
+    steps = {(b - a) / (next_lane - lane) for (lane, a), (next_lane, b) in zip(lanes, lanes[1:])}
+    return abs(int(steps.pop())) if len(steps) == 1 else None
+
+
+def _cure_for_sectors(request: Request) -> str:
+    stride, lanes = _stride(request), request.lanes
+    if stride == request.bytes and len(lanes) <= max(lanes) - min(lanes):
+        return "A branch has left gaps between its lanes. Make the access once, outside the branch."
+    if stride == request.bytes:
+        return (
+            "Its lanes are neighbours, but start part of the way into a sector. Start them on a multiple of "
+            "32 bytes, or let it be: the next warp uses the rest, and the cache keeps it."
+        )
+    if stride and stride < 128:
+        return (
+            f"Its lanes are {stride} bytes apart, and each takes {request.bytes}. Give neighbouring lanes "
+            "neighbouring elements, keep each field in an array of its own, or move a thread's values as one "
+            "aligned wide type."
+        )
+    if stride:
+        return (
+            f"Its lanes are {stride:,} bytes apart, as down a column. Let threadIdx.x run along a row; if "
+            "another access needs the column, turn a tile in shared memory."
+        )
+    return (
+        "Its lanes are scattered. Let neighbouring lanes share one row or list, and take its elements in "
+        "turn. Addresses that come from data scatter unless the data is put in order."
+    )
+
+
+def _cure_for_conflicts(request: Request) -> str:
+    stride = _stride(request)
+    apart = f"are {stride // 4} words apart" if stride else "want different words of one bank"
+    if stride and stride % 128 == 0 and len(request.lanes) > 8:
+        return f"Its lanes {apart}, all in one bank. Pad each row of the array by one element."
+    return (
+        f"Its lanes {apart}, and the 32 banks repeat every 32 words. Put neighbouring lanes on neighbouring "
+        "words, or pad the array so that the step is odd."
+    )

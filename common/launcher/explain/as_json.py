@@ -1,0 +1,75 @@
+"""A diagnosis as the JSON that docs/explain.md describes."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from typing import Any
+
+from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Tally
+from .diagnosis import Diagnosis, Run
+from .findings import Finding
+
+FORMAT = 1
+_Json = dict[str, Any]
+
+# What a tally's requests, cost and ideal are called.
+_FIELDS = {
+    **dict.fromkeys(GLOBAL, ("requests", "sectors", "ideal_sectors")),
+    **dict.fromkeys(SHARED, ("requests", "conflicts")),
+    **dict.fromkeys(ATOMIC, ("requests", "operations")),
+    "constant_load": ("requests", "addresses"),
+    "branch": ("executed", "divergent"),
+    "barrier": ("arrivals",),
+}
+
+
+def describe(diagnosis: Diagnosis) -> _Json:
+    return {
+        "format": FORMAT,
+        "sampled": any(kernel.is_sampled for kernel in diagnosis.kernels),
+        "kernels": [_kernel(kernel) for kernel in diagnosis.kernels],
+        "findings": [_finding(finding) for finding in diagnosis.findings],
+        "notes": [_finding(note) for note in diagnosis.notes],
+        "rungs": [_rung(run, diagnosis) for run in diagnosis.counted_rungs],
+    }
+
+
+def _counts(tallies: Mapping[str, Tally]) -> _Json:
+    return {deed: dict(zip(_FIELDS[deed], (t.requests, t.cost, t.ideal))) for deed, t in tallies.items()}
+
+
+def _kernel(kernel: Kernel) -> _Json:
+    lines = sorted(kernel.lines.items(), key=lambda item: (item[0].file, item[0].line))
+    return {
+        "name": kernel.span.name,
+        "launches": kernel.launches,
+        "blocks": kernel.blocks,
+        "traced_blocks": kernel.traced_blocks,
+        "sampled": kernel.is_sampled,
+        **_counts({deed: kernel.total(deed) for deed in _FIELDS}),
+        "lines": [{"file": str(site.file), "line": site.line, **_counts(line)} for site, line in lines],
+    }
+
+
+def _finding(finding: Finding) -> _Json:
+    deeds = "; ".join(f"line {place.line}: {place.deed}" for place in finding.places)
+    return {
+        "kind": finding.kind,
+        "file": str(finding.places[0].file),
+        "line": finding.places[0].line,
+        "message": f"{finding.summary}. {deeds[0].upper()}{deeds[1:]}.",
+        "cure": finding.cure,
+        "places": [{"file": str(p.file), "line": p.line, "deed": p.deed} for p in finding.places],
+        **{key: value for key in ("kernel", "rung", "options") if (value := getattr(finding, key))},
+    }
+
+
+def _rung(run: Run, diagnosis: Diagnosis) -> _Json:
+    return {
+        "name": run.rung,
+        "case": run.case,
+        "block": run.block,
+        "status": "wrong" if diagnosis.first_wrong(run.rung) else run.status,
+        "kernels": [kernel.span.name for kernel in run.kernels],
+        **({"per_32_elements": run.per_32_elements()} if run.elements else {}),
+    }

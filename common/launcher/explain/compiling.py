@@ -1,0 +1,131 @@
+"""Builds a program with the tracer in it: translate, clang to LLVM's text, instrument, clang again."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from .. import build, packages
+from ..course import ROOT, Exercise, shown
+from ..errors import MachineError, UsageError
+from . import sources
+from .instrument import Instrumented, Site, Span
+from .sources import Sources
+
+OLDEST_CLANG, NEWEST_CLANG = 14, 30
+
+# At -O0 every access of the source is still there. The rest make a slip do what it does under nvcc.
+_FRONT_END = """
+    -x c++ -std=c++20 -S -emit-llvm -O0 -Xclang -disable-llvm-passes -gline-tables-only -fPIE
+    -fno-discard-value-names -DLADDER_CPU_BACKEND -DLADDER_TRACED -include cuda_runtime.h
+    -fstack-clash-protection -fwrapv -fno-strict-return -fno-finite-loops
+    -Wno-everything -Wuninitialized -ferror-limit=5
+""".split()  # noqa: SIM905
+_UNINITIALISED = re.compile(
+    r"^(.*):(\d+):\d+: warning: variable '(\w+)' is uninitialized when used here", re.MULTILINE
+)
+
+
+class CompileError(UsageError):
+    """The compiler has said why."""
+
+
+@dataclass(frozen=True)
+class UnsetVariable:
+    name: str
+    site: Site
+
+
+@dataclass(frozen=True)
+class Program:
+    path: Path  # run without LADDER_TRACE, it is the plain program
+    sources: Sources
+    sites: dict[int, Site]
+    unset_variables: list[UnsetVariable]
+
+
+def find_clang() -> str | None:
+    """Distributions often install it only under a name with its version."""
+    names = ["clang++", *(f"clang++-{version}" for version in range(NEWEST_CLANG, OLDEST_CLANG - 1, -1))]
+    for path in filter(
+        None, map(shutil.which, [os.environ["LADDER_CLANG"]] if os.environ.get("LADDER_CLANG") else names)
+    ):
+        version = subprocess.run([path, "-dumpversion"], capture_output=True, text=True, check=False).stdout
+        if (major := re.match(r"\d+", version)) and int(major[0]) >= OLDEST_CLANG:
+            return path
+    return None
+
+
+def require_clang() -> str:
+    if not find_clang() and not os.environ.get("LADDER_CLANG"):
+        packages.install_system(["clang"])
+    if clang := find_clang():
+        return clang
+    raise MachineError(f"tracing needs clang++ {OLDEST_CLANG} or later, on the PATH or in LADDER_CLANG")
+
+
+def compile_traced(file: Path, exercise: Exercise | None, scratch: Path) -> Program:
+    """The file is the exercise's lesson, a learner's version of it, or a program that stands alone."""
+    folders = [exercise.folder] if exercise else []
+    texts = sources.gather(file, folders)
+    clang, (translator, *parts) = require_clang(), _build_parts(exercise)
+
+    def copy_of(path: Path) -> Path:
+        return scratch / "translated" / path.relative_to(path.anchor)
+
+    for path, lines in texts.items():
+        copy_of(path).parent.mkdir(parents=True, exist_ok=True)
+        copy_of(path).write_bytes("\n".join(lines).encode(errors="surrogateescape"))
+        _step([translator, copy_of(path), copy_of(path), path], file)
+
+    source, unoptimised, program = next(iter(texts)), scratch / "program.ll", scratch / file.stem
+    includes = [f"-iquote{copy_of(folder)}" for folder in folders]
+    includes += [
+        f"-I{folder}" for folder in (ROOT / "common/cpu/include", ROOT / "common/include", source.parent)
+    ]
+    warnings = _step([clang, *_FRONT_END, *includes, copy_of(source), "-o", unoptimised], file)
+    instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)
+    if not re.search(r"(?m)^define .*@main\(", instrumented.text):
+        raise CompileError(f"{shown(file)} has no main() to launch its kernels")
+    unoptimised.write_text(instrumented.text, encoding="utf-8")
+
+    rpaths = [f"-Wl,-rpath,{Path(part).parent}" for part in parts if ".so" in Path(part).suffixes]
+    link = ["-Wl,--undefined=ladder_trace_kernel", *parts, *rpaths, "-pthread"]
+    _step([clang, "-O1", "-w", "-fPIE", "-pie", unoptimised, *link, "-o", program], file)
+    return Program(program, texts, instrumented.sites, _unset_variables(warnings, instrumented.device_code))
+
+
+def _build_parts(exercise: Exercise | None) -> list[str]:
+    """The translator, and then all that the program is linked with."""
+    name = exercise.name if exercise else "stranger"
+    programs = build.Build(build.install_tools(), "cpu")
+    programs.make([f"{name}_traced_parts"], exercise.uses if exercise else ())
+    return (programs.folder / "traced" / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+
+
+def _step(command: Sequence[str | Path], file: Path) -> str:
+    """Returns its warnings."""
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    if done.returncode != 0:
+        print(done.stderr, end="", file=sys.stderr)
+        raise CompileError(f"{shown(file)} does not compile")
+    return done.stderr
+
+
+def _unset_variables(warnings: str, device_code: Sequence[Span]) -> list[UnsetVariable]:
+    """Registers have no address for the tracer to watch, but the compiler sees the plain cases."""
+    uses = dict.fromkeys(
+        (Path(file), int(line), name) for file, line, name in _UNINITIALISED.findall(warnings)
+    )
+    return [
+        UnsetVariable(name, Site(file, line, span))
+        for file, line, name in uses
+        for span in device_code
+        if span.file == file and line in span.lines
+    ]

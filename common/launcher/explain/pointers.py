@@ -1,0 +1,70 @@
+"""Works out where a pointer came from, by following the arithmetic that made it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, field
+
+from . import ir
+from .ir import Operand
+
+_INDEXING = re.compile(r"getelementptr (?:inbounds |nuw |nusw )*")
+_SCALAR_BYTES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8}
+
+
+@dataclass
+class Origin:
+    base: Operand  # the pointer that the indices were added to
+    indices: list[tuple[Operand, int]] = field(default_factory=list)  # each with its array's declared size
+    is_whole_element: bool = True  # and not a field of one
+    is_private: bool = False  # a local variable, or one of the back end's own such as threadIdx
+
+
+class Origins:
+    def __init__(self, module: ir.Module, function: ir.Function) -> None:
+        self._module = module
+        assignments = (line.strip().partition(" = ") for line in function.body)
+        self._definitions = {name: definition for name, _, definition in assignments}
+
+    def of(self, pointer: Operand) -> Origin:
+        origin, is_exact = Origin(pointer), True
+        while True:
+            definition = self._definitions.get(origin.base.value, "")
+            if definition.startswith("bitcast "):
+                origin.base = ir.operand(definition.removeprefix("bitcast ").rpartition(" to ")[0])
+                continue
+            indexing = _INDEXING.match(definition)
+            if not indexing:
+                origin.is_private = self._is_private(origin.base, definition)
+                return origin
+            kind, base, *rest = (part for part in ir.split(definition[indexing.end() :]) if part[0] != "!")
+            steps = [ir.operand(part) for part in rest]
+            array = re.match(r"\[(\d+) x ", kind)
+            if len(steps) == 1:
+                is_exact = False  # `&a[n] - 1` is sound, although a[n] is not
+            elif not array:
+                origin.is_whole_element = False
+            elif is_exact and int(array[1]) > 1 and not _is_below(steps[1].value, int(array[1])):
+                origin.indices.append((steps[1], int(array[1])))
+            origin.base = ir.operand(base)
+
+    def _is_private(self, base: Operand, definition: str) -> bool:
+        if definition.startswith("alloca ") or "@llvm.threadlocal.address" in definition:
+            return True
+        symbol = ir.SYMBOL.search(base.value)
+        variable = self._module.variables.get(symbol[0]) if symbol else None
+        return bool(variable and re.search("thread_local|external", variable.linkage))
+
+
+def bytes_of(kind: str) -> int | None:
+    if kind.endswith("*"):
+        return 8
+    if integer := re.fullmatch(r"i(\d+)", kind):
+        return (int(integer[1]) + 7) // 8
+    if vector := re.fullmatch(r"<(\d+) x (\w+)>", kind):
+        return int(vector[1]) * (bytes_of(vector[2]) or 0) or None
+    return _SCALAR_BYTES.get(kind)
+
+
+def _is_below(index: str, bound: int) -> bool:
+    return index.isdigit() and int(index) < bound

@@ -1,0 +1,129 @@
+"""A diagnosis, as text for a terminal."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Sequence
+
+from ..course import shown
+from ..listing import aligned
+from . import annotated, counts
+from .compiling import Program
+from .diagnosis import Diagnosis, Ending, Run
+from .findings import Finding, source_line
+from .wording import number, paragraph, plural, printable
+
+_MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
+
+
+def of_program(diagnosis: Diagnosis) -> str:
+    parts = [_output(diagnosis.ending)]
+    parts += [annotated.describe(kernel, diagnosis.program) for kernel in diagnosis.kernels]
+    parts.append(paragraph(annotated.LEGEND) if diagnosis.kernels else "It ran no kernel.")
+    return _joined([*parts, *_faults(diagnosis)])
+
+
+def of_lesson(diagnosis: Diagnosis) -> str:
+    parts = [of_rung(run, diagnosis.program) for run in diagnosis.counted_rungs]
+    parts.append(paragraph(annotated.LEGEND))
+    if rows := summary_rows(diagnosis):
+        parts.append(f"{paragraph(summary_caption(diagnosis))}\n\n{aligned([['', *row] for row in rows])}")
+    if not diagnosis.has_skipped_blocks:
+        wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
+        parts.append("\n".join(f"Rung {run.rung} is wrong{with_options(run)}: {run.reason}" for run in wrong))
+    return _joined([*parts, *_faults(diagnosis)])
+
+
+def of_rung(run: Run, program: Program) -> str:
+    heading = f"== Rung {run.rung}, on {printable(run.case)} in blocks of {run.block}"
+    if run.status == "skipped":
+        return f"{heading}, is skipped: {run.reason}"
+    return _joined([heading, *(annotated.describe(kernel, program) for kernel in run.kernels)])
+
+
+def with_options(run: Run) -> str:
+    return f" with --size {run.case} --block {run.block}" if run.elements else ""
+
+
+def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
+    """A heading, and a row for each rung that was traced whole. Columns of nothing but zeros are left out."""
+    runs = [run for run in diagnosis.counted_rungs if run.elements and run.kernels]
+    runs = [run for run in runs if not any(kernel.is_sampled for kernel in run.kernels)]
+
+    def per_request(run: Run, deed: str) -> str:
+        tally = counts.total(run.kernels, deed)
+        return (
+            f"{number(tally.cost / tally.requests)}/{number(tally.ideal / tally.requests)}"
+            if tally.requests
+            else "0"
+        )
+
+    columns = [["a load", *(per_request(run, "global_load") for run in runs)]]
+    columns.append(["a store", *(per_request(run, "global_store") for run in runs)])
+    columns += [
+        [name, *(number(run.per_32_elements()[name]) for run in runs)] for name in counts.measures([])
+    ]
+    kept = [column for column in columns if set(column[1:]) != {"0"}]
+    if "shared" in (column[0] for column in kept):  # then no conflicts is worth saying
+        kept = [column for column in columns if column in kept or column[0] == "conflicts"]
+    return [list(row) for row in zip(["rung", *(run.rung for run in runs)], *kept)] if runs else []
+
+
+def summary_caption(diagnosis: Diagnosis) -> str:
+    case = diagnosis.counted_rungs[0].case
+    return f"At size {case}: sectors/ideal for one request, and then totals for every 32 elements."
+
+
+def of_findings(found: Sequence[Finding], program: Program) -> str:
+    more = [f"And {len(found) - _MOST_FINDINGS} more."] if len(found) > _MOST_FINDINGS else []
+    return _joined([*(_finding(finding, program) for finding in found[:_MOST_FINDINGS]), *more])
+
+
+def of_ending(ending: Ending) -> str:
+    """Empty if all was well."""
+    if ending.stopped_after:
+        return paragraph(
+            f"The program was stopped after {number(ending.stopped_after)} seconds, which "
+            "LADDER_EXPLAIN_SECONDS sets. Is a loop on the host endless? If not, give it a smaller size."
+        )
+    if ending.status < 0:
+        return f"The program's host code was ended by {signal.Signals(-ending.status).name}."
+    return f"The program ended with status {ending.status}." if ending.status else ""
+
+
+def _finding(finding: Finding, program: Program) -> str:
+    context = f", in {finding.kernel}" if finding.kernel else ""
+    context += f", with {finding.options}" if finding.options else ""
+    lines = [f"{'NOTE' if finding.is_note else 'FAULT'}  {finding.summary}{context}"]
+    for place, following in zip(finding.places, [*finding.places[1:], None]):
+        lines.append(f"  {shown(place.file)}:{place.line}: {place.deed}")
+        is_repeated = following and (following.file, following.line) == (place.file, place.line)
+        if (text := source_line(program, place.file, place.line).strip()) and not is_repeated:
+            lines.append(f"      {text}")
+    return printable("\n".join([*lines, paragraph(finding.cure, "  ")]))
+
+
+def _faults(diagnosis: Diagnosis) -> list[str]:
+    parts = [of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
+    if diagnosis.has_skipped_blocks:
+        parts.append("Some blocks were not run at all, so the program's own results are incomplete.")
+    parts.append(of_ending(diagnosis.ending))
+    is_sampled = any(kernel.is_sampled for kernel in diagnosis.kernels)
+    where = " in the blocks that were sampled" if is_sampled else ""
+    count = plural(len(diagnosis.findings), "fault") if diagnosis.findings else "No faults"
+    return [*parts, f"{count} found{where}."]
+
+
+def _output(ending: Ending) -> str:
+    lines = printable(ending.output.replace("\r", "")).splitlines()
+    if not lines:
+        return ""
+    more = ["..."] if len(lines) > _MOST_OUTPUT_LINES else []
+    shortened = (line if len(line) <= 200 else f"{line[:200]}..." for line in lines[:_MOST_OUTPUT_LINES])
+    return "\n  ".join(
+        ["The program printed this. Any times are the tracer's, not a card's.", *shortened, *more]
+    )
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return "\n\n".join(filter(None, parts))
