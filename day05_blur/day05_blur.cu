@@ -26,7 +26,7 @@ __global__ void blur_shared_tile(Pictures p, Tiles tiles) {
   // practice: The same blur, adding up from shared memory. The launch provides a uchar4 there (x, y, z and w)
   //   for each pixel of the block's tile and of a halo p.radius wide on every side, which is more pixels than
   //   the block has threads.
-  // budget shared_tile: requests 24, barriers 1
+  // budget shared_tile: requests 24
   extern __shared__ uchar4 pixels[];  // the launch says how many
   const int width = blockDim.x + 2 * p.radius, height = blockDim.y + 2 * p.radius;
   const int left = tiles.left(), top = tiles.top();

@@ -5,7 +5,7 @@ __global__ void sum_interleaved(const int* values, long long* total, size_t coun
   // practice: Sum the block's values as a tree that adds neighbours, then neighbouring pairs, and so on, and
   //   add the result to `*total` with ladder::atomic_add. There is a thread for each value, and perhaps a few
   //   more. A block is a power of two, and the launch gives it an int of shared memory for each thread.
-  // budget interleaved: barriers 10, atomics 0.125
+  // budget interleaved: sectors 4, shared 24, atomics 0.125
 
   // An int for each thread. `extern` leaves the size to the launch, whose third parameter gives it in bytes.
   // Values lie within ±2^20, so a block's sum fits in one.

@@ -5,7 +5,7 @@ __global__ void sum_strided(const int* values, long long* total, size_t count) {
   // practice: Sum the block's values with day 9's tree, but have the block's first threads do each step's
   //   additions. The launch is day 9's: a thread and an int of shared memory for each value, in blocks of a
   //   power of two. Add the result to `*total` with ladder::atomic_add.
-  // budget strided: divergence 1, atomics 0.125
+  // budget strided: sectors 4, shared 8, divergence 1, atomics 0.125
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   const size_t index = size_t{blockIdx.x} * blockDim.x + thread;

@@ -5,7 +5,7 @@ __global__ void sum_sequential(const int* values, long long* total, size_t count
   // practice: Sum the block's values as a tree in which both the threads at work and the slots that they read
   //   are neighbours. The launch gives a thread and an int of shared memory for each value, in blocks of a
   //   power of two; the last may overhang. Add the result to `*total` with ladder::atomic_add.
-  // budget sequential: conflicts 0, divergence 1, atomics 0.125
+  // budget sequential: sectors 4, shared 8, conflicts 0, divergence 1, atomics 0.125
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   const size_t index = size_t{blockIdx.x} * blockDim.x + thread;

@@ -11,7 +11,7 @@ __global__ void sum_last_warp(const int* values, long long* total, size_t count)
   // practice: Day 12's sum, starting from load_pair, but once 64 values are left the first warp finishes
   //   alone, with no barrier for the whole block. A block is a power of two from 64 up, with an int of shared
   //   memory for each thread.
-  // budget last_warp: conflicts 0, barriers 2.5, atomics 0.032
+  // budget last_warp: shared 4, conflicts 0, barriers 2.5, atomics 0.032
   extern __shared__ int partial[];
   const unsigned thread = threadIdx.x;
   partial[thread] = load_pair(values, count);
@@ -65,7 +65,7 @@ __global__ void sum_int4(const int* values, long long* total, size_t count) {
   // practice: The grid has far fewer threads than values. Have each thread sum its share, loading an int4 at
   //   a time, and finish with block_sum and one atomic. `count` need not be a multiple of 4, and a block's
   //   sum may not fit in an int.
-  // budget grid_stride_int4: requests 0.3, sectors 4.1, atomics 0.004
+  // budget grid_stride_int4: requests 0.3, sectors 4, atomics 0.004
   const size_t start = size_t{blockIdx.x} * blockDim.x + threadIdx.x, stride = size_t{gridDim.x} * blockDim.x;
   const int4* vectors = reinterpret_cast<const int4*>(values);
   long long sum = 0;  // a block's values no longer fit an int

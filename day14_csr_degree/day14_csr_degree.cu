@@ -30,7 +30,7 @@ Csr build_csr(const Graph& graph) {
 __global__ void degrees_from_edges(const Edge* edges, unsigned* degrees, unsigned count, bool is_directed) {
   // practice: There is a thread for each of the `count` edges, and perhaps a few more. An Edge has `from` and
   //   `to`, and counts for both, or in a directed graph only for `from`. The degrees start at 0.
-  // budget count_edges: atomics 1024
+  // budget count_edges: atomics 720
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;  // a graph's counts all fit in 32 bits
   if (index >= count) return;
   atomicAdd(&degrees[edges[index].from], 1);

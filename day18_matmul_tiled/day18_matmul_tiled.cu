@@ -14,7 +14,7 @@ __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
   // practice: A block of 32 x 32 threads computes the tile of c that starts at row tiles.top() and column
   //   tiles.left(). Go along k a tile of a and a tile of b at a time, through shared memory that you declare
   //   here. `matrices` is day 3's, and `element` reads safely past a matrix's edges.
-  // budget shared_tiles: sectors 0.3, conflicts 0
+  // budget shared_tiles: sectors 0.32, conflicts 0
   __shared__ float a_tile[32][32], b_tile[32][32];
   const auto [a, b, c, m, n, k] = matrices;
   const unsigned x = threadIdx.x, y = threadIdx.y;

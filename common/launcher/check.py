@@ -14,7 +14,7 @@ from .course import Exercise
 from .errors import WRONG_RESULT, UsageError
 from .explain import annotated, compiling, counts, report
 from .explain.diagnosis import Diagnosis, Run, diagnose, run_limited
-from .explain.wording import number, plural
+from .explain.wording import number, paragraph, plural
 from .listing import aligned
 
 _POLL_SECONDS = 0.25
@@ -24,6 +24,17 @@ _DEEDS = {
     "conflicts": counts.SHARED,
     "divergence": ("branch",),
     "atomics": counts.ATOMIC,
+}
+
+
+_MEANINGS = {
+    "requests": "loads and stores in global memory, each by one warp",
+    "sectors": "32-byte sectors that its loads and stores touch",
+    "shared": "loads and stores in shared memory, each by one warp",
+    "conflicts": "passes through shared memory that bank conflicts add",
+    "divergence": "branches at which a warp splits",
+    "barriers": "waits of a warp at __syncthreads()",
+    "atomics": "atomic operations",
 }
 
 
@@ -167,11 +178,10 @@ def _show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis) -> None:
     for run in diagnosis.counted_rungs:
         missed = [v.subject for v in verdicts[run.rung] if not v.is_met and v.subject in markers.MEASURES]
         deeds = [deed for measure in missed for deed in _DEEDS.get(measure, ())]
+        excess = ", and too many ".join(_MEANINGS[measure] for measure in missed)
         for kernel in run.kernels if missed and not diagnosis.findings else ():
-            parts.append(
-                f"Rung {run.rung} is over its budget.\n\n{annotated.listing(kernel, diagnosis.program)}"
-            )
-            parts.append(annotated.worst_line(kernel, deeds))
+            parts.append(paragraph(f"Rung {run.rung} has too many {excess}."))
+            parts += [annotated.listing(kernel, diagnosis.program), annotated.worst_line(kernel, deeds)]
     rows = [
         [rung * (verdict is own[0]), verdict.subject, "ok" if verdict.is_met else "NO", verdict.detail]
         for rung, own in verdicts.items()

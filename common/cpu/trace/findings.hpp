@@ -17,7 +17,8 @@ enum class FindingKind { race, out_of_bounds, misaligned, uninitialized, barrier
 // A note is for what is doubtful, or against the letter of the rules and harmless.
 enum class Weight { finding, note };
 
-// Only the launcher can turn a site into words. In these texts it fills in {line:SITE} and {array:SITE}.
+// Only the launcher can turn a site into words. It fills in {line:SITE}, and for an array's name
+// {array:SITE} or {dynamic:0}.
 struct Place {
   Site site;
   std::string deed;  // who does what there

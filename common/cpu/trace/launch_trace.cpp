@@ -125,6 +125,7 @@ void LaunchTrace::leave_function() {
 
 void LaunchTrace::branch(uint64_t way, Site site) {
   ++lane_->branches;
+  if (lane_->untested_volatile_read) verdicts_.add_poll(lane_->untested_volatile_read);
   blame(site);
   log(Deed::branch, site, way);
 }
@@ -173,6 +174,7 @@ Address LaunchTrace::observe(const Access& access, Site site, bool needs_old_val
   RecentRead& recent = recent_read_of(touch.address);
   if (!writes(touch.use)) {
     recent = {touch.address, touch.site, lane_->branches};
+    if (touch.use == Use::volatile_read) lane_->untested_volatile_read = touch.site;
     races_.touch(touch, false);
     return access.address;
   }
@@ -273,16 +275,16 @@ void LaunchTrace::fences(cpu::FenceScope scope) {
 void LaunchTrace::log(Deed deed, Site site, uint64_t address, unsigned bytes) {
   ++events_;
   ++lane_->events_logged;
+  lane_->untested_volatile_read = 0;
   if (!is_counted_) return;
   logs_[thread_].events.push_back({address, site, lane_->site, static_cast<uint16_t>(lane_->frames.size()),
                                    static_cast<uint8_t>(bytes), deed});
 }
 
-// A struct is moved in the widest pieces that its alignment allows. Addresses count from their array's start,
-// which on a card is on a sector's boundary.
+// A struct is moved in the widest pieces that its alignment allows.
 void LaunchTrace::log_pieces(const Touch& touch, Site site, unsigned alignment, bool is_atomic) {
   const Deed deed = deed_of(touch.region->space, writes(touch.use), is_atomic);
-  const uint64_t first = (touch.region->number << 40) + touch.address - touch.region->start;
+  const uint64_t first = touch.region->logged(touch.address);
   const unsigned width = 1u << std::countr_zero(touch.bytes | alignment | 16);
   const size_t pieces = touch.bytes / width, logged = std::min(pieces, most_pieces_logged);
   for (size_t piece = 0; piece < logged; ++piece) log(deed, site, first + piece * width, width);

@@ -75,6 +75,7 @@ class LaunchTrace final : public cpu::BlockObserver {
     Site site, call_site;  // the last that it passed in the user's code; its last call, wherever that was
     size_t events_logged, events_at_last_turn;
     uint32_t branches;
+    Site untested_volatile_read;  // if that is the last thing it did
     std::array<RecentRead, 16> recent_reads;
   };
 

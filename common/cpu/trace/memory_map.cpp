@@ -23,12 +23,13 @@ void MemoryMap::add(Region region) {
     if (!old.is_freed || old.start + old.bytes <= region.start) break;
     regions_.erase(std::prev(after));
   }
-  region.number = ++regions_added_;
+  region.number = names_.size();
+  names_.push_back(region.name);
   regions_.insert_or_assign(region.start, region);
 }
 
 void MemoryMap::rename(Address start, const std::string& name) {
-  if (Region* region = find(start)) region->name = name;
+  if (Region* region = find(start)) region->name = names_[region->number] = name;
 }
 
 void MemoryMap::free(Address start, Site site) {
@@ -44,7 +45,7 @@ void MemoryMap::update_shared() {
     add({address_of(start), bytes, Space::shared, quoted(name)});
   }
   const auto dynamic = address_of(memory.dynamic());
-  if (!regions_.contains(dynamic)) add({dynamic, 0, Space::shared, "the dynamic shared memory"});
+  if (!regions_.contains(dynamic)) add({dynamic, 0, Space::shared, "{dynamic:0}"});
   regions_.at(dynamic).bytes = memory.dynamic_bytes();
 }
 

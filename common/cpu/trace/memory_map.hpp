@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "findings.hpp"
 
@@ -19,6 +20,8 @@ inline void* pointer_to(Address address) {
 enum class Space : uint8_t { global, shared, constant };
 
 struct Region {
+  static constexpr int offset_bits = 40;
+
   Address start;
   size_t bytes;
   Space space;
@@ -32,6 +35,9 @@ struct Region {
     return address - start < bytes && size <= bytes - (address - start) && !is_freed;
   }
 
+  // An address as the logs have it. It counts from the array's start, which on a card begins a sector.
+  uint64_t logged(Address address) const { return (number << offset_bits) + address - start; }
+
   // "element 7 of `in`", or "byte 28 of `in`" if the size of an element is not known.
   std::string name_part(Address address, size_t element_bytes) const;
 };
@@ -42,6 +48,8 @@ class MemoryMap {
   void add(Region region);
   void rename(Address start, const std::string& name);
   void free(Address start, Site site);
+
+  const std::string& name_at(uint64_t logged) const { return names_.at(logged >> Region::offset_bits); }
 
   // Adds the shared memory of the block that this OS thread is running.
   void update_shared();
@@ -61,8 +69,9 @@ class MemoryMap {
   Region* search(Address address);
 
   std::map<Address, Region> regions_;
+  std::vector<std::string> names_;  // by number, since a count outlives its array
   std::array<Region*, 8> recent_{};
-  size_t searches_ = 0, regions_added_ = 0, shared_variables_added_ = 0;
+  size_t searches_ = 0, shared_variables_added_ = 0;
 };
 
 inline std::string quoted(const std::string& name) { return '`' + name + '`'; }

@@ -57,6 +57,15 @@ void RaceVerdicts::add_write(Site site, uint64_t value, bool is_claim) {
   so_far.include_claim |= is_claim;
 }
 
+// That is how one warp waits for another. Between lanes, volatile is only a hope that they run in lock step.
+bool RaceVerdicts::is_polling(const Race& race) const {
+  const auto polls = [&](const Side& reader, const Side& writer) {
+    return writer.use == Use::volatile_write && polls_.contains(reader.place.site);
+  };
+  return race.distance != Distance::lanes &&
+         (polls(race.earlier, race.later) || polls(race.later, race.earlier));
+}
+
 std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
   constexpr const char* same_value = "The writers all store the same value, so their order does not matter.";
   if (writes(race.earlier.use) && writes(race.later.use)) {
@@ -79,6 +88,7 @@ std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
 
 void RaceVerdicts::report(Findings& findings) const {
   for (const auto& [sites, race] : races_) {
+    if (is_polling(race)) continue;
     const bool both_write = writes(race.earlier.use) && writes(race.later.use);
     const std::optional<const char*> excuse = excuse_for(race);
     std::vector<Place> places{race.earlier.place, race.later.place};

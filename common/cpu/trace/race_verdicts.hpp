@@ -50,6 +50,9 @@ class RaceVerdicts {
   // A read whose thread goes on to an atomic on the same word, which settles the matter.
   void add_peek(Site site) { peeks_.insert(site); }
 
+  // A volatile read whose value is tested at once, as in `while (*flag == 0)`.
+  void add_poll(Site site) { polls_.insert(site); }
+
   void report(Findings& findings) const;
 
  private:
@@ -70,11 +73,12 @@ class RaceVerdicts {
     bool are_all_alike, include_claim;
   };
 
+  bool is_polling(const Race& race) const;
   std::optional<const char*> excuse_for(const Race& race) const;
 
   std::map<std::pair<Site, Site>, Race> races_;
   std::unordered_map<Site, Writes> writes_;
-  std::unordered_set<Site> peeks_;
+  std::unordered_set<Site> peeks_, polls_;
 };
 
 }  // namespace ladder::trace

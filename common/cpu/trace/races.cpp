@@ -8,14 +8,12 @@
 namespace ladder::trace {
 namespace {
 
-bool is_flag(Use use) { return use != Use::read && use != Use::write; }
+bool is_flag(Use use) { return use == Use::atomic || use == Use::volatile_read; }
 
-// Volatile is how a warp polls another's flag. Between lanes, or between two writers, it is only hope.
-bool may_race(Use a, Use b, bool in_one_warp) {
+bool may_race(Use a, Use b) {
+  const auto is_plain = [](Use use) { return use == Use::read || use == Use::write; };
   if (!writes(a) && !writes(b)) return false;
-  if (!is_flag(a) || !is_flag(b)) return true;
-  if (a == Use::atomic || b == Use::atomic) return false;
-  return in_one_warp || (writes(a) && writes(b));
+  return is_plain(a) || is_plain(b) || (a != Use::atomic && b != Use::atomic);
 }
 
 }  // namespace
@@ -73,10 +71,10 @@ void RaceDetector::touch_word(const Touch& touch, size_t word, uint8_t bytes, bo
 }
 
 void RaceDetector::check_pair(const Entry& earlier, const Touch& touch, bool changes_value) {
+  if (!may_race(earlier.use, touch.use)) return;
   const Moment& moment = earlier.moment;
   const bool in_one_block = ordering_.is_in_this_block(moment.time);
   const bool in_one_warp = in_one_block && moment.warp == touch.thread / 32;
-  if (!may_race(earlier.use, touch.use, in_one_warp)) return;
   const unsigned lanes = ordering_.unordered_lanes(moment, touch.thread, is_flag(earlier.use));
   if (lanes == 0) return;
   const Rival rival{earlier.site, earlier.use, moment.warp * 32u + std::countr_zero(lanes),

@@ -1,5 +1,6 @@
 #include "report.hpp"
 
+#include <bit>
 #include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -30,10 +31,13 @@ json describe(const Tally::Example& example, Deed deed) {
           {"warp", example.warp}};
 }
 
-json describe(Site site, const KernelRecord& kernel) {
+json describe(Site site, const KernelRecord& kernel, const MemoryMap& memory) {
   json tallies = json::array();
   kernel.tallies.for_each([&](Site at, Deed deed, const Tally& tally) {
+    const Request& example = tally.worst.request;
+    const uint64_t address = example.addresses[std::countr_zero(example.lanes)];
     tallies.push_back({{"site", at},
+                       {"array", deed < Deed::branch ? memory.name_at(address) : ""},
                        {"deed", deed_names[static_cast<int>(deed)]},
                        {"requests", tally.requests},
                        {"cost", tally.cost},
@@ -49,9 +53,9 @@ json describe(Site site, const KernelRecord& kernel) {
           {"tallies", tallies}};
 }
 
-json describe(const Run& run) {
+json describe(const Run& run, const MemoryMap& memory) {
   json kernels = json::array();
-  for (const auto& [site, kernel] : run.kernels) kernels.push_back(describe(site, kernel));
+  for (const auto& [site, kernel] : run.kernels) kernels.push_back(describe(site, kernel, memory));
   return {{"rung", run.label.rung},
           {"case", run.label.case_name},
           {"elements", run.label.elements},
@@ -76,11 +80,11 @@ json describe(const Finding& finding) {
 
 }  // namespace
 
-void write_report(const Report& report, const std::string& path) {
+void write_report(const Report& report, const MemoryMap& memory, const std::string& path) {
   json whole{{"runs", json::array()},
              {"findings", json::array()},
              {"has_skipped_blocks", report.has_skipped_blocks}};
-  for (const Run& run : report.runs) whole["runs"].push_back(describe(run));
+  for (const Run& run : report.runs) whole["runs"].push_back(describe(run, memory));
   for (const Finding& finding : report.findings.all()) whole["findings"].push_back(describe(finding));
   const std::string draft = path + ".draft";
   if (std::ofstream(draft) << whole.dump(-1, ' ', false, json::error_handler_t::replace) << std::flush) {

@@ -6,6 +6,7 @@
 #include <runtime/observer.hpp>
 
 #include "findings.hpp"
+#include "memory_map.hpp"
 #include "replay.hpp"
 
 namespace ladder::trace {
@@ -31,6 +32,6 @@ struct Report {
 };
 
 // Replaces the file atomically, since the program may be stopped at any time.
-void write_report(const Report& report, const std::string& path);
+void write_report(const Report& report, const MemoryMap& memory, const std::string& path);
 
 }  // namespace ladder::trace

@@ -22,7 +22,7 @@ FindingKind kind_of(const cpu::Fault& fault) {
 }  // namespace
 
 void Tracer::save() {
-  write_report(report_, report_path_);
+  write_report(report_, memory_, report_path_);
   saved_at_ = Clock::now();
   findings_saved_ = report_.findings.all().size();
 }

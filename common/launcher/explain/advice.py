@@ -6,8 +6,7 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Tally
-from .instrument import Site
+from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Subject, Tally
 from .wording import number, plural
 
 ALL_DEEDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
@@ -16,10 +15,13 @@ _SPLIT_WEIGHT = 4  # a split makes a warp issue a few instructions again; a sect
 
 @dataclass(frozen=True)
 class Waste:
-    site: Site
-    deed: str
+    subject: Subject
     tally: Tally
     example: Request
+
+    @property
+    def deed(self) -> str:
+        return self.subject.deed
 
     @property
     def weight(self) -> int:
@@ -28,10 +30,9 @@ class Waste:
 
 def worst_waste(kernel: Kernel, deeds: Collection[str]) -> Waste | None:
     wastes = [
-        Waste(site, deed, tally, tally.worst)
-        for site, line in kernel.lines.items()
-        for deed, tally in line.items()
-        if deed in deeds and tally.worst
+        Waste(subject, tally, tally.worst)
+        for subject, tally in kernel.tallies.items()
+        if subject.deed in deeds and tally.worst
     ]
     return max(
         (waste for waste in wastes if _matters(waste, kernel)), key=lambda waste: waste.weight, default=None
@@ -51,17 +52,18 @@ def _matters(waste: Waste, kernel: Kernel) -> bool:
 
 
 def sentence(waste: Waste) -> str:
-    tally, verb = waste.tally, waste.deed.partition("_")[2]
+    tally, array = waste.tally, waste.subject.array
+    access = f"store to {array}" if waste.deed.endswith("store") else f"load from {array}"
     cost, ideal = tally.cost / tally.requests, tally.ideal / tally.requests
     if waste.deed in GLOBAL:
         return (
-            f"a warp's {verb} touches {plural(cost, 'sector')}, where {number(ideal)} would hold its bytes. "
-            + _cure_for_sectors(waste.example)
+            f"a warp's {access} touches {plural(cost, 'sector')}, where {number(ideal)} would hold its "
+            f"bytes. {_cure_for_sectors(waste.example)}"
         )
     if waste.deed in SHARED:
         return (
-            f"a warp's {verb} in shared memory has {plural(cost, 'bank conflict')}, and each costs another "
-            f"pass. {_cure_for_conflicts(waste.example)}"
+            f"a warp's {access} has {plural(cost, 'bank conflict')}, and each costs another pass through "
+            f"shared memory. {_cure_for_conflicts(waste.example)}"
         )
     if waste.deed in ATOMIC:
         return (
@@ -75,21 +77,24 @@ def sentence(waste: Waste) -> str:
         )
     return (
         f"a warp splits at {cost:.0%} of its branches here, and then goes each way in turn with some lanes "
-        "idle. Give the work to neighbouring threads, so that whole warps agree, or do without the branch."
+        "idle. Give neighbouring threads the same kind and amount of work, so that whole warps agree. A "
+        "branch round an instruction or two costs little."
     )
 
 
 def _stride(request: Request) -> int | None:
-    """The bytes from each lane's address to the next lane's, if that is always the same."""
+    """The bytes from each lane's address to the next lane's, if that is mostly the same."""
     lanes = list(request.lanes.items())
-    steps = {(b - a) / (next_lane - lane) for (lane, a), (next_lane, b) in zip(lanes, lanes[1:])}
-    return abs(int(steps.pop())) if len(steps) == 1 else None
+    steps = Counter((b - a) // (next_lane - lane) for (lane, a), (next_lane, b) in zip(lanes, lanes[1:]))
+    return next((abs(step) for step, count in steps.items() if count >= 0.7 * (len(lanes) - 1)), None)
 
 
 def _cure_for_sectors(request: Request) -> str:
     stride, lanes = _stride(request), request.lanes
     if stride == request.bytes and len(lanes) <= max(lanes) - min(lanes):
         return "A branch has left gaps between its lanes. Make the access once, outside the branch."
+    if stride == request.bytes and max(lanes.values()) - min(lanes.values()) >= 32 * request.bytes:
+        return "It spans several short rows. Make the block, or the team that shares a row, 32 threads wide."
     if stride == request.bytes:
         return (
             "Its lanes are neighbours, but start part of the way into a sector. Start them on a multiple of "
@@ -99,7 +104,7 @@ def _cure_for_sectors(request: Request) -> str:
         return (
             f"Its lanes are {stride} bytes apart, and each takes {request.bytes}. Give neighbouring lanes "
             "neighbouring elements, keep each field in an array of its own, or move a thread's values as one "
-            "aligned wide type."
+            "aligned wide type. If the thread goes on to use the rest, the cache softens the loss."
         )
     if stride:
         return (

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Tally
+from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Subject, Tally
 from .diagnosis import Diagnosis, Run
 from .findings import Finding
 
@@ -38,8 +38,15 @@ def _counts(tallies: Mapping[str, Tally]) -> _Json:
     return {deed: dict(zip(_FIELDS[deed], (t.requests, t.cost, t.ideal))) for deed, t in tallies.items()}
 
 
+def _line(tallies: Mapping[Subject, Tally]) -> _Json:
+    by_deed: dict[str, Tally] = {}
+    for subject, tally in tallies.items():
+        by_deed[subject.deed] = by_deed.get(subject.deed, Tally()) + tally
+    return _counts(by_deed)
+
+
 def _kernel(kernel: Kernel) -> _Json:
-    lines = sorted(kernel.lines.items(), key=lambda item: (item[0].file, item[0].line))
+    lines = sorted(kernel.by_line().items())
     return {
         "name": kernel.span.name,
         "launches": kernel.launches,
@@ -47,7 +54,7 @@ def _kernel(kernel: Kernel) -> _Json:
         "traced_blocks": kernel.traced_blocks,
         "sampled": kernel.is_sampled,
         **_counts({deed: kernel.total(deed) for deed in _FIELDS}),
-        "lines": [{"file": str(site.file), "line": site.line, **_counts(line)} for site, line in lines],
+        "lines": [{"file": str(file), "line": line, **_line(tallies)} for (file, line), tallies in lines],
     }
 
 

@@ -49,6 +49,10 @@ class Program:
     sites: dict[int, Site]
     unset_variables: list[UnsetVariable]
 
+    def line_of(self, file: Path, number: int) -> str:
+        lines = self.sources.get(file, [])
+        return lines[number - 1] if 0 < number <= len(lines) else ""
+
 
 def find_clang() -> str | None:
     """Distributions often install it only under a name with its version."""

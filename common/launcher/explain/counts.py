@@ -4,9 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from .instrument import Site, Span
+from . import names
+from .compiling import Program
+from .instrument import Span
 
 GLOBAL, SHARED = ("global_load", "global_store"), ("shared_load", "shared_store")
 ATOMIC = ("global_atomic", "shared_atomic")
@@ -44,6 +47,15 @@ class Tally:
         return Tally(self.requests + other.requests, self.cost + other.cost, self.ideal + other.ideal, worst)
 
 
+class Subject(NamedTuple):
+    """What a tally is of."""
+
+    file: Path
+    line: int
+    deed: str
+    array: str  # in backticks if it has a name
+
+
 @dataclass
 class Kernel:
     span: Span
@@ -52,40 +64,44 @@ class Kernel:
     traced_blocks: int = 0
     traced_warps: int = 0
     has_block_cut_short: bool = False
-    lines: dict[Site, dict[str, Tally]] = field(default_factory=dict)  # and then by deed
+    tallies: dict[Subject, Tally] = field(default_factory=dict)
+    functions: list[Span] = field(default_factory=list)  # in which it touched memory or split a warp
 
     @property
     def is_sampled(self) -> bool:
         return self.traced_blocks < self.blocks or self.has_block_cut_short
 
     def total(self, *deeds: str) -> Tally:
-        return sum(
-            (tally for line in self.lines.values() for deed, tally in line.items() if deed in deeds), Tally()
-        )
+        return sum((tally for subject, tally in self.tallies.items() if subject.deed in deeds), Tally())
 
-    def add(self, stored: Mapping[str, Any], sites: Mapping[int, Site]) -> None:
+    def by_line(self) -> dict[tuple[Path, int], dict[Subject, Tally]]:
+        lines: dict[tuple[Path, int], dict[Subject, Tally]] = {}
+        for subject, tally in self.tallies.items():
+            lines.setdefault((subject.file, subject.line), {})[subject] = tally
+        return lines
+
+    def add(self, stored: Mapping[str, Any], program: Program) -> None:
         self.launches += stored["launches"]
         self.blocks += stored["blocks"]
         self.traced_blocks += stored["traced_blocks"]
         self.traced_warps += stored["traced_warps"]
         self.has_block_cut_short |= stored["has_block_cut_short"]
         for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["deed"])):
-            site = sites[entry["site"]]
-            # A template's instances, and a lambda and its function, have sites of their own on one line.
-            same = next(
-                (known for known in self.lines if (known.file, known.line) == (site.file, site.line)), site
-            )
-            line = self.lines.setdefault(same, {})
+            site, array = program.sites[entry["site"]], names.fill_in(entry["array"], program, self.span)
+            subject = Subject(site.file, site.line, entry["deed"], array)
             tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]))
-            line[entry["deed"]] = line.get(entry["deed"], Tally()) + tally
+            self.tallies[subject] = self.tallies.get(subject, Tally()) + tally
+            if (array or tally.cost) and site.function not in self.functions:
+                self.functions.append(site.function)
 
 
-def gather_kernels(stored: Iterable[Mapping[str, Any]], sites: Mapping[int, Site]) -> list[Kernel]:
-    """One for each `__global__` function, in the order of their first launches."""
+def gather_kernels(stored: Iterable[Mapping[str, Any]], program: Program) -> list[Kernel]:
+    """One for each `__global__` function, in the order of the source."""
     kernels: dict[int, Kernel] = {}
     for entry in stored:
-        kernels.setdefault(entry["site"], Kernel(sites[entry["site"]].function)).add(entry, sites)
-    return list(kernels.values())
+        span = program.sites[entry["site"]].function
+        kernels.setdefault(entry["site"], Kernel(span)).add(entry, program)
+    return sorted(kernels.values(), key=lambda kernel: (kernel.span.file, kernel.span.lines.start))
 
 
 def total(kernels: Iterable[Kernel], *deeds: str) -> Tally:

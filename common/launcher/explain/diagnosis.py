@@ -69,8 +69,7 @@ def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
     ending = run_limited([str(program.path), *arguments], {"LADDER_TRACE": str(path)})
     report = json.loads(path.read_bytes()) if path.exists() else {"runs": [], "findings": []}
     runs = [
-        Run(**{**run, "kernels": counts.gather_kernels(run["kernels"], program.sites)})
-        for run in report["runs"]
+        Run(**{**run, "kernels": counts.gather_kernels(run["kernels"], program)}) for run in report["runs"]
     ]
     counted = (kernel for run in report["runs"] if run["is_counted"] for kernel in run["kernels"])
     found = findings.read_findings(report, program)
@@ -78,7 +77,7 @@ def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
         program,
         ending,
         runs,
-        counts.gather_kernels(counted, program.sites),
+        counts.gather_kernels(counted, program),
         [finding for finding in found if not finding.is_note],
         [finding for finding in found if finding.is_note],
         report.get("has_skipped_blocks", False),

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from . import names
 from .compiling import Program, UnsetVariable
-
-_ALLOCATED = re.compile(
-    r"\bcuda(?:Malloc|HostAlloc|GetSymbolAddress)\w*\s*\([^&,]*&\s*\(?([\w.]+(?:->\w+)?)\)?\s*\)?\s*,"
-)
+from .instrument import Span
 
 
 @dataclass(frozen=True)
@@ -41,10 +38,11 @@ class Finding:
 def read_findings(report: Mapping[str, Any], program: Program) -> list[Finding]:
     found = [_unset_variable(variable) for variable in program.unset_variables]
     for stored in report["findings"]:
-        run, kernel = report["runs"][stored["run"]], program.sites.get(stored["kernel"])
-        places = tuple(_place(place, program) for place in stored["places"])
+        run, entry = report["runs"][stored["run"]], program.sites.get(stored["kernel"])
+        kernel = entry.function if entry else None
+        places = tuple(_place(place, program, kernel) for place in stored["places"])
         options = f"--size {run['case']} --block {run['block']}" if run["elements"] else ""
-        name = kernel.function.name if kernel else ""
+        name = kernel.name if kernel else ""
         found.append(
             Finding(
                 stored["kind"],
@@ -70,23 +68,9 @@ def _without_echoes(found: Sequence[Finding]) -> list[Finding]:
     return list(kept.values())
 
 
-def _place(stored: Mapping[str, Any], program: Program) -> Place:
-    def fill_in(blank: re.Match[str]) -> str:
-        site = program.sites.get(int(blank[2]))
-        if not site:
-            return "an array" if blank[1] == "array" else "an earlier call"
-        if blank[1] == "line":
-            return f"line {site.line}"
-        named = _ALLOCATED.findall(source_line(program, site.file, site.line))
-        return f"`{named[0]}`" if len(named) == 1 else f"the array from line {site.line}"
-
-    site, deed = program.sites.get(stored["site"]), re.sub(r"\{(line|array):(\d+)\}", fill_in, stored["deed"])
+def _place(stored: Mapping[str, Any], program: Program, kernel: Span | None) -> Place:
+    site, deed = program.sites.get(stored["site"]), names.fill_in(stored["deed"], program, kernel)
     return Place(site.file, site.line, deed) if site else Place(next(iter(program.sources)), 0, deed)
-
-
-def source_line(program: Program, file: Path, line: int) -> str:
-    lines = program.sources.get(file, [])
-    return lines[line - 1] if 0 < line <= len(lines) else ""
 
 
 def _unset_variable(variable: UnsetVariable) -> Finding:

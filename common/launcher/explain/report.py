@@ -10,7 +10,7 @@ from ..listing import aligned
 from . import annotated, counts
 from .compiling import Program
 from .diagnosis import Diagnosis, Ending, Run
-from .findings import Finding, source_line
+from .findings import Finding
 from .wording import number, paragraph, plural, printable
 
 _MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
@@ -52,11 +52,7 @@ def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
 
     def per_request(run: Run, deed: str) -> str:
         tally = counts.total(run.kernels, deed)
-        return (
-            f"{number(tally.cost / tally.requests)}/{number(tally.ideal / tally.requests)}"
-            if tally.requests
-            else "0"
-        )
+        return annotated.sectors_over_ideal(tally) if tally.requests else "0"
 
     columns = [["a load", *(per_request(run, "global_load") for run in runs)]]
     columns.append(["a store", *(per_request(run, "global_store") for run in runs)])
@@ -71,7 +67,7 @@ def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
 
 def summary_caption(diagnosis: Diagnosis) -> str:
     case = diagnosis.counted_rungs[0].case
-    return f"At size {case}: sectors/ideal for one request, and then totals for every 32 elements."
+    return f"At size {case}: sectors/ideal for one load and one store, and then totals for every 32 elements."
 
 
 def of_findings(found: Sequence[Finding], program: Program) -> str:
@@ -98,7 +94,7 @@ def _finding(finding: Finding, program: Program) -> str:
     for place, following in zip(finding.places, [*finding.places[1:], None]):
         lines.append(f"  {shown(place.file)}:{place.line}: {place.deed}")
         is_repeated = following and (following.file, following.line) == (place.file, place.line)
-        if (text := source_line(program, place.file, place.line).strip()) and not is_repeated:
+        if (text := program.line_of(place.file, place.line).strip()) and not is_repeated:
             lines.append(f"      {text}")
     return printable("\n".join([*lines, paragraph(finding.cure, "  ")]))
 

@@ -1,0 +1,32 @@
+"""Fills in the blanks that the tracer leaves for what only the source can tell: lines and arrays' names."""
+
+from __future__ import annotations
+
+import re
+
+from .compiling import Program
+from .instrument import Span
+
+_ALLOCATION = re.compile(r"\bcuda(?:Malloc|HostAlloc|GetSymbolAddress)\w*\s*\([^&,]*&[\s(]*([\w.>-]+)[\s)]*,")
+_DYNAMIC_SHARED = re.compile(r"\bextern\b[^;]*__shared__[^;]*?(\w+)\s*\[\s*\]")
+
+
+def fill_in(text: str, program: Program, kernel: Span | None) -> str:
+    def fill(blank: re.Match[str]) -> str:
+        site = program.sites.get(int(blank[2]))
+        if blank[1] == "dynamic":
+            return _dynamic_shared(program, kernel)
+        if not site:
+            return "an array" if blank[1] == "array" else "an earlier call"
+        if blank[1] == "line":
+            return f"line {site.line}"
+        named = _ALLOCATION.findall(program.line_of(site.file, site.line))
+        return f"`{named[0]}`" if len(named) == 1 else f"the array from line {site.line}"
+
+    return re.sub(r"\{(line|array|dynamic):(\d+)\}", fill, text)
+
+
+def _dynamic_shared(program: Program, kernel: Span | None) -> str:
+    lines = (program.line_of(kernel.file, line) for line in kernel.lines) if kernel else ()
+    named = [name for line in lines for name in _DYNAMIC_SHARED.findall(line)]
+    return f"`{named[0]}`" if len(named) == 1 else "the dynamic shared memory"
