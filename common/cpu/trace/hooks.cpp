@@ -90,6 +90,14 @@ void ladder_trace_heap(Address start, size_t bytes) {
   if (LaunchTrace::active && start != 0) tracer->allocated(pointer_to(start), bytes);
 }
 
+// Before its free or delete. The memory is kept, or its next owner would seem to race with its last.
+Address ladder_trace_release(Address start) {
+  const Region* region = LaunchTrace::active ? tracer->memory().find(start) : nullptr;
+  if (region == nullptr || region->start != start) return start;
+  tracer->freed(pointer_to(start));
+  return 0;
+}
+
 }  // extern "C"
 
 // Before the program's own static objects, which may allocate. Without LADDER_TRACE it runs as any other

@@ -124,8 +124,10 @@ void LaunchTrace::leave_function() {
 }
 
 void LaunchTrace::branch(uint64_t way, Site site) {
-  ++lane_->branches;
-  if (lane_->untested_volatile_read) verdicts_.add_poll(lane_->untested_volatile_read);
+  if (RecentRead* read = lane_->just_read) {
+    read->is_tested = true;
+    if (read->is_volatile) verdicts_.add_poll(read->site);
+  }
   blame(site);
   log(Deed::branch, site, way);
 }
@@ -146,10 +148,10 @@ bool LaunchTrace::is_private(Address address) const {
 }
 
 Address LaunchTrace::access(const Access& access, Site site) {
-  return observe(access, site, !writes(access.use), false);
+  return observe(access, site, !writes(access.use), Intent::store);
 }
 
-Address LaunchTrace::observe(const Access& access, Site site, bool needs_old_value, bool is_choice) {
+Address LaunchTrace::observe(const Access& access, Site site, bool needs_old_value, Intent intent) {
   pending_write_.reset();
   if (access.bytes == 0 || is_private(access.address)) return access.address;
   Region* region = accesses_.locate(access, blame(site), thread_);
@@ -173,24 +175,25 @@ Address LaunchTrace::observe(const Access& access, Site site, bool needs_old_val
 
   RecentRead& recent = recent_read_of(touch.address);
   if (!writes(touch.use)) {
-    recent = {touch.address, touch.site, lane_->branches};
-    if (touch.use == Use::volatile_read) lane_->untested_volatile_read = touch.site;
+    recent = {touch.address, touch.site, touch.use == Use::volatile_read};
+    lane_->just_read = &recent;
     races_.touch(touch, false);
     return access.address;
   }
-  const bool was_read = recent.address == touch.address;
-  if (was_read && access.use == Use::atomic) verdicts_.add_peek(recent.site);
-  const bool was_tested = was_read && recent.branches != lane_->branches && access.use != Use::atomic;
-  pending_write_ = {touch, value_of(touch), is_choice || was_tested};
+  if (recent.address == touch.address) {
+    if (access.use == Use::atomic) verdicts_.add_peek(recent.site);
+    if (access.use != Use::atomic) intent = recent.is_tested ? Intent::claim : Intent::update;
+  }
+  pending_write_ = {touch, value_of(touch), intent};
   return access.address;
 }
 
 // A write is judged once it has happened, and its value is known.
 void LaunchTrace::complete_write() {
   if (!pending_write_) return;
-  const auto& [touch, old_value, is_claim] = *pending_write_;
+  const auto& [touch, old_value, intent] = *pending_write_;
   const uint64_t value = value_of(touch);
-  if (touch.use != Use::atomic || value != old_value) verdicts_.add_write(touch.site, value, is_claim);
+  if (touch.use != Use::atomic || value != old_value) verdicts_.add_write(touch.site, value, intent);
   races_.touch(touch, value != old_value);
   if (touch.use != Use::write) ordering_.write_flag(touch.address);
   pending_write_.reset();
@@ -206,7 +209,7 @@ void* LaunchTrace::begins_atomic(void* address, size_t bytes, cpu::AtomicCall ca
   const Access access{address_of(address),          address_of(address), bytes,
                       static_cast<unsigned>(bytes), Use::atomic,         true};
   return pointer_to(observe(access, lane_->call_site, call != cpu::AtomicCall::exchange,
-                            call != cpu::AtomicCall::accumulate));
+                            call == cpu::AtomicCall::accumulate ? Intent::update : Intent::claim));
 }
 
 void LaunchTrace::ends_atomic() {
@@ -275,7 +278,7 @@ void LaunchTrace::fences(cpu::FenceScope scope) {
 void LaunchTrace::log(Deed deed, Site site, uint64_t address, unsigned bytes) {
   ++events_;
   ++lane_->events_logged;
-  lane_->untested_volatile_read = 0;
+  lane_->just_read = nullptr;
   if (!is_counted_) return;
   logs_[thread_].events.push_back({address, site, lane_->site, static_cast<uint16_t>(lane_->frames.size()),
                                    static_cast<uint8_t>(bytes), deed});

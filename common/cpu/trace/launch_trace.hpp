@@ -67,22 +67,22 @@ class LaunchTrace final : public cpu::BlockObserver {
   struct RecentRead {
     Address address;
     Site site;
-    uint32_t branches;  // that the thread had taken by then
+    bool is_volatile;
+    bool is_tested = false;  // by a branch straight after it
   };
 
   struct Lane {
     std::vector<Frame> frames;
     Site site, call_site;  // the last that it passed in the user's code; its last call, wherever that was
     size_t events_logged, events_at_last_turn;
-    uint32_t branches;
-    Site untested_volatile_read;  // if that is the last thing it did
+    RecentRead* just_read;  // if that is the last thing it did
     std::array<RecentRead, 16> recent_reads;
   };
 
   struct PendingWrite {
     Touch touch;
     uint64_t old_value;
-    bool is_claim;
+    Intent intent;
   };
 
   Site blame(Site site);
@@ -91,7 +91,7 @@ class LaunchTrace final : public cpu::BlockObserver {
   RecentRead& recent_read_of(Address address) {
     return lane_->recent_reads[address / 4 * 0x9e3779b1 >> 16 & 15];
   }
-  Address observe(const Access& access, Site site, bool needs_old_value, bool is_choice);
+  Address observe(const Access& access, Site site, bool needs_old_value, Intent intent);
   void log(Deed deed, Site site, uint64_t address = 0, unsigned bytes = 0);
   void log_pieces(const Touch& touch, Site site, unsigned alignment, bool is_atomic);
   void keep_logs_short();

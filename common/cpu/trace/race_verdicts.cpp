@@ -51,10 +51,10 @@ void RaceVerdicts::add_race(const Rival& rival, uint3 rival_block, const Touch& 
   races_.insert_or_assign(std::minmax(rival.site, touch.site), race);
 }
 
-void RaceVerdicts::add_write(Site site, uint64_t value, bool is_claim) {
+void RaceVerdicts::add_write(Site site, uint64_t value, Intent intent) {
   Writes& so_far = writes_.try_emplace(site, Writes{value, true, false}).first->second;
-  so_far.are_all_alike &= value == so_far.value;
-  so_far.include_claim |= is_claim;
+  so_far.are_all_alike &= value == so_far.value && intent != Intent::update;  // or it is by chance
+  so_far.include_claim |= intent == Intent::claim;
 }
 
 // That is how one warp waits for another. Between lanes, volatile is only a hope that they run in lock step.

@@ -29,6 +29,9 @@ struct Touch {
   std::string name_target() const { return region->name_part(address, is_whole_element ? bytes : 0); }
 };
 
+// `level[v] = depth`; the same after `if (level[v] < 0)`; and `level[v] += 1`.
+enum class Intent : uint8_t { store, claim, update };
+
 enum class Distance : uint8_t { lanes, warps, blocks };
 
 // The earlier of two accesses that race.
@@ -44,8 +47,7 @@ class RaceVerdicts {
   bool is_news(const Rival& rival, const Touch& touch, bool changes_value) const;
   void add_race(const Rival& rival, uint3 rival_block, const Touch& touch, bool changes_value);
 
-  // `is_claim`: the thread tested this very word first, as in `if (level[v] < 0) level[v] = depth`.
-  void add_write(Site site, uint64_t value, bool is_claim);
+  void add_write(Site site, uint64_t value, Intent intent);
 
   // A read whose thread goes on to an atomic on the same word, which settles the matter.
   void add_peek(Site site) { peeks_.insert(site); }

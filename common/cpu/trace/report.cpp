@@ -50,6 +50,7 @@ json describe(Site site, const KernelRecord& kernel, const MemoryMap& memory) {
           {"traced_blocks", kernel.traced_blocks},
           {"traced_warps", kernel.traced_warps},
           {"has_block_cut_short", kernel.has_block_cut_short},
+          {"has_stopped", kernel.has_stopped},
           {"tallies", tallies}};
 }
 

@@ -14,7 +14,7 @@ namespace ladder::trace {
 struct KernelRecord {
   uint64_t launches = 0, blocks = 0, traced_blocks = 0, traced_warps = 0;
   uint64_t events = 0;  // what tracing it has cost
-  bool has_block_cut_short = false;
+  bool has_block_cut_short = false, has_stopped = false;
   Tallies tallies;
 };
 

@@ -104,9 +104,13 @@ std::optional<cpu::Fault> Tracer::run(const cpu::Launch& launch, cpu::ThreadOrde
 
   KernelRecord* kernel = trace->kernel();
   if (kernel == nullptr) {
-    launch_refused(launch, "it is not declared __global__");
+    report_on_host({FindingKind::launch,
+                    "A launch of a function that is no kernel",
+                    {{cpu::last_site, quoted(launch.kernel_name) + " is not declared __global__"}},
+                    "nvcc refuses this. Put __global__ before the function."});
     return fault;
   }
+  kernel->has_stopped |= fault.has_value();
   kernel->blocks += cpu::count_blocks(launch);
   const bool is_new_kernel = ++kernel->launches == 1 && report_.runs.back().label.is_counted;
   if (is_new_kernel || report_.findings.all().size() > findings_saved_ ||

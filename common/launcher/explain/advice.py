@@ -10,6 +10,7 @@ from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Subject, Tally
 from .wording import number, plural
 
 ALL_DEEDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
+_BETWEEN_ARRAYS = 2**39  # the tracer logs different arrays at least this far apart
 _SPLIT_WEIGHT = 4  # a split makes a warp issue a few instructions again; a sector or a conflict is one step
 
 
@@ -86,7 +87,8 @@ def _stride(request: Request) -> int | None:
     """The bytes from each lane's address to the next lane's, if that is mostly the same."""
     lanes = list(request.lanes.items())
     steps = Counter((b - a) // (next_lane - lane) for (lane, a), (next_lane, b) in zip(lanes, lanes[1:]))
-    return next((abs(step) for step, count in steps.items() if count >= 0.7 * (len(lanes) - 1)), None)
+    usual = (abs(step) for step, count in steps.items() if count >= 0.7 * (len(lanes) - 1))
+    return next((step for step in usual if step < _BETWEEN_ARRAYS), None)
 
 
 def _cure_for_sectors(request: Request) -> str:

@@ -29,11 +29,11 @@ def describe(kernel: Kernel, program: Program) -> str:
 def _heading(kernel: Kernel) -> str:
     launches = plural(kernel.launches, "launch", "launches")
     heading = f"{kernel.span.name}: {launches}, {plural(kernel.blocks, 'block')}"
-    if kernel.traced_blocks < kernel.blocks:
-        heading += f"; sampled, with {number(kernel.traced_blocks)} of them traced"
-    if kernel.has_block_cut_short:
-        heading += "; sampled, with a very long block traced only in part"
-    return heading
+    if kernel.has_stopped:
+        return f"{heading}; stopped by a fault"
+    in_part = ", a very long one only in part" if kernel.has_block_cut_short else ""
+    sampling = f"; sampled, with {plural(kernel.traced_blocks, 'block')} traced{in_part}"
+    return heading + sampling * kernel.is_sampled
 
 
 def worst_line(kernel: Kernel, deeds: Collection[str]) -> str:

@@ -94,7 +94,12 @@ def compile_traced(file: Path, exercise: Exercise | None, scratch: Path) -> Prog
         f"-I{folder}" for folder in (ROOT / "common/cpu/include", ROOT / "common/include", source.parent)
     ]
     warnings = _step([clang, *_FRONT_END, *includes, copy_of(source), "-o", unoptimised], file)
-    instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)
+    try:
+        instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)
+    except (ValueError, LookupError) as error:
+        raise MachineError(
+            f"{clang} wrote something that explain cannot read ({error}); LADDER_CLANG picks another"
+        ) from error
     if not re.search(r"(?m)^define .*@main\(", instrumented.text):
         raise CompileError(f"{shown(file)} has no main() to launch its kernels")
     unoptimised.write_text(instrumented.text, encoding="utf-8")

@@ -64,12 +64,13 @@ class Kernel:
     traced_blocks: int = 0
     traced_warps: int = 0
     has_block_cut_short: bool = False
+    has_stopped: bool = False  # at a fault
     tallies: dict[Subject, Tally] = field(default_factory=dict)
     functions: list[Span] = field(default_factory=list)  # in which it touched memory or split a warp
 
     @property
     def is_sampled(self) -> bool:
-        return self.traced_blocks < self.blocks or self.has_block_cut_short
+        return not self.has_stopped and (self.traced_blocks < self.blocks or self.has_block_cut_short)
 
     def total(self, *deeds: str) -> Tally:
         return sum((tally for subject, tally in self.tallies.items() if subject.deed in deeds), Tally())
@@ -86,6 +87,7 @@ class Kernel:
         self.traced_blocks += stored["traced_blocks"]
         self.traced_warps += stored["traced_warps"]
         self.has_block_cut_short |= stored["has_block_cut_short"]
+        self.has_stopped |= stored["has_stopped"]
         for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["deed"])):
             site, array = program.sites[entry["site"]], names.fill_in(entry["array"], program, self.span)
             subject = Subject(site.file, site.line, entry["deed"], array)

@@ -22,6 +22,7 @@ declare i64 @ladder_trace_index(i64, i64, i64, i64, i64, i32) nounwind
 declare i64 @ladder_trace_access(i64, i64, i64, i32, i32, i32) nounwind
 declare void @ladder_trace_written() nounwind
 declare void @ladder_trace_heap(i64, i64) nounwind
+declare i64 @ladder_trace_release(i64) nounwind
 """
 _WRITE, _VOLATILE, _WHOLE_ELEMENT = 1, 2, 4
 
@@ -31,6 +32,7 @@ _PLAIN_ACCESS = re.compile(r"(  (?:\S+ = load|store) (?:volatile )?)(?!atomic|vo
 _COPY = re.compile(r"(  call void @llvm\.mem(cpy|move|set)\.[\w.]+\()(.*?)(\)(?: #\d+)?(?:, !.*)?)$")
 _CALL = re.compile(r"  (?:(\S+) = )?(?:tail )?(call|invoke) ")
 _HEAP_CALL = re.compile(r"(\S+) @(?:malloc|_Znwm|_Znam)\(([^)]*)\)")
+_RELEASE_CALL = re.compile(r"@(?:free|_Zd[la]Pvm?)\(([^,)]*)")
 _HOST_CALL = re.compile(r"@\S*(cuda[A-Z]|ladder3cpu6launch)")
 
 # From an instruction's index, and which of its deeds is meant, to a site.
@@ -144,6 +146,11 @@ class DeviceFunction:
 
     def _function_call(self, index: int, line: str, result: str | None) -> None:
         self._call("call", self._site(index))
+        if release := _RELEASE_CALL.search(line):
+            pointer = ir.operand(release[1])
+            address = self._compute(f"call i64 @ladder_trace_release({self._as_i64(pointer)})")
+            other = self._compute(f"inttoptr i64 {address} to {pointer.type}")
+            line = f"{line[: release.start(1)]}{pointer.type} {other}{line[release.end(1) :]}"
         self._body.append(line)
         if result and (heap := _HEAP_CALL.search(line)):
             self._call("heap", self._as_i64(Operand(heap[1], result)), str(ir.operand(heap[2])))

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..course import ROOT
-from . import hooking, ir
+from . import hooking, ir, pointers
 
 _BACK_END = ROOT / "common" / "cpu" / "include"
 
@@ -113,9 +113,7 @@ class Instrumented:
     def _declare(self, variables: Iterable[ir.Variable], is_typed: bool) -> str:
         """The function that tells the tracer of `__device__` variables, constants and string literals."""
         names, calls = [], []
-        for number, variable in enumerate(variables):
-            if re.search("thread_local|external", variable.linkage):
-                continue
+        for number, variable in enumerate(filter(pointers.is_program_data, variables)):
             name = _name_in_source(variable.symbol)
             name_type = f"[{len(name) + 1} x i8]"
             names.append(f'@traced.name.{number} = private constant {name_type} c"{name}\\00"')
@@ -138,6 +136,8 @@ class Instrumented:
 
 def _name_in_source(symbol: str) -> str:
     """A mangled name ends in the length of the last identifier, and then that."""
+    if symbol.startswith("@.str"):
+        return "string"
     name, rest = re.sub(r"[^\w.]", "", symbol, flags=re.ASCII), symbol if symbol.startswith("@_Z") else ""
     while length := re.search(r"\d+", rest):
         end = length.end() + int(length[0])

@@ -27,6 +27,9 @@ def fill_in(text: str, program: Program, kernel: Span | None) -> str:
 
 
 def _dynamic_shared(program: Program, kernel: Span | None) -> str:
-    lines = (program.line_of(kernel.file, line) for line in kernel.lines) if kernel else ()
-    named = [name for line in lines for name in _DYNAMIC_SHARED.findall(line)]
-    return f"`{named[0]}`" if len(named) == 1 else "the dynamic shared memory"
+    """By the one name that it has in the kernel, or else in the kernel's file."""
+    file = program.sources.get(kernel.file, []) if kernel else []
+    for lines in (file[kernel.lines.start - 1 : kernel.lines.stop - 1] if kernel else [], file):
+        if len(named := set(_DYNAMIC_SHARED.findall("\n".join(lines)))) == 1:
+            return f"`{named.pop()}`"
+    return "the dynamic shared memory"

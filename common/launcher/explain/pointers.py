@@ -53,7 +53,14 @@ class Origins:
             return True
         symbol = ir.SYMBOL.search(base.value)
         variable = self._module.variables.get(symbol[0]) if symbol else None
-        return bool(variable and re.search("thread_local|external", variable.linkage))
+        return bool(variable and not is_program_data(variable))
+
+
+def is_program_data(variable: ir.Variable) -> bool:
+    """Not the back end's, the C library's, or the compiler's copy of a local array's first values."""
+    return not (
+        re.search("thread_local|external", variable.linkage) or variable.symbol.startswith("@__const.")
+    )
 
 
 def bytes_of(kind: str) -> int | None:
