@@ -13,6 +13,9 @@ namespace {
 
 __global__ void increment(int* values) { ++values[threadIdx.x]; }
 
+// A preference for L1 stays with its kernel and lowers its occupancy, so this one is given none.
+__global__ void decrement(int* values) { --values[threadIdx.x]; }
+
 __global__ void wait_for_ticks(long long* elapsed, long long ticks) {
   const long long start = clock64();
   do {
@@ -129,7 +132,7 @@ TEST_CASE("an event without timing completes but tells no time") {
 TEST_CASE("occupancy is bounded by threads, blocks and shared memory") {
   const auto resident = [](int block, size_t shared_bytes) {
     int blocks = 0;
-    REQUIRE(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, increment, block, shared_bytes) ==
+    REQUIRE(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, decrement, block, shared_bytes) ==
             cudaSuccess);
     return blocks;
   };
@@ -139,7 +142,7 @@ TEST_CASE("occupancy is bounded by threads, blocks and shared memory") {
   CHECK(resident(32, 40 << 10) <= attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor) / (40 << 10));
 
   int grid = 0, block = 0;
-  CHECK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, increment, 0, 256) == cudaSuccess);
+  CHECK(cudaOccupancyMaxPotentialBlockSize(&grid, &block, decrement, 0, 256) == cudaSuccess);
   CHECK(block == 256);
   CHECK(grid == resident(256, 0) * attribute(cudaDevAttrMultiProcessorCount));
 }
