@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from . import build, course, packages
 from .errors import WRONG_RESULT
+from .explain import compiling
 
 
 def test(backend: str | None, ctest_options: Sequence[str]) -> int:
@@ -16,6 +17,8 @@ def test(backend: str | None, ctest_options: Sequence[str]) -> int:
     if backend is None and chosen[0][0] == "gpu":
         chosen.insert(0, build.choose_backend("cpu"))
     python = packages.python_with(["matplotlib", "pytest"])
+    if chosen[0][0] == "cpu":
+        compiling.require_clang()  # now, while there is a terminal to ask at
     needs = {"tests", *(use for exercise in course.exercises() for use in exercise.uses)}
 
     failed = False

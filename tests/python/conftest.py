@@ -12,11 +12,11 @@ from common.launcher.course import ROOT
 def ladder(tmp_path):
     """Runs ./ladder from another folder, which also takes its results and charts."""
 
-    def run(*arguments):
+    def run(*arguments, **environment):
         return subprocess.run(
             [sys.executable, ROOT / "ladder", *arguments],
             cwd=tmp_path,
-            env={**os.environ, "LADDER_HOME": str(tmp_path)},
+            env={**os.environ, "LADDER_HOME": str(tmp_path), **environment},
             stdin=subprocess.DEVNULL,
             capture_output=True,
             text=True,

@@ -39,11 +39,11 @@ _HOST_CALL = re.compile(r"@\S*(cuda[A-Z]|ladder3cpu6launch)")
 SiteOf = Callable[[int, int], int]
 
 
-def hook_host_function(function: ir.Function, site_of: SiteOf) -> None:
-    """Only so that an allocation, a copy or a launch knows its line."""
+def hook_host_function(function: ir.Function, site_of: SiteOf, kernels: set[str]) -> None:
+    """Only so that an allocation, a copy, a launch or a plain call of a kernel knows its line."""
     body = []
     for index, line in enumerate(function.body):
-        if _CALL.match(line) and _HOST_CALL.search(line):
+        if _CALL.match(line) and (_HOST_CALL.search(line) or kernels & set(ir.SYMBOL.findall(line))):
             body.append(f"  call void @ladder_trace_call(i32 {site_of(index, 0)})")
         body.append(line)
     function.body = body

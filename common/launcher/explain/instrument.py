@@ -37,6 +37,7 @@ class Instrumented:
         self.device_code: list[Span] = []
         self._module, self._sources, self._next_site = ir.Module(text), sources, 1
         self._marks = self._module.annotations()
+        self._kernels = {symbol for symbol, mark in self._marks.items() if mark == "kernel"}
         reached = self._reach([*self._marks, *self._functions_in_tables()])
         for symbol, function in self._module.functions.items():
             self._hook(function, symbol in reached)
@@ -95,10 +96,10 @@ class Instrumented:
             return site
 
         if not is_on_device:
-            hooking.hook_host_function(function, site_of)
+            hooking.hook_host_function(function, site_of, self._kernels)
             return
         self.device_code.append(span)
-        kernel_site = site_of(0, 0) if self._marks.get(function.symbol) == "kernel" else None
+        kernel_site = site_of(0, 0) if function.symbol in self._kernels else None
         hooking.DeviceFunction(self._module, function, site_of, is_library).hook(
             kernel_site, self._is_in_return
         )

@@ -1,0 +1,118 @@
+"""./ladder check holds a learner to the day's idea, and not only to its result."""
+
+import itertools
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from common.launcher import course, markers
+
+
+def lesson(name):
+    return course.select([name])[0].lesson
+
+
+def solution(name):
+    text = lesson(name).read_text()
+    (region,) = markers.regions(text)
+    return "\n".join(text.split("\n")[region.solution.start : region.solution.stop])
+
+
+@pytest.fixture
+def check(ladder, tmp_path):
+    def run(name, text):
+        (tmp_path / "own work").mkdir(exist_ok=True)
+        (tmp_path / "own work" / lesson(name).name).write_text(text)
+        done = ladder("check", name, "--dir", "own work", "--backend", "cpu")
+        done.failures = re.findall(r"(?m)^(\w*) +(\w+) +NO ", done.stdout)
+        return done
+
+    return run
+
+
+def with_solution(name, body):
+    return lesson(name).read_text().replace(solution(name), body)
+
+
+ONE_THREAD_ADDS = """extern __shared__ int partial[];
+const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+partial[threadIdx.x] = index < count ? values[index] : 0;
+__syncthreads();
+int sum = 0;
+for (unsigned i = 0; i < blockDim.x && threadIdx.x == 0; ++i) sum += partial[i];
+if (threadIdx.x == 0) ladder::atomic_add(total, sum);"""
+
+
+@pytest.mark.parametrize(
+    ("day", "body", "missed"),
+    [
+        ("day11", solution("day08"), ["atomics"]),
+        ("day11", solution("day10"), ["conflicts"]),
+        ("day11", ONE_THREAD_ADDS, ["shared"]),
+        ("day10", solution("day09"), ["shared", "divergence"]),
+    ],
+    ids=["8 for 11", "10 for 11", "no tree", "9 for 10"],
+)
+def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
+    done = check(day, with_solution(day, body))
+    assert (done.returncode, [measure for _, measure in done.failures]) == (1, missed)
+
+
+def test_an_unpadded_tile_fails_the_padded_rungs_whatever_its_own_budget_says(check):
+    text = (
+        lesson("day23").read_text().replace("side + padding", "side").replace("conflicts 0", "conflicts 99")
+    )
+    done = check("day23", text)
+    assert (done.returncode, done.failures) == (1, [("", "conflicts")] * 2)
+    assert "Rung padded_tile has too many" in done.stdout and "Rung shared_tile" not in done.stdout
+
+
+def test_a_race_fails_with_both_its_lines(check):
+    body = solution("day11").replace("    __syncthreads();\n", "    __syncwarp();\n")
+    done = check("day11", with_solution("day11", body))
+    assert done.returncode == 1 and ("", "faults") in done.failures
+    assert len(re.findall(r"own work/day11_reduce_sequential.cu:\d+: thread", done.stdout)) >= 2
+
+
+def test_the_compiler_points_at_the_learners_file(check):
+    text = with_solution("day11", "nonsense;")
+    done = check("day11", text)
+    assert done.returncode == 1
+    assert (
+        f"own work/day11_reduce_sequential.cu:{text.splitlines().index('nonsense;') + 1}:1: error"
+        in done.stderr
+    )
+
+
+def test_a_file_without_the_lessons_rung_fails(check):
+    done = check("day11", lesson("day08").read_text())
+    assert done.returncode == 1 and "must keep the lesson's rungs: sequential" in done.stderr
+
+
+def test_without_a_file_it_says_how_to_get_one(ladder):
+    done = ladder("check", "day11")
+    assert done.returncode == 2 and "./ladder practice day11" in done.stderr
+
+
+def test_watch_checks_again_at_each_save_and_a_pass_is_listed(ladder, tmp_path):
+    ladder("practice", "day08")
+    command = [sys.executable, course.ROOT / "ladder", "check", "day08", "--watch", "--backend", "cpu"]
+    environment = {**os.environ, "LADDER_HOME": str(tmp_path)}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as watcher:
+
+        def next_verdict():
+            return "".join(itertools.takewhile(lambda line: not line.startswith("Watching"), watcher.stdout))
+
+        try:
+            assert "Not yet" in next_verdict()
+            (tmp_path / "saved").write_bytes(lesson("day08").read_bytes())
+            (tmp_path / "saved").replace(tmp_path / "practice" / lesson("day08").name)
+            assert "Passed day08" in next_verdict()
+        finally:
+            watcher.send_signal(signal.SIGINT)
+    assert watcher.returncode == 0
+    assert re.search(r"day08_reduce_atomic .* passed \d{4}", ladder("list").stdout)

@@ -1,0 +1,32 @@
+"""What every exercise must do: have no fault, show true counts, and be fit to practise."""
+
+import pytest
+
+from common.launcher import course, markers
+from common.launcher.explain import compiling, documents, report
+from common.launcher.explain.diagnosis import diagnose
+
+pytestmark = pytest.mark.parametrize("exercise", course.exercises(), ids=lambda exercise: exercise.name)
+
+
+def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path, monkeypatch):
+    monkeypatch.chdir(course.ROOT)  # the listings name their files from there
+    diagnosis = diagnose(compiling.compile_traced(exercise.lesson, exercise, tmp_path), [])
+    assert (diagnosis.findings, diagnosis.notes) == ([], []), report.of_lesson(diagnosis)
+    assert diagnosis.ending.status == 0 and not any(run.status == "wrong" for run in diagnosis.runs)
+    assert diagnosis.counted_rungs and not any(kernel.is_sampled for kernel in diagnosis.kernels)
+    assert all(run.status == "ok" and run.kernels for run in diagnosis.counted_rungs)
+    stale = list(documents.outdated(exercise, diagnosis, course.ROOT))
+    assert not stale, f"run ./ladder explain {exercise.short_name} --record"
+
+
+def test_the_starter_fails_and_the_solution_passes(exercise, ladder, tmp_path):
+    assert ladder("practice", exercise.name).returncode == 0
+    done = ladder("check", exercise.name, "--backend", "cpu")
+    assert done.returncode == 1 and "does not compile" not in done.stderr
+    for rung in markers.budgets(exercise):
+        assert any(line.split()[:3] == [rung, "results", "NO"] for line in done.stdout.splitlines()), rung
+
+    (tmp_path / "practice" / exercise.lesson.name).write_bytes(exercise.lesson.read_bytes())
+    done = ladder("check", exercise.name, "--backend", "cpu")
+    assert done.returncode == 0, done.stdout + done.stderr

@@ -1,0 +1,139 @@
+"""Faults that must not be run on a card, or that need more than a mark on a line to be judged."""
+
+import pytest
+
+
+def places(findings):
+    return [(finding["kind"], *(place["line"] for place in finding["places"])) for finding in findings]
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "while (threadIdx.x < 100) data[threadIdx.x] += 1;",
+        "for (;;) {}",
+        'for (;;) printf("again");',
+        "for (;;) __syncthreads();",
+        "while (atomicAdd(data, 0) == 0) {}",
+    ],
+)
+def test_an_endless_loop_ends_in_a_message_with_its_line(explain, program, loop):
+    kernel = f"#include <cstdio>\n__global__ void spin(int* data) {{\n{loop}\n}}"
+    report = explain(program(kernel, "spin<<<8, 64>>>(data);"), LADDER_BLOCK_SECONDS="2")
+    assert (report.status, places(report.findings)) == (1, [("launch", 3)])
+    assert "does not end" in report.text and len(report.text) < 10_000
+
+
+def test_an_endless_loop_on_the_host_keeps_what_was_counted(explain, program):
+    file = program("__global__ void one(int* data) { *data = 1; }", "one<<<1, 1>>>(data); for (;;) {}")
+    report = explain(file, LADDER_EXPLAIN_SECONDS="2")
+    assert (report.status, report.kernels["one"]["global_store"]["requests"]) == (3, 1)
+    assert "stopped after 2 seconds" in report.text
+
+
+@pytest.mark.parametrize(
+    ("body", "found", "words"),
+    [
+        ("data[threadIdx.x * 100000000ll] = 1;", [("out_of_bounds", 3)], "element 100000000 of `data`"),
+        ("int* none = nullptr;\n*none = 1;", [("out_of_bounds", 4)], "null pointer"),
+        (
+            "__shared__ int tile[4][8];\ntile[0][threadIdx.x] = 1;",
+            [("out_of_bounds", 4)],
+            "index 8 where `tile`",
+        ),
+        ("memset(data, 0, size_t{1} << 40);", [("out_of_bounds", 3), ("out_of_bounds", 3)], "`data`"),
+        ("*data = deeper(1);", [("out_of_bounds", 1)], "overflows its stack"),
+        ("int sum;\nsum += data[0];\ndata[1 + threadIdx.x] = sum;", [("uninitialized", 4)], "`sum`"),
+        ("__trap();", [("launch", 3)], "__trap"),
+        ("int* own = new int;\ndelete own;\n*own = 1;", [("out_of_bounds", 5)], "freed at line 4"),
+        (
+            "if (threadIdx.x < 16)\n__syncwarp();\n__syncthreads();",
+            [("barrier", 4, 5)],
+            "thread 16 of block 0",
+        ),
+        ("__syncwarp(1);", [("barrier", 3)], "mask leaves it out"),
+        ("if (threadIdx.x > 7) return;\n__shfl_down_sync(~0u, 1, 4);", [("barrier", 4, 3)], "reads lane 8"),
+        ("for (int i = 0; i < threadIdx.x % 2 + 1; ++i)\n__syncthreads();", [("barrier", 4, 3)], "and ends"),
+    ],
+)
+def test_a_fault_gets_its_lines_and_its_cause(explain, program, body, found, words):
+    endless = "__device__ int deeper(int n) { return deeper(n + 1) + 1; }"
+    kernel = f"{endless}\n__global__ void k(int* data) {{\n{body}\n}}"
+    report = explain(program(kernel, "k<<<1, 32>>>(data);"))
+    assert (report.status, set(places(report.findings))) == (1, set(found))
+    assert words in report.findings[0]["message"]
+
+
+def test_the_hosts_slips_are_named(explain, program):
+    kernels = "void plain(int* data) { *data = 1; }\n__global__ void kernel(int* data) { *data = 1; }"
+    calls = "\nplain<<<1, 1>>>(data);\nkernel(data);\ncudaMemset(data, 0, 16385);"
+    report = explain(program(kernels, calls))
+    assert places(report.findings) == [("launch", 4), ("launch", 5, 2), ("out_of_bounds", 6)]
+
+
+def test_an_early_return_before_a_barrier_is_only_a_note(explain, program):
+    kernel = "__global__ void k(int* data) {\nif (threadIdx.x >= 40) return;\n__syncthreads();\n}"
+    report = explain(program(kernel, "k<<<1, 64>>>(data);"))
+    assert (report.status, report.findings, places(report.notes)) == (0, [], [("barrier", 3, 2)])
+
+
+def test_a_large_launch_is_sampled_gives_its_results_and_has_its_last_block_checked(explain, program):
+    kernel = """#include <cstdio>
+    __global__ void count_up(int* out) {
+      int sum = 0;
+      for (int i = 0; i < 200; ++i) sum += i;
+      out[blockIdx.x * blockDim.x + threadIdx.x] = sum;
+    }"""
+    launch = """int* out; cudaMallocManaged(&out, 4 * COUNT);
+    count_up<<<1024, 256>>>(out); cudaDeviceSynchronize();
+    int right = 0; for (int i = 0; i < COUNT; ++i) right += out[i] == 19900; printf("%d right", right);"""
+    report = explain(program(kernel, launch.replace("COUNT", "262144")))
+    counted = report.kernels["count_up"]
+    assert report.sampled and 0 < counted["traced_blocks"] < counted["blocks"] == 1024
+    assert counted["global_store"]["requests"] == 8 * counted["traced_blocks"]
+    assert report.status == 0 and "262144 right" in report.text and "sampled" in report.text
+
+    report = explain(program(kernel, launch.replace("COUNT", "262143")))
+    assert places(report.findings) == [("out_of_bounds", 5)]
+    assert "thread 255 of block 1023" in report.findings[0]["message"]
+
+
+def test_the_rest_of_cuda_cpp_is_traced_and_raises_no_alarm(explain, program):
+    kernels = """#include <algorithm>
+    #include <cuda_pipeline.h>
+    struct Shape { __device__ virtual int area() const = 0; };
+    struct Square : Shape { int side; __device__ int area() const override { return side * side; } };
+    struct Counter { int* count; __device__ ~Counter() { *count += 1; } };
+    namespace space { __device__ int calls; __constant__ int taps[4]; }
+    __shared__ int of_the_file[32];
+    __device__ int fetch(const int* from) { return *from; }
+    __device__ int (*fetcher)(const int*) = fetch;
+    template <class F> __global__ void apply(int* data, F f) {
+      data[threadIdx.x] = f(data + 64 + 2 * threadIdx.x);
+    }
+    __global__ void mixed(int* data) {
+      const int t = threadIdx.x, firsts[] = {1, 2, 3, 4};
+      Square square;
+      square.side = firsts[t % 4] + space::taps[t % 4] + "text"[t % 4];
+      const Shape& shape = square;
+      of_the_file[t] = std::max(shape.area(), t);
+      __syncthreads();
+      for (int i = 0; i < 3; ++i) { Counter counter{data + t}; if (t == i) break; }
+      __shared__ int4 staged[32];
+      __pipeline_memcpy_async(staged + t, reinterpret_cast<int4*>(data) + 32 + t, 16);
+      __pipeline_commit();
+      __pipeline_wait_prior(0);
+      int* own = static_cast<int*>(malloc(8));
+      own[1] = staged[t].x + of_the_file[t ^ 1];
+      atomicAdd(&space::calls, own[1]);
+      free(own);
+    }"""
+    launches = """mixed<<<1, 32>>>(data);
+    int (*f)(const int*); cudaMemcpyFromSymbol(&f, fetcher, sizeof f); apply<<<1, 32>>>(data, f);
+    void* calls; cudaGetSymbolAddress(&calls, space::calls); return cudaMemset(calls, 0, 4);"""
+    report = explain(program(kernels, launches))
+    assert (report.status, report.findings, report.notes) == (0, [], [])
+    (applied,) = (kernel for name, kernel in report.kernels.items() if name.startswith("apply<"))
+    assert applied["global_load"] == {"requests": 1, "sectors": 8, "ideal_sectors": 4}
+    assert report.kernels["mixed"]["global_atomic"] == {"requests": 1, "operations": 32}
+    assert "ended with status" not in report.text
