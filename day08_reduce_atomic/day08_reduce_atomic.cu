@@ -4,7 +4,7 @@
 __global__ void sum_atomic(const int* values, long long* total, size_t count) {
   // practice: There is a thread for each value, and perhaps a few more. Add this thread's to `*total`, which
   //   starts at 0, so that no addition is lost. ladder::atomic_add takes an address and a value.
-  // budget atomic: atomics 32
+  // budget atomic: requests 1, atomics 32
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   // `*total += value` is a load, an add and a store, and other threads would store in between.
   if (index < count) ladder::atomic_add(total, values[index]);

@@ -14,7 +14,7 @@ __global__ void relu_branch(const float* in, float* out, size_t count) {
 
 __global__ void relu_fmax(const float* in, float* out, size_t count) {
   // practice: There is a thread for each element, and perhaps a few more. Write its ReLU with one load, one
-  //   store, and no branch on its sign.
+  //   store, and no branch on its sign: neither `if` nor `?:`.
   // budget fmax: requests 2, divergence 0
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index < count) out[index] = fmaxf(in[index], 0);

@@ -2,47 +2,18 @@
 
 from __future__ import annotations
 
-import re
 import sys
 import tempfile
 import time
-from dataclasses import dataclass
 from pathlib import Path
 
-from . import build, course, markers, on_card, practice, progress
+from . import build, course, markers, on_card, practice, progress, verdicts
 from .course import Exercise
 from .errors import WRONG_RESULT, UsageError
-from .explain import annotated, compiling, counts, report
-from .explain.diagnosis import Diagnosis, Run, diagnose, run_limited
-from .explain.wording import number, paragraph, plural
-from .listing import aligned
+from .explain import compiling
+from .explain.diagnosis import diagnose
 
 _POLL_SECONDS = 0.25
-# The lines to look at when a measure is over its budget.
-_DEEDS = {
-    "sectors": counts.GLOBAL,
-    "conflicts": counts.SHARED,
-    "divergence": ("branch",),
-    "atomics": counts.ATOMIC,
-}
-
-
-_MEANINGS = {
-    "requests": "loads and stores in global memory, each by one warp",
-    "sectors": "32-byte sectors that its loads and stores touch",
-    "shared": "loads and stores in shared memory, each by one warp",
-    "conflicts": "passes through shared memory that bank conflicts add",
-    "divergence": "branches at which a warp splits",
-    "barriers": "waits of a warp at __syncthreads()",
-    "atomics": "atomic operations",
-}
-
-
-@dataclass(frozen=True)
-class Verdict:
-    subject: str
-    is_met: bool
-    detail: str
 
 
 def check(exercise: Exercise, folder: Path | None, watches: bool, backend: str | None) -> int:
@@ -112,80 +83,12 @@ def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: 
     is_safe = not diagnosis.findings and diagnosis.ending.status == 0
     right = [rung for rung in budgets if is_safe and not diagnosis.first_wrong(rung)]
     runner = on_card.build_on_card(exercise, file, card) if card and right else program.path
-    awkward = _run_awkward_sizes(runner, right) if right else {}
+    awkward = verdicts.at_awkward_sizes(runner, right, scratch) if right else {}
 
-    runs = {run.rung: run for run in diagnosis.counted_rungs}
-    verdicts = {
-        rung: [
-            _results(rung, diagnosis, awkward),
-            *_faults(rung, diagnosis),
-            *_budgets(runs.get(rung), budgets[rung]),
-        ]
-        for rung in dict.fromkeys([*runs, *budgets])
-    }
-    _show(verdicts, diagnosis)
-    has_passed = is_safe and all(verdict.is_met for own in verdicts.values() for verdict in own)
+    by_rung = verdicts.judge(diagnosis, budgets, awkward)
+    verdicts.show(by_rung, diagnosis)
+    has_passed = is_safe and all(verdict.is_met for own in by_rung.values() for verdict in own)
     if card and (timed := [rung for rung, verdict in awkward.items() if verdict.is_met]):
         print()
         has_passed &= on_card.time_beside_ours(exercise, runner, card, timed) == 0
     return has_passed
-
-
-def _run_awkward_sizes(program: Path, rungs: list[str]) -> dict[str, Verdict]:
-    ending = run_limited([str(program), "--check", "--rung", ",".join(rungs)], {})
-    rows = {rung: row for rung, *row in re.findall(r"(?m)^  (\w+) +(ok|wrong|skipped) +(.*)$", ending.output)}
-    trouble = ["", report.of_ending(ending) or "it did not run"]
-    if ending.status not in (0, WRONG_RESULT):
-        print(ending.output, end="", file=sys.stderr)
-        rows = {}
-    return {
-        rung: Verdict("results", rows.get(rung, trouble)[0] == "ok", rows.get(rung, trouble)[1])
-        for rung in rungs
-    }
-
-
-def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
-    if wrong := diagnosis.first_wrong(rung):
-        return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
-    return awkward.get(rung) or Verdict("results", False, "not judged until the faults are mended")
-
-
-def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
-    found = [finding for finding in diagnosis.findings if finding.rung in (rung, "")]
-    return [Verdict("faults", False, f"{plural(len(found), 'fault')}, shown above")] if found else []
-
-
-def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
-    if not run or run.status != "ok":  # what a wrong kernel costs says nothing
-        return [Verdict("budget", False, f"skipped: {run.reason}")] if run and run.status == "skipped" else []
-    if not run.kernels:
-        return [Verdict("budget", False, "it launches no kernel")]
-    if any(kernel.is_sampled for kernel in run.kernels):
-        return [Verdict("budget", False, "it does far more work than ours: too much to count")]
-    used = run.per_32_elements()
-    return [
-        Verdict(
-            name,
-            used[name] <= limit,
-            f"{number(used[name])} for every 32 elements; the budget is {number(limit)}",
-        )
-        for name, limit in limits.items()
-    ]
-
-
-def _show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis) -> None:
-    parts = [report.of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
-    for run in diagnosis.counted_rungs:
-        missed = [v.subject for v in verdicts[run.rung] if not v.is_met and v.subject in markers.MEASURES]
-        deeds = [deed for measure in missed for deed in _DEEDS.get(measure, ())]
-        excess = ", and too many ".join(_MEANINGS[measure] for measure in missed)
-        for kernel in run.kernels if missed and not diagnosis.findings else ():
-            parts.append(paragraph(f"Rung {run.rung} has too many {excess}."))
-            parts += [annotated.listing(kernel, diagnosis.program), annotated.worst_line(kernel, deeds)]
-    rows = [
-        [rung * (verdict is own[0]), verdict.subject, "ok" if verdict.is_met else "NO", verdict.detail]
-        for rung, own in verdicts.items()
-        for verdict in own
-    ]
-    for part in filter(None, [*parts, report.of_ending(diagnosis.ending), aligned(rows)]):
-        print(f"\n{part}", flush=True)

@@ -16,8 +16,7 @@ from dataclasses import dataclass
 
 from .course import Exercise
 from .errors import UsageError
-
-MEASURES = ("requests", "sectors", "shared", "conflicts", "divergence", "barriers", "atomics")
+from .explain.counts import MEASURES
 
 # Looser than the markers themselves, so that a misspelt one is an error and not a comment.
 _MARKER = re.compile(r"//\s*(practi[cs]e(?=\s*:)|budget(?=[\w\s,]*:)|end\s*practi[cs]e\b)", re.IGNORECASE)

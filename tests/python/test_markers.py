@@ -21,7 +21,7 @@ def made_up_lesson(seed):
         budgets = {}
         for line in range(rng.randint(0, 2)):
             rungs = [f"rung_{region}{line}{i}" for i in range(rng.randint(1, 3))]
-            limits = {measure: rng.randrange(999) / 8 for measure in rng.sample(markers.MEASURES, 2)}
+            limits = {measure: rng.randrange(999) / 8 for measure in rng.sample(list(markers.MEASURES), 2)}
             listed = ", ".join(f"{measure} {limit:g}" for measure, limit in limits.items())
             head.append(f"// budget {', '.join(rungs)}: {listed}")
             budgets.update(dict.fromkeys(rungs, limits))

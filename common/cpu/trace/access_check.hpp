@@ -15,6 +15,7 @@ struct Access {
   unsigned alignment;
   Use use;
   bool is_whole_element;
+  bool stores_literal = false;
 };
 
 class AccessCheck {

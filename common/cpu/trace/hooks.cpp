@@ -11,7 +11,7 @@ using ladder::cpu::last_site;
 namespace {
 
 // As hooking.py sets them.
-enum Flags : unsigned { is_write = 1, is_volatile = 2, is_whole_element = 4 };
+enum Flags : unsigned { is_write = 1, is_volatile = 2, is_whole_element = 4, is_literal = 8 };
 
 Tracer* tracer = nullptr;  // never destroyed: a program's static objects may free memory as they go
 
@@ -33,7 +33,7 @@ extern "C" {
 void ladder_trace_declare_variables();
 
 void ladder_trace_variable(Address start, size_t bytes, const char* name, int is_constant) {
-  tracer->memory().add({start, bytes, is_constant ? Space::constant : Space::global, quoted(name)});
+  tracer->memory().add({start, bytes, is_constant ? Space::constant : Space::global, quoted(name), true});
 }
 
 void ladder_trace_kernel(Site site) {
@@ -77,7 +77,8 @@ Address ladder_trace_access(Address address, Address base, size_t bytes, unsigne
                             Site site) {
   LaunchTrace* trace = passing(site);
   if (!trace) return address;
-  return trace->access({address, base, bytes, alignment, use_of(flags), (flags & is_whole_element) != 0},
+  return trace->access({address, base, bytes, alignment, use_of(flags), (flags & is_whole_element) != 0,
+                        (flags & is_literal) != 0},
                        site);
 }
 

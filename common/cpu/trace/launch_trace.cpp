@@ -181,8 +181,12 @@ Address LaunchTrace::observe(const Access& access, Site site, bool needs_old_val
     return access.address;
   }
   if (recent.address == touch.address) {
-    if (access.use == Use::atomic) verdicts_.add_peek(recent.site);
-    if (access.use != Use::atomic) intent = recent.is_tested ? Intent::claim : Intent::update;
+    if (access.use != Use::atomic) {
+      intent = recent.is_tested ? Intent::claim : Intent::update;
+      if (recent.is_tested) verdicts_.add_claim(recent.site, touch.site, access.stores_literal);
+    } else if (intent == Intent::claim) {
+      verdicts_.add_peek(recent.site);
+    }
   }
   pending_write_ = {touch, value_of(touch), intent};
   return access.address;
@@ -193,7 +197,7 @@ void LaunchTrace::complete_write() {
   if (!pending_write_) return;
   const auto& [touch, old_value, intent] = *pending_write_;
   const uint64_t value = value_of(touch);
-  if (touch.use != Use::atomic || value != old_value) verdicts_.add_write(touch.site, value, intent);
+  if (touch.use != Use::atomic || value != old_value) verdicts_.add_write(touch, value, intent);
   races_.touch(touch, value != old_value);
   if (touch.use != Use::write) ordering_.write_flag(touch.address);
   pending_write_.reset();

@@ -106,7 +106,7 @@ class LaunchTrace final : public cpu::BlockObserver {
   uint64_t events_ = 0, events_before_block_ = 0, blocks_ = 0;
 
   Ordering ordering_;
-  RaceVerdicts verdicts_;
+  RaceVerdicts verdicts_{report_.agreed_writes};
   RaceDetector races_{ordering_, verdicts_};
   AccessCheck accesses_{memory_, report_.findings};
   MeetingCheck meetings_{report_.findings};

@@ -53,7 +53,7 @@ Region* MemoryMap::search(Address address) {
   auto after = regions_.upper_bound(address);
   if (after == regions_.begin()) return nullptr;
   Region& region = (--after)->second;
-  if (address - region.start > region.bytes) return nullptr;
+  if (address - region.start >= region.bytes + !region.is_static) return nullptr;
   return recent_[searches_++ % recent_.size()] = &region;
 }
 
@@ -61,9 +61,10 @@ const Region* MemoryMap::nearest(Address address) const {
   const auto after = regions_.upper_bound(address);
   if (after != regions_.begin()) {
     const Region& before = std::prev(after)->second;
-    if (address - before.start < before.bytes + near_bytes) return &before;
+    if (!before.is_static && address - before.start < before.bytes + near_bytes) return &before;
   }
-  return after != regions_.end() && after->first - address < near_bytes ? &after->second : nullptr;
+  const bool is_near = after != regions_.end() && after->first - address < near_bytes;
+  return is_near && !after->second.is_static ? &after->second : nullptr;
 }
 
 }  // namespace ladder::trace

@@ -25,7 +25,8 @@ struct Region {
   Address start;
   size_t bytes;
   Space space;
-  std::string name;  // as a sentence has it
+  std::string name;        // as a sentence has it
+  bool is_static = false;  // a variable, with the host's own for neighbours
   Site freed_at = 0;
   bool is_freed = false;
   uint64_t number = 0;
@@ -54,7 +55,7 @@ class MemoryMap {
   // Adds the shared memory of the block that this OS thread is running.
   void update_shared();
 
-  // The region that `address` is in, or at the very end of, if any. It may have been freed.
+  // The region that `address` is in, or the allocation that it is at the very end of. It may have been freed.
   Region* find(Address address) {
     for (Region* region : recent_) {
       if (region && address - region->start < region->bytes) return region;
@@ -62,7 +63,7 @@ class MemoryMap {
     return search(address);
   }
 
-  // The last region that starts at or a little before `address`, or else a little after it.
+  // The last allocation that starts at or a little before `address`, or else a little after it.
   const Region* nearest(Address address) const;
 
  private:

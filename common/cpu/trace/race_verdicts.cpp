@@ -12,6 +12,11 @@ const char* name_of(Distance distance) {
   return std::array{"lanes of one warp", "warps of one block", "blocks"}.at(static_cast<size_t>(distance));
 }
 
+constexpr const char* claim_cure =
+    "Several threads can pass the test before any of them writes. Test and write in one step, with "
+    "atomicCAS, "
+    "atomicMin or atomicMax.";
+
 const char* cure_for(Distance distance, bool both_write) {
   if (both_write && distance != Distance::blocks) {
     return "Give each thread a place of its own, or use an atomic. If one is meant to come first, put "
@@ -51,10 +56,17 @@ void RaceVerdicts::add_race(const Rival& rival, uint3 rival_block, const Touch& 
   races_.insert_or_assign(std::minmax(rival.site, touch.site), race);
 }
 
-void RaceVerdicts::add_write(Site site, uint64_t value, Intent intent) {
-  Writes& so_far = writes_.try_emplace(site, Writes{value, true, false}).first->second;
+void RaceVerdicts::add_write(const Touch& touch, uint64_t value, Intent intent) {
+  Writes& so_far = writes_.try_emplace(touch.site, Writes{value, touch.address, true, false}).first->second;
   so_far.are_all_alike &= value == so_far.value && intent != Intent::update;  // or it is by chance
   so_far.include_claim |= intent == Intent::claim;
+  if (intent == Intent::claim && so_far.are_all_alike && touch.address != so_far.address)
+    agreed_writes_.insert(touch.site);
+}
+
+void RaceVerdicts::add_claim(Site test, Site write, bool stores_literal) {
+  claims_.insert(std::minmax(test, write));
+  if (stores_literal) agreed_writes_.insert(write);
 }
 
 // That is how one warp waits for another. Between lanes, volatile is only a hope that they run in lock step.
@@ -81,9 +93,14 @@ std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
   const auto written = writes_.find(writer.place.site);
   if (written == writes_.end() || !written->second.are_all_alike) return std::nullopt;
   const bool has_several_writers = races_.contains({writer.place.site, writer.place.site});
-  if (!written->second.include_claim && !has_several_writers) return std::nullopt;
+  // Threads take turns here, so the first to claim a word hides what its rivals would have stored.
+  const bool hides_rivals = claims_.contains(std::minmax(reader.place.site, writer.place.site)) &&
+                            !agreed_writes_.contains(writer.place.site);
+  if (!has_several_writers && (!written->second.include_claim || hides_rivals)) return std::nullopt;
   return "The writers all store the same value. That is harmless if the reader can do with either the old "
-         "value or the new.";
+         "value "
+         "or the new. But several threads may each think that they came first: if the first also counts or "
+         "queues something, use atomicCAS.";
 }
 
 void RaceVerdicts::report(Findings& findings) const {
@@ -93,11 +110,11 @@ void RaceVerdicts::report(Findings& findings) const {
     const std::optional<const char*> excuse = excuse_for(race);
     std::vector<Place> places{race.earlier.place, race.later.place};
     if (places[1].site < places[0].site) std::swap(places[0], places[1]);
+    const char* cure = claims_.contains(sites) ? claim_cure : cure_for(race.distance, both_write);
     findings.add({FindingKind::race,
                   fmt::format("{} in {} memory, between {}", excuse ? "Unordered accesses" : "A race",
                               race.space == Space::shared ? "shared" : "global", name_of(race.distance)),
-                  places, excuse.value_or(cure_for(race.distance, both_write)),
-                  excuse ? Weight::note : Weight::finding});
+                  places, excuse.value_or(cure), excuse ? Weight::note : Weight::finding});
   }
 }
 

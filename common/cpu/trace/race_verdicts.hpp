@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -44,12 +45,16 @@ struct Rival {
 
 class RaceVerdicts {
  public:
+  // `agreed_writes` outlasts the launch. It gathers the writes whose value seems not to depend on the thread.
+  explicit RaceVerdicts(std::unordered_set<Site>& agreed_writes) : agreed_writes_(agreed_writes) {}
+
   bool is_news(const Rival& rival, const Touch& touch, bool changes_value) const;
   void add_race(const Rival& rival, uint3 rival_block, const Touch& touch, bool changes_value);
 
-  void add_write(Site site, uint64_t value, Intent intent);
+  void add_write(const Touch& touch, uint64_t value, Intent intent);
+  void add_claim(Site test, Site write, bool stores_literal);
 
-  // A read whose thread goes on to an atomic on the same word, which settles the matter.
+  // A read whose thread goes on to an atomic that compares again, such as atomicCAS or atomicMin.
   void add_peek(Site site) { peeks_.insert(site); }
 
   // A volatile read whose value is tested at once, as in `while (*flag == 0)`.
@@ -71,7 +76,8 @@ class RaceVerdicts {
   };
 
   struct Writes {
-    uint64_t value;
+    uint64_t value;  // of the first
+    Address address;
     bool are_all_alike, include_claim;
   };
 
@@ -81,6 +87,8 @@ class RaceVerdicts {
   std::map<std::pair<Site, Site>, Race> races_;
   std::unordered_map<Site, Writes> writes_;
   std::unordered_set<Site> peeks_, polls_;
+  std::set<std::pair<Site, Site>> claims_;
+  std::unordered_set<Site>& agreed_writes_;
 };
 
 }  // namespace ladder::trace

@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 #include <runtime/observer.hpp>
+#include <unordered_set>
 
 #include "findings.hpp"
 #include "memory_map.hpp"
@@ -28,6 +29,7 @@ struct Run {
 struct Report {
   std::deque<Run> runs{1};
   Findings findings;
+  std::unordered_set<Site> agreed_writes;                     // see RaceVerdicts
   bool has_skipped_blocks = false, has_refused_call = false;  // either leaves data unwritten
 };
 

@@ -16,7 +16,7 @@ class Translation {
     for (const Token& token : tokens_) output_.emplace_back(token.text);
     const bool may_spin = std::find(output_.begin(), output_.end(), "volatile") != output_.end();
     for (int i = 0; i < size(); ++i) {
-      if (is_triple(i, "<<<") && !is(i - 1, "operator")) rewrite_launch(i);
+      if (is_triple(i, "<") && !is(i - 1, "operator")) rewrite_launch(i);
       if (is(i, "__shared__") && !is(i - 1, "define")) rewrite_shared(i);
       if (may_spin && (is(i, "while") || is(i, "for"))) yield_in_loop(i);
       if (is(i, "#") && is(i + 1, "include")) refuse_unsupported_header(i);
@@ -42,9 +42,9 @@ class Translation {
   bool opens(int i) const { return is(i, "(") || is(i, "[") || is(i, "{"); }
   bool closes(int i) const { return is(i, ")") || is(i, "]") || is(i, "}"); }
 
-  bool is_triple(int i, std::string_view triple) const {
-    return is(i, triple.substr(0, 1)) &&
-           source_.substr(tokens_[i].text.data() - source_.data()).starts_with(triple);
+  // Spaces may part them: Visual Studio writes `<< <` and `>> >`.
+  bool is_triple(int i, std::string_view sign) const {
+    return is(i, sign) && is(i + 1, sign) && is(i + 2, sign);
   }
 
   // The other end of the bracket at i, looking forwards (step 1) or backwards (-1).
@@ -86,7 +86,7 @@ class Translation {
 
   void rewrite_launch(int open) {
     int close = open + 3;
-    while (!(is_triple(close, ">>>") && is(close + 3, "("))) {
+    while (!(is_triple(close, ">") && is(close + 3, "("))) {
       if (!exists(close) || is(close, ";"))
         throw SyntaxError(tokens_[open].line, "expected >>>(arguments) after <<<");
       close = next_outside_brackets(close);

@@ -56,15 +56,16 @@ def sentence(waste: Waste) -> str:
     tally, array = waste.tally, waste.subject.array
     access = f"store to {array}" if waste.deed.endswith("store") else f"load from {array}"
     cost, ideal = tally.cost / tally.requests, tally.ideal / tally.requests
+    average = "" if number(cost) == number(waste.example.cost) else " on average"
     if waste.deed in GLOBAL:
         return (
-            f"a warp's {access} touches {plural(cost, 'sector')}, where {number(ideal)} would hold its "
-            f"bytes. {_cure_for_sectors(waste.example)}"
+            f"a warp's {access} touches {plural(cost, 'sector')}{average}, where {number(ideal)} would "
+            f"hold its bytes. {_cure_for_sectors(waste.example)}"
         )
     if waste.deed in SHARED:
         return (
-            f"a warp's {access} has {plural(cost, 'bank conflict')}, and each costs another pass through "
-            f"shared memory. {_cure_for_conflicts(waste.example)}"
+            f"a warp's {access} has {plural(cost, 'bank conflict')}{average}, and each costs another pass "
+            f"through shared memory. {_cure_for_conflicts(waste.example)}"
         )
     if waste.deed in ATOMIC:
         return (
@@ -93,6 +94,11 @@ def _stride(request: Request) -> int | None:
 
 def _cure_for_sectors(request: Request) -> str:
     stride, lanes = _stride(request), request.lanes
+    if 4 * len(set(lanes.values())) <= len(lanes):
+        return (
+            "Groups of its lanes want the same value, and each value takes a sector. That is cheap, unless "
+            "other warps load it too: then load a tile once, into shared memory."
+        )
     if stride == request.bytes and len(lanes) <= max(lanes) - min(lanes):
         return "A branch has left gaps between its lanes. Make the access once, outside the branch."
     if stride == request.bytes and max(lanes.values()) - min(lanes.values()) >= 32 * request.bytes:
@@ -103,10 +109,11 @@ def _cure_for_sectors(request: Request) -> str:
             "32 bytes, or let it be: the next warp uses the rest, and the cache keeps it."
         )
     if stride and stride < 128:
+        widen = " Or copy a thread's values to a local as one aligned wide type." * (request.bytes < 8)
         return (
             f"Its lanes are {stride} bytes apart, and each takes {request.bytes}. Give neighbouring lanes "
-            "neighbouring elements, keep each field in an array of its own, or move a thread's values as one "
-            "aligned wide type. If the thread goes on to use the rest, the cache softens the loss."
+            f"neighbouring elements, or keep each field in an array of its own.{widen} If the thread goes on "
+            "to use the rest, the cache softens the loss."
         )
     if stride:
         return (

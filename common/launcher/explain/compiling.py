@@ -23,7 +23,7 @@ OLDEST_CLANG, NEWEST_CLANG = 14, 30
 # At -O0 every access of the source is still there. The rest make a slip do what it does under nvcc.
 _FRONT_END = """
     -x c++ -std=c++20 -S -emit-llvm -O0 -Xclang -disable-llvm-passes -gline-tables-only -fPIE
-    -fno-discard-value-names -DLADDER_CPU_BACKEND -DLADDER_TRACED -include cuda_runtime.h
+    -fno-discard-value-names -DLADDER_CPU_BACKEND -DLADDER_TRACED
     -fstack-clash-protection -fwrapv -fno-strict-return -fno-finite-loops
     -Wno-everything -Wuninitialized -ferror-limit=5
 """.split()  # noqa: SIM905
@@ -88,11 +88,13 @@ def compile_traced(file: Path, exercise: Exercise | None, scratch: Path) -> Prog
         copy_of(path).write_bytes("\n".join(lines).encode(errors="surrogateescape"))
         _step([translator, copy_of(path), copy_of(path), path], file)
 
-    source, unoptimised, program = next(iter(texts)), scratch / "program.ll", scratch / file.stem
+    source, unoptimised, program = next(iter(texts)), scratch / "program.ll", scratch / "run" / file.stem
+    program.parent.mkdir()
     includes = [f"-iquote{copy_of(folder)}" for folder in folders]
     includes += [
         f"-I{folder}" for folder in (ROOT / "common/cpu/include", ROOT / "common/include", source.parent)
     ]
+    includes += ["-include", "cuda_runtime.h" if exercise else "ladder/cpu/stand_alone.hpp"]
     warnings = _step([clang, *_FRONT_END, *includes, copy_of(source), "-o", unoptimised], file)
     try:
         instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)

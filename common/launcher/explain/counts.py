@@ -15,6 +15,25 @@ GLOBAL, SHARED = ("global_load", "global_store"), ("shared_load", "shared_store"
 ATOMIC = ("global_atomic", "shared_atomic")
 
 
+class Measure(NamedTuple):
+    """A total that a budget may limit."""
+
+    deeds: tuple[str, ...]
+    is_cost: bool  # what they cost, and not how many they are
+    meaning: str
+
+
+MEASURES = {
+    "requests": Measure(GLOBAL, False, "requests to global memory"),
+    "sectors": Measure(GLOBAL, True, "sectors"),
+    "shared": Measure(SHARED, False, "requests to shared memory"),
+    "conflicts": Measure(SHARED, True, "bank conflicts"),
+    "divergence": Measure(("branch",), True, "branches that split a warp"),
+    "barriers": Measure(("barrier",), False, "waits at __syncthreads()"),
+    "atomics": Measure(ATOMIC, True, "atomic operations"),
+}
+
+
 @dataclass(frozen=True)
 class Request:
     """One warp's."""
@@ -89,7 +108,8 @@ class Kernel:
         self.has_block_cut_short |= stored["has_block_cut_short"]
         self.has_stopped |= stored["has_stopped"]
         for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["deed"])):
-            site, array = program.sites[entry["site"]], names.fill_in(entry["array"], program, self.span)
+            site = program.sites[entry["site"]]
+            array = names.of_access(entry["array"], site, program, self.span)
             subject = Subject(site.file, site.line, entry["deed"], array)
             tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]))
             self.tallies[subject] = self.tallies.get(subject, Tally()) + tally
@@ -111,13 +131,5 @@ def total(kernels: Iterable[Kernel], *deeds: str) -> Tally:
 
 
 def measures(kernels: list[Kernel]) -> dict[str, int]:
-    """The totals that a budget may limit."""
-    return {
-        "requests": total(kernels, *GLOBAL).requests,
-        "sectors": total(kernels, *GLOBAL).cost,
-        "shared": total(kernels, *SHARED).requests,
-        "conflicts": total(kernels, *SHARED).cost,
-        "divergence": total(kernels, "branch").cost,
-        "barriers": total(kernels, "barrier").requests,
-        "atomics": total(kernels, *ATOMIC).cost,
-    }
+    totals = {name: total(kernels, *measure.deeds) for name, measure in MEASURES.items()}
+    return {name: tally.cost if MEASURES[name].is_cost else tally.requests for name, tally in totals.items()}

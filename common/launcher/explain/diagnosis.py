@@ -33,6 +33,10 @@ class Run:
     reason: str
     kernels: list[Kernel]
 
+    @property
+    def is_sampled(self) -> bool:
+        return any(kernel.is_sampled for kernel in self.kernels)
+
     def per_32_elements(self) -> dict[str, float]:
         return {name: 32 * count / self.elements for name, count in counts.measures(self.kernels).items()}
 
@@ -65,7 +69,7 @@ class Diagnosis:
 
 
 def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
-    path = program.path.with_name("report.json")
+    path = program.path.with_name(f"{program.path.name}.report")
     ending = run_limited([str(program.path), *arguments], {"LADDER_TRACE": str(path)})
     report = json.loads(path.read_bytes()) if path.exists() else {"runs": [], "findings": []}
     runs = [

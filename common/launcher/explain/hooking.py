@@ -24,7 +24,7 @@ declare void @ladder_trace_written() nounwind
 declare void @ladder_trace_heap(i64, i64) nounwind
 declare i64 @ladder_trace_release(i64) nounwind
 """
-_WRITE, _VOLATILE, _WHOLE_ELEMENT = 1, 2, 4
+_WRITE, _VOLATILE, _WHOLE_ELEMENT, _LITERAL = 1, 2, 4, 8
 
 _LABEL = re.compile(f"({ir.NAME}):")
 _TARGET = re.compile(f"label %({ir.NAME})")
@@ -35,8 +35,8 @@ _HEAP_CALL = re.compile(r"(\S+) @(?:malloc|_Znwm|_Znam)\(([^)]*)\)")
 _RELEASE_CALL = re.compile(r"@(?:free|_Zd[la]Pvm?)\(([^,)]*)")
 _HOST_CALL = re.compile(r"@\S*(cuda[A-Z]|ladder3cpu6launch)")
 
-# From an instruction's index, and which of its deeds is meant, to a site.
-SiteOf = Callable[[int, int], int]
+# From an instruction's index, which of its deeds is meant, and the name of its pointer, to a site.
+SiteOf = Callable[[int, int, str], int]
 
 
 def hook_host_function(function: ir.Function, site_of: SiteOf, kernels: set[str]) -> None:
@@ -44,7 +44,7 @@ def hook_host_function(function: ir.Function, site_of: SiteOf, kernels: set[str]
     body = []
     for index, line in enumerate(function.body):
         if _CALL.match(line) and (_HOST_CALL.search(line) or kernels & set(ir.SYMBOL.findall(line))):
-            body.append(f"  call void @ladder_trace_call(i32 {site_of(index, 0)})")
+            body.append(f"  call void @ladder_trace_call(i32 {site_of(index, 0, '')})")
         body.append(line)
     function.body = body
 
@@ -92,8 +92,8 @@ class DeviceFunction:
     def _call(self, hook: str, *arguments: str) -> None:
         self._body.append(f"  call void @ladder_trace_{hook}({', '.join(arguments)})")
 
-    def _site(self, index: int, deed: int = 0) -> str:
-        return f"i32 {self._site_of(index, deed)}"
+    def _site(self, index: int, deed: int = 0, pointer: str = "") -> str:
+        return f"i32 {self._site_of(index, deed, pointer)}"
 
     def _as_i64(self, value: Operand) -> str:
         if value.type == "i64":
@@ -101,11 +101,14 @@ class DeviceFunction:
         cast = "sext" if re.fullmatch(r"i\d+", value.type) else "ptrtoint"
         return f"i64 {self._compute(f'{cast} {value} to i64')}"
 
-    def _checked(self, pointer: Operand, size: str, alignment: int, flags: int, site: str) -> Operand:
+    def _checked(
+        self, pointer: Operand, size: str, alignment: int, flags: int, at: tuple[int, int]
+    ) -> Operand:
         """The pointer to use instead. The tracer swaps a bad one for a harmless one."""
         origin = self._origins.of(pointer)
         if origin.is_private and not origin.indices:
             return pointer
+        site = self._site(*at, self._origins.variable_behind(origin))
         address, base = self._as_i64(pointer), self._as_i64(origin.base)
         for index, bound in reversed(origin.indices):
             arguments = f"{address}, {base}, {size}, {self._as_i64(index)}, i64 {bound}, {site}"
@@ -121,7 +124,8 @@ class DeviceFunction:
         pointer, alignment = ir.operand(pointer_text), int(aligned.removeprefix("align "))
         size = pointers.bytes_of(ir.leading_type(value)) or alignment
         flags = _WRITE * start.startswith("  store") | _VOLATILE * start.endswith("volatile ")
-        checked = self._checked(pointer, f"i64 {size}", alignment, flags, self._site(index))
+        flags |= _LITERAL * bool(flags & _WRITE and "%" not in value)
+        checked = self._checked(pointer, f"i64 {size}", alignment, flags, (index, 0))
         self._body.append(start + ", ".join([value, str(checked), aligned, *rest]))
         if flags & _WRITE and checked != pointer:
             self._call("written")
@@ -134,8 +138,8 @@ class DeviceFunction:
         def checked(text: str, flags: int) -> str:
             pointer, aligned = ir.operand(text), re.search(r" align (\d+)", text)
             flags |= _VOLATILE * is_volatile.endswith("true")
-            site = self._site(index, flags & _WRITE)
-            other = self._checked(pointer, size, int(aligned[1]) if aligned else 1, flags, site)
+            at = index, flags & _WRITE
+            other = self._checked(pointer, size, int(aligned[1]) if aligned else 1, flags, at)
             return text if other == pointer else f"{other.type}{aligned[0] if aligned else ''} {other.value}"
 
         source = source if verb == "set" else checked(source, 0)

@@ -27,6 +27,7 @@ class Site:
     file: Path
     line: int
     function: Span
+    pointer: str = ""  # the variable that an access goes through, if one does
 
 
 class Instrumented:
@@ -88,18 +89,18 @@ class Instrumented:
         span = Span(self._module.name_in_source(function), start.file, range(start.line, last + 1))
         first_site, self._next_site = self._next_site, self._next_site + len(places)
 
-        def site_of(index: int, deed: int) -> int:
+        def site_of(index: int, deed: int, pointer: str) -> int:
             """In the order of the source. The lowest bit marks a library's."""
             site = (first_site + index) << 2 | deed << 1 | is_library
             place = next((p for p in reversed(places[: index + 1]) if p and p.line), start)
-            self.sites[site] = Site(place.file, place.line, span)
+            self.sites[site] = Site(place.file, place.line, span, pointer)
             return site
 
         if not is_on_device:
             hooking.hook_host_function(function, site_of, self._kernels)
             return
         self.device_code.append(span)
-        kernel_site = site_of(0, 0) if function.symbol in self._kernels else None
+        kernel_site = site_of(0, 0, "") if function.symbol in self._kernels else None
         hooking.DeviceFunction(self._module, function, site_of, is_library).hook(
             kernel_site, self._is_in_return
         )

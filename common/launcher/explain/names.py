@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from .compiling import Program
-from .instrument import Span
+from .instrument import Site, Span
 
 _ALLOCATION = re.compile(r"\bcuda(?:Malloc|HostAlloc|GetSymbolAddress)\w*\s*\([^&,]*&[\s(]*([\w.>-]+)[\s)]*,")
 _DYNAMIC_SHARED = re.compile(r"\bextern\b[^;]*__shared__[^;]*?(\w+)\s*\[\s*\]")
@@ -24,6 +24,14 @@ def fill_in(text: str, program: Program, kernel: Span | None) -> str:
         return f"`{named[0]}`" if len(named) == 1 else f"the array from line {site.line}"
 
     return re.sub(r"\{(line|array|dynamic):(\d+)\}", fill, text)
+
+
+def of_access(array: str, site: Site, program: Program, kernel: Span) -> str:
+    """An allocation goes by the kernel's name for it: the host may have none, or the same for several."""
+    words = re.findall(r"\w+", program.line_of(site.file, site.line)) if array.startswith("{array:") else []
+    # clang numbers a name that a function declares twice.
+    name = next((name for name in (site.pointer, site.pointer.rstrip("0123456789")) if name in words), "")
+    return f"`{name}`" if name else fill_in(array, program, kernel)
 
 
 def _dynamic_shared(program: Program, kernel: Span | None) -> str:

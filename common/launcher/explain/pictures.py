@@ -19,7 +19,9 @@ def draw(waste: Waste) -> list[str]:
         return [f"The way that each lane goes, in {warp}:", *_ways(request)]
     if waste.deed in SHARED:
         return [f"The lanes that each bank serves, in {warp}:", *_banks(request)]
-    return [f"The sectors of {warp}, with # for each 4 bytes that it wants:", *_sectors(request)]
+    pieces = "sectors" if waste.deed.startswith("global") else "addresses"
+    partly = ", and + for fewer" * (request.bytes < _WORD_BYTES)
+    return [f"The {pieces} of {warp}, with # for each 4 bytes that it wants{partly}:", *_sectors(request)]
 
 
 def _ways(request: Request) -> list[str]:

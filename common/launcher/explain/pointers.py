@@ -48,6 +48,11 @@ class Origins:
                 origin.indices.append((steps[1], int(array[1])))
             origin.base = ir.operand(base)
 
+    def variable_behind(self, origin: Origin) -> str:
+        """The parameter or local variable that its base was loaded from, if any."""
+        loaded = re.match(r"load .* %(\w+)(?:\.addr)?, align", self._definitions.get(origin.base.value, ""))
+        return loaded[1] if loaded else ""
+
     def _is_private(self, base: Operand, definition: str) -> bool:
         if definition.startswith("alloca ") or "@llvm.threadlocal.address" in definition:
             return True

@@ -28,10 +28,13 @@ def of_lesson(diagnosis: Diagnosis) -> str:
     parts.append(paragraph(annotated.LEGEND))
     if rows := summary_rows(diagnosis):
         parts.append(f"{paragraph(summary_caption(diagnosis))}\n\n{aligned([['', *row] for row in rows])}")
-    if not diagnosis.has_skipped_blocks:
+    if sampled := [run.rung for run in diagnosis.counted_rungs if run.is_sampled]:
+        parts.append(paragraph(f"Sampled, and so without totals: {', '.join(sampled)}. Try a smaller size."))
+    parts += _faults(diagnosis)
+    if not diagnosis.has_skipped_blocks:  # last, or "No faults found" would read as a pass
         wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
         parts.append("\n".join(f"Rung {run.rung} is wrong{with_options(run)}: {run.reason}" for run in wrong))
-    return _joined([*parts, *_faults(diagnosis)])
+    return _joined(parts)
 
 
 def of_rung(run: Run, program: Program) -> str:
@@ -47,8 +50,7 @@ def with_options(run: Run) -> str:
 
 def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
     """A heading, and a row for each rung that was traced whole. Columns of nothing but zeros are left out."""
-    runs = [run for run in diagnosis.counted_rungs if run.elements and run.kernels]
-    runs = [run for run in runs if not any(kernel.is_sampled for kernel in run.kernels)]
+    runs = [run for run in diagnosis.counted_rungs if run.elements and run.kernels and not run.is_sampled]
 
     def per_request(run: Run, deed: str) -> str:
         tally = counts.total(run.kernels, deed)
@@ -56,9 +58,7 @@ def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
 
     columns = [["a load", *(per_request(run, "global_load") for run in runs)]]
     columns.append(["a store", *(per_request(run, "global_store") for run in runs)])
-    columns += [
-        [name, *(number(run.per_32_elements()[name]) for run in runs)] for name in counts.measures([])
-    ]
+    columns += [[name, *(number(run.per_32_elements()[name]) for run in runs)] for name in counts.MEASURES]
     kept = [column for column in columns if set(column[1:]) != {"0"}]
     if "shared" in (column[0] for column in kept):  # then no conflicts is worth saying
         kept = [column for column in columns if column in kept or column[0] == "conflicts"]

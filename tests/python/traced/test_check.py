@@ -45,6 +45,7 @@ __syncthreads();
 int sum = 0;
 for (unsigned i = 0; i < blockDim.x && threadIdx.x == 0; ++i) sum += partial[i];
 if (threadIdx.x == 0) ladder::atomic_add(total, sum);"""
+ONE_THREAD_IN_ALL = "for (size_t i = 0; i < count && blockIdx.x + threadIdx.x == 0; ++i) *total += values[i];"
 
 
 @pytest.mark.parametrize(
@@ -54,8 +55,9 @@ if (threadIdx.x == 0) ladder::atomic_add(total, sum);"""
         ("day11", solution("day10"), ["conflicts"]),
         ("day11", ONE_THREAD_ADDS, ["shared"]),
         ("day10", solution("day09"), ["shared", "divergence"]),
+        ("day08", ONE_THREAD_IN_ALL, ["requests"]),
     ],
-    ids=["8 for 11", "10 for 11", "no tree", "9 for 10"],
+    ids=["8 for 11", "10 for 11", "no tree", "9 for 10", "one thread"],
 )
 def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
     done = check(day, with_solution(day, body))
@@ -69,6 +71,18 @@ def test_an_unpadded_tile_fails_the_padded_rungs_whatever_its_own_budget_says(ch
     done = check("day23", text)
     assert (done.returncode, done.failures) == (1, [("", "conflicts")] * 2)
     assert "Rung padded_tile has too many" in done.stdout and "Rung shared_tile" not in done.stdout
+
+
+def test_a_sum_made_on_the_host_fails(check):
+    loop = "for (size_t i = 0; i < sum.count; ++i) *sum.total += sum.values[i];"
+    done = check("day08", with_solution("day08", "").replace("sum_atomic<<<", f"{loop} sum_atomic<<<"))
+    assert (done.returncode, done.failures) == (1, [("", "budget")])
+
+
+def test_a_right_kernel_may_print_as_much_as_it_likes(check):
+    chatter = 'if (threadIdx.x == 0) printf("%400u", blockIdx.x);'
+    done = check("day11", "#include <cstdio>\n" + with_solution("day11", f"{chatter}\n{solution('day11')}"))
+    assert done.returncode == 0, done.stdout
 
 
 def test_a_race_fails_with_both_its_lines(check):

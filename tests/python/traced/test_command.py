@@ -31,6 +31,7 @@ def test_each_line_has_its_counts_and_the_worst_its_cure_and_picture(explain, pr
         ("data[threadIdx.x * 2] = 1;", "8 bytes apart", "[#.#.#.#.] [#.#.#.#.]"),
         ("data[threadIdx.x + 1] = 1;", "part of the way into a sector", "[.#######] [########]"),
         ("data[threadIdx.x * threadIdx.x] = 1;", "scattered", "[##..#...]"),
+        ("int own = data[threadIdx.x / 16 * 64];", "want the same value", "0-15       16-31"),
         ("atomicAdd(data, 1);", "32 atomics queue at 1 address", "0-31"),
         (
             "int n = 1; if (threadIdx.x % 2) n = 2; data[threadIdx.x] = n;",
@@ -59,6 +60,30 @@ def test_a_file_as_editors_save_it_gives_the_same_counts(explain, program, saved
     report = explain(file)
     assert [line["line"] for line in report.kernels["strided"]["lines"]] == [3, 4]
     assert report.kernels["strided"]["shared_load"]["conflicts"] == 31 and "\x1b" not in report.text
+
+
+def test_arrays_go_by_the_kernels_names_for_them(explain, program):
+    kernel = """int* zeros() { int* d; cudaMalloc(&d, 4096); cudaMemset(d, 0, 4096); return d; }
+    __global__ void add(int* a, int* b, int* c) { c[threadIdx.x] = a[threadIdx.x] + b[32 * threadIdx.x]; }"""
+    text = explain(program(kernel, "add<<<1, 32>>>(zeros(), zeros(), zeros());")).text
+    assert re.findall(r"(?m)^  (\w+ \w) +(\S+) sectors", text) == [
+        ("load a", "4/4"),
+        ("load b", "32/4"),
+        ("store c", "4/4"),
+    ]
+
+
+def test_a_program_is_read_as_nvcc_reads_its_kernels(explain, program):
+    kernel = """#include <math.h>
+    using namespace std;
+    __device__ float lerp(float a, float b, float t) { return a + t * (b - a); }
+    __global__ void k(int* data) {
+    #if defined(__CUDACC__) && __CUDA_ARCH__ >= 600
+      atomicAdd(data, lerp(1.f, 2.f, .5f));
+    #endif
+    }"""
+    report = explain(program(kernel, "k << <1, 32 >> > (data);", "translated.cu"))
+    assert (report.status, report.kernels["k"]["global_atomic"]["operations"]) == (0, 32)
 
 
 def test_a_programs_own_headers_and_arguments_are_used(explain, program, tmp_path):

@@ -64,6 +64,35 @@ def test_a_fault_gets_its_lines_and_its_cause(explain, program, body, found, wor
     assert words in report.findings[0]["message"]
 
 
+@pytest.mark.parametrize(
+    ("body", "is_fault"),
+    [
+        ("if (t - 99 < *data) *data = t - 99;", True),
+        ("if (*data == 0) *data = t + 1;", True),
+        ("data[1 + t] = *data; atomicAdd(data, 1);", True),
+        ("if (*data < 5) atomicAdd(data, 1);", True),
+        ("if (*data == 0) *data = 1;", False),
+        ("if (data[t % 2] == 0) data[t % 2] = blockDim.x;", False),
+        ("if (t - 99 < *data) atomicMin(data, t - 99);", False),
+    ],
+)
+def test_a_test_before_a_write_is_excused_only_if_the_winner_does_not_matter(
+    explain, program, body, is_fault
+):
+    report = explain(
+        program(f"__global__ void k(int* data) {{ int t = threadIdx.x; {body} }}", "k<<<1, 32>>>(data);")
+    )
+    assert (bool(report.findings), bool(report.notes)) == (is_fault, not is_fault)
+
+
+def test_a_host_array_beside_a_constant_one_is_a_host_pointer(explain, program):
+    kernel = """__constant__ int taps[8];
+    int on_host[32];
+    __global__ void k(int* data, const int* in) { data[threadIdx.x] = in[threadIdx.x] * taps[0]; }"""
+    (finding,) = explain(program(kernel, "k<<<1, 32>>>(data, on_host);")).findings
+    assert "host pointer" in finding["message"]
+
+
 def test_the_hosts_slips_are_named(explain, program):
     kernels = "void plain(int* data) { *data = 1; }\n__global__ void kernel(int* data) { *data = 1; }"
     calls = "\nplain<<<1, 1>>>(data);\nkernel(data);\ncudaMemset(data, 0, 16385);"

@@ -1,0 +1,104 @@
+"""Judges each of a learner's rungs by its results, its faults and its budget, and shows the verdicts."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+from .explain import annotated, counts, report
+from .explain.counts import MEASURES
+from .explain.diagnosis import Diagnosis, Run, run_limited
+from .explain.wording import number, paragraph, plural
+from .listing import aligned
+from .markers import Budgets
+
+
+@dataclass(frozen=True)
+class Verdict:
+    subject: str
+    is_met: bool
+    detail: str
+
+
+def at_awkward_sizes(program: Path, rungs: list[str], scratch: Path) -> dict[str, Verdict]:
+    path = scratch / "awkward.json"
+    ending = run_limited([str(program), "--check", "--rung", ",".join(rungs), "--json", str(path)], {})
+    if not path.exists():
+        cause = report.of_ending(ending) or "it ended early"
+        return dict.fromkeys(rungs, Verdict("results", False, f"{cause} {ending.output[-300:]}".strip()))
+    cases = json.loads(path.read_bytes())["cases"]
+
+    def verdict(name: str) -> Verdict:
+        tried = [(case["name"], rung) for case in cases for rung in case["rungs"] if rung["name"] == name]
+        right = sum(rung["status"] == "ok" for _, rung in tried)
+        detail = f"right in {right} of {len(tried)} cases"
+        for status in ("wrong", "skipped"):
+            for case, rung in (pair for pair in tried if pair[1]["status"] == status):
+                block = f" --block {rung['block']}" if "block" in rung else ""
+                detail += f"; {status} with --size {case}{block}: {rung['reason']}"
+                return Verdict("results", status == "skipped" and right > 0, detail)
+        return Verdict("results", right > 0, detail)
+
+    return {name: verdict(name) for name in rungs}
+
+
+def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -> dict[str, list[Verdict]]:
+    """In the order of the ladder."""
+    runs = {run.rung: run for run in diagnosis.counted_rungs}
+    return {
+        rung: [
+            _results(rung, diagnosis, awkward),
+            *_faults(rung, diagnosis),
+            *_budgets(runs.get(rung), budgets[rung]),
+        ]
+        for rung in dict.fromkeys([*runs, *budgets])
+    }
+
+
+def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
+    if wrong := diagnosis.first_wrong(rung):
+        return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
+    return awkward.get(rung) or Verdict("results", False, "not judged until the faults are mended")
+
+
+def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
+    found = [finding for finding in diagnosis.findings if finding.rung in (rung, "")]
+    return [Verdict("faults", False, f"{plural(len(found), 'fault')}, shown above")] if found else []
+
+
+def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
+    if not run or run.status != "ok":  # what a wrong kernel costs says nothing
+        return [Verdict("budget", False, f"skipped: {run.reason}")] if run and run.status == "skipped" else []
+    if not counts.total(run.kernels, "global_load").requests:
+        return [Verdict("budget", False, "no kernel reads the input, so the host did the work")]
+    if run.is_sampled:
+        return [Verdict("budget", False, "it does far more work than ours: too much to count")]
+    used = run.per_32_elements()
+    return [
+        Verdict(
+            name,
+            used[name] <= limit,
+            f"{number(used[name])} for every 32 elements; the budget is {number(limit)}",
+        )
+        for name, limit in limits.items()
+    ]
+
+
+def show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis) -> None:
+    parts = [report.of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
+    for run in diagnosis.counted_rungs if not diagnosis.findings else ():
+        missed = [MEASURES[v.subject] for v in verdicts[run.rung] if not v.is_met and v.subject in MEASURES]
+        if missed:
+            excess = ", and too many ".join(measure.meaning for measure in missed)
+            parts.append(paragraph(f"Rung {run.rung} has too many {excess}."))
+            deeds = [deed for measure in missed if measure.is_cost for deed in measure.deeds]
+            for kernel in run.kernels:
+                parts += [annotated.listing(kernel, diagnosis.program), annotated.worst_line(kernel, deeds)]
+    rows = [
+        [rung * (verdict is own[0]), verdict.subject, "ok" if verdict.is_met else "NO", verdict.detail]
+        for rung, own in verdicts.items()
+        for verdict in own
+    ]
+    for part in filter(None, [*parts, report.of_ending(diagnosis.ending), aligned(rows)]):
+        print(f"\n{part}", flush=True)
