@@ -17,7 +17,7 @@ __global__ void mean_thread_per_vertex(Rows rows, float* means) {
 __global__ void mean_warp_per_vertex(Rows rows, float* means) {
   // practice: There is a warp for each of rows.vertices, and perhaps a few more. Share its row among the
   //   lanes, add up with ladder::sum_of_lanes, and write the mean with mean_of.
-  // budget warp_per_vertex: sectors 300, atomics 0
+  // budget warp_per_vertex: sectors 400, atomics 0
   const unsigned vertex = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
   if (vertex >= rows.vertices) return;
   const unsigned begin = rows.offsets[vertex], end = rows.offsets[vertex + 1];

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cpu/runtime/poison.hpp>
 #include <ladder/arrays.hpp>
 #include <mutex>
 #include <thread>
@@ -36,6 +37,16 @@ std::string describe_difference(const std::string& name, size_t index, double ex
 
 std::string describe_difference(const std::string& name, size_t index, long long expected, long long got) {
   return fmt::format("{}[{}]: expected {}, got {}", name, index, expected, got);
+}
+
+bool is_poison(const void* element, size_t bytes, size_t index) {
+  bool is_plain = true, is_telltale = true;
+  for (size_t i = 0; i < bytes; ++i) {
+    const uint8_t byte = static_cast<const uint8_t*>(element)[i];
+    is_plain &= byte == cpu::poison_byte;
+    is_telltale &= byte == static_cast<uint8_t>(cpu::telltale_word >> (index * bytes + i) % 4 * 8);
+  }
+  return is_plain || is_telltale;
 }
 
 }  // namespace ladder

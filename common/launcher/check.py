@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 import tempfile
 import time
@@ -18,6 +19,8 @@ _POLL_SECONDS = 0.25
 
 def check(exercise: Exercise, folder: Path | None, watches: bool, backend: str | None) -> int:
     file = practice.practice_file(exercise, folder)
+    if not folder and not file.exists():  # it may have been started with --dir
+        file = progress.load().get(exercise.name, progress.Entry()).started or file
     if not file.is_file():
         advice = practice.command("practice", exercise, folder)
         raise UsageError(f"there is no {course.shown(file)} to check; {advice} writes it")
@@ -64,7 +67,9 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
         print(f"ladder: {error}", file=sys.stderr)
         has_passed = False
     if not has_passed:
-        print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}", flush=True)
+        print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}")
+        explain = shlex.join(["./ladder", "explain", str(course.shown(file))])
+        print(f"To look at one case: {explain} --size ... --block ...", flush=True)
         return WRONG_RESULT
     progress.record_pass(exercise, file, content)
     print(f"\nPassed {exercise.short_name}. Compare yours with {course.shown(exercise.lesson)}.", flush=True)

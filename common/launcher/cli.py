@@ -93,6 +93,9 @@ def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path | None
     """The exercise, --dir, --watch and --backend."""
     folder, backend = _take_path(arguments, "--dir"), _take_backend(arguments)
     names = _only_names([argument for argument in arguments if argument != "--watch"], "check")
+    if names[0].endswith(".cu") and not folder:  # as explain takes it
+        file = Path(names[0])
+        names[0], folder = file.stem, file.parent
     return course.select_one(names, "check"), folder, "--watch" in arguments, backend
 
 

@@ -3,21 +3,25 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
 from .explain import annotated, counts, report
-from .explain.counts import MEASURES
+from .explain.compiling import Program
+from .explain.counts import MEASURES, Measure
 from .explain.diagnosis import Diagnosis, Run, run_limited
 from .explain.wording import number, paragraph, plural
 from .listing import aligned
 from .markers import Budgets
 
+_SIGNS = {True: "ok", False: "NO", None: "-"}
+
 
 @dataclass(frozen=True)
 class Verdict:
     subject: str
-    is_met: bool
+    is_met: bool | None  # None if it could not be judged
     detail: str
 
 
@@ -59,7 +63,7 @@ def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -
 def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
     if wrong := diagnosis.first_wrong(rung):
         return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
-    return awkward.get(rung) or Verdict("results", False, "not judged until the faults are mended")
+    return awkward.get(rung) or Verdict("results", None, "not judged while any rung has a fault")
 
 
 def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
@@ -88,17 +92,37 @@ def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
 def show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis) -> None:
     parts = [report.of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
     for run in diagnosis.counted_rungs if not diagnosis.findings else ():
-        missed = [MEASURES[v.subject] for v in verdicts[run.rung] if not v.is_met and v.subject in MEASURES]
-        if missed:
-            excess = ", and too many ".join(measure.meaning for measure in missed)
-            parts.append(paragraph(f"Rung {run.rung} has too many {excess}."))
-            deeds = [deed for measure in missed if measure.is_cost for deed in measure.deeds]
-            for kernel in run.kernels:
-                parts += [annotated.listing(kernel, diagnosis.program), annotated.worst_line(kernel, deeds)]
+        missed = [v.subject for v in verdicts[run.rung] if not v.is_met and v.subject in MEASURES]
+        parts += _diagnose_excess(run, missed, diagnosis.program) if missed else []
     rows = [
-        [rung * (verdict is own[0]), verdict.subject, "ok" if verdict.is_met else "NO", verdict.detail]
+        [rung * (verdict is own[0]), verdict.subject, _SIGNS[verdict.is_met], verdict.detail]
         for rung, own in verdicts.items()
         for verdict in own
     ]
-    for part in filter(None, [*parts, report.of_ending(diagnosis.ending), aligned(rows)]):
+    for part in filter(None, [*parts, report.of_unexplained_ending(diagnosis), aligned(rows)]):
         print(f"\n{part}", flush=True)
+
+
+def _diagnose_excess(run: Run, missed: list[str], program: Program) -> list[str]:
+    """Only the first measure gets a cure, since mending it often mends the others."""
+    sentences = [
+        f"Rung {run.rung} has too many {MEASURES[name].meaning}: {_largest_share(run, MEASURES[name])}."
+        for name in missed
+    ]
+    parts = [paragraph(" ".join(sentences))]
+    deeds = next((MEASURES[name].deeds for name in missed if MEASURES[name].is_cost), ())
+    for kernel in run.kernels:
+        parts += [annotated.listing(kernel, program), annotated.worst_line(kernel, deeds)]
+    return parts
+
+
+def _largest_share(run: Run, measure: Measure) -> str:
+    """A line may be perfect each time, and run too often."""
+    shares: Counter[counts.Subject] = Counter()
+    for kernel in run.kernels:
+        shares.update(
+            {of: measure.of(tally) for of, tally in kernel.tallies.items() if of.deed in measure.deeds}
+        )
+    subject, most = shares.most_common(1)[0]
+    array = f", on {subject.array}" if subject.array else ""
+    return f"{most / sum(shares.values()):.0%} of them at {subject.file.name}:{subject.line}{array}"

@@ -14,11 +14,12 @@ TEST_CASE("a wrong rung is named with its mistake, is not timed, and spares the 
   const Outcome outcome = run_program(faulty, {"--size", "1", "--values", "highest", "--rung",
                                                "idle,uncleared,own_index,overrun,bad_launch,right_again"});
   CHECK(outcome.status == 1);
-  const std::pair<const char*, const char*> mistakes[] = {{"idle", "total[0]: expected 1048576, got -1"},
-                                                          {"uncleared", "got 1048575"},
-                                                          {"own_index", "got 0"},
-                                                          {"overrun", "wrote total[1], past the end"},
-                                                          {"bad_launch", "a launch or call failed"}};
+  const std::pair<const char*, const char*> mistakes[] = {
+      {"idle", "total[0]: expected 1048576, got -1 (never written?)"},
+      {"uncleared", "got 1048575"},
+      {"own_index", "got 0"},
+      {"overrun", "wrote total[1], past the end"},
+      {"bad_launch", "a launch or call failed"}};
   for (const auto& mistake : mistakes) {
     const nlohmann::json& rung = outcome.rung(mistake.first);
     CHECK(rung["status"] == "wrong");

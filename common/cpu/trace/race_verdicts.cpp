@@ -19,13 +19,15 @@ constexpr const char* claim_cure =
 
 const char* cure_for(Distance distance, bool both_write) {
   if (both_write && distance != Distance::blocks) {
-    return "Give each thread a place of its own, or use an atomic. If one is meant to come first, put "
-           "__syncthreads() between the two.";
+    return "Let only one thread write, give each a place of its own, or use an atomic. If one is meant to "
+           "come "
+           "first, put __syncthreads() between the two.";
   }
   switch (distance) {
     case Distance::lanes:
-      return "Lanes do not run in lock step, and volatile does not make them. Put __syncwarp() or "
-             "__syncthreads() between the two, or pass the value with a shuffle.";
+      return "Put __syncthreads() between the two: even a warp's lanes may run apart, volatile or not. If "
+             "only "
+             "one warp is ever involved, __syncwarp() is enough.";
     case Distance::warps:
       return "Put __syncthreads() between the two.";
     default:

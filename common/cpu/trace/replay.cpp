@@ -4,6 +4,8 @@
 #include <bit>
 #include <ladder/cpu/keywords.hpp>
 
+#include "memory_map.hpp"
+
 namespace ladder::trace {
 namespace {
 
@@ -44,6 +46,8 @@ Cost cost_of(Deed deed, const Request& request) {
 void count(const Event& event, const Request& request, unsigned warp, Tallies& tallies) {
   const auto [cost, ideal] = cost_of(event.deed, request);
   Tally& tally = tallies.at(event.blamed, event.deed);
+  tally.spans_arrays |=
+      tally.requests > 0 && (event.address ^ tally.worst.first_address()) >> Region::offset_bits;
   if (tally.requests++ == 0 || cost - ideal > tally.worst.cost - tally.worst.ideal) {
     tally.worst = {request, cost, ideal, blockIdx, warp};
   }

@@ -2,6 +2,7 @@
 // logs of a warp are replayed in lock step to find which accesses make one request.
 #pragma once
 
+#include <bit>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -44,12 +45,15 @@ struct Log {
 // The cost is in sectors, bank conflicts, atomic operations, constant addresses, or branches that split.
 struct Tally {
   uint64_t requests = 0, cost = 0, ideal = 0;
+  bool spans_arrays = false;  // as in a function that is called on several
 
   struct Example {
     Request request;
     unsigned cost = 0, ideal = 0;
     uint3 block{};
     unsigned warp = 0;
+
+    uint64_t first_address() const { return request.addresses[std::countr_zero(request.lanes)]; }
   } worst;
 };
 

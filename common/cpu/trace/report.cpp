@@ -1,6 +1,5 @@
 #include "report.hpp"
 
-#include <bit>
 #include <cstdio>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -34,10 +33,11 @@ json describe(const Tally::Example& example, Deed deed) {
 json describe(Site site, const KernelRecord& kernel, const MemoryMap& memory) {
   json tallies = json::array();
   kernel.tallies.for_each([&](Site at, Deed deed, const Tally& tally) {
-    const Request& example = tally.worst.request;
-    const uint64_t address = example.addresses[std::countr_zero(example.lanes)];
+    const std::string array = deed >= Deed::branch ? ""
+                              : tally.spans_arrays ? "{array:0}"
+                                                   : memory.name_at(tally.worst.first_address());
     tallies.push_back({{"site", at},
-                       {"array", deed < Deed::branch ? memory.name_at(address) : ""},
+                       {"array", array},
                        {"deed", deed_names[static_cast<int>(deed)]},
                        {"requests", tally.requests},
                        {"cost", tally.cost},

@@ -76,6 +76,9 @@ using Mistake = std::optional<std::string>;
 std::string describe_difference(const std::string& name, size_t index, double expected, double got);
 std::string describe_difference(const std::string& name, size_t index, long long expected, long long got);
 
+// Whether an element of that many bytes, at that index, holds what outputs are filled with before a rung.
+bool is_poison(const void* element, size_t bytes, size_t index);
+
 // Holds device[i] to expected_at(i), within tolerance_at(i). The array may also be the host's.
 // Integers are compared as integers, since a double drops bits past 2^53.
 template <class T, class ExpectedAt, class ToleranceAt>
@@ -97,6 +100,7 @@ Mistake compare_within(const std::string& name, const T* device, size_t count, c
     if (wrong == piece.size()) return true;
     mistake = describe_difference(name, first + wrong, static_cast<Wide>(expected_at(first + wrong)),
                                   static_cast<Wide>(piece[wrong]));
+    if (is_poison(&piece[wrong], sizeof(T), first + wrong)) *mistake += " (never written?)";
     return false;
   });
   return mistake;

@@ -22,6 +22,9 @@ class Measure(NamedTuple):
     is_cost: bool  # what they cost, and not how many they are
     meaning: str
 
+    def of(self, tally: Tally) -> int:
+        return tally.cost if self.is_cost else tally.requests
+
 
 MEASURES = {
     "requests": Measure(GLOBAL, False, "requests to global memory"),
@@ -131,5 +134,4 @@ def total(kernels: Iterable[Kernel], *deeds: str) -> Tally:
 
 
 def measures(kernels: list[Kernel]) -> dict[str, int]:
-    totals = {name: total(kernels, *measure.deeds) for name, measure in MEASURES.items()}
-    return {name: tally.cost if MEASURES[name].is_cost else tally.requests for name, tally in totals.items()}
+    return {name: measure.of(total(kernels, *measure.deeds)) for name, measure in MEASURES.items()}

@@ -87,6 +87,14 @@ def of_ending(ending: Ending) -> str:
     return f"The program ended with status {ending.status}." if ending.status else ""
 
 
+def of_unexplained_ending(diagnosis: Diagnosis) -> str:
+    """A program that gives up after a kernel's fault has nothing to add to it."""
+    has_given_up = diagnosis.ending.status > 0 and any(
+        kernel.has_stopped for run in diagnosis.runs for kernel in run.kernels
+    )
+    return "" if has_given_up else of_ending(diagnosis.ending)
+
+
 def _finding(finding: Finding, program: Program) -> str:
     context = f", in {finding.kernel}" if finding.kernel else ""
     context += f", with {finding.options}" if finding.options else ""
@@ -103,7 +111,7 @@ def _faults(diagnosis: Diagnosis) -> list[str]:
     parts = [of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
     if diagnosis.has_skipped_blocks:
         parts.append("Some blocks were not run at all, so the program's own results are incomplete.")
-    parts.append(of_ending(diagnosis.ending))
+    parts.append(of_unexplained_ending(diagnosis))
     is_sampled = any(kernel.is_sampled for kernel in diagnosis.kernels)
     where = " in the blocks that were sampled" if is_sampled else ""
     count = plural(len(diagnosis.findings), "fault") if diagnosis.findings else "No faults"

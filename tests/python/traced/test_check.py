@@ -73,6 +73,26 @@ def test_an_unpadded_tile_fails_the_padded_rungs_whatever_its_own_budget_says(ch
     assert "Rung padded_tile has too many" in done.stdout and "Rung shared_tile" not in done.stdout
 
 
+def test_a_missed_budget_names_the_line_that_spends_it(check):
+    text = with_solution("day11", ONE_THREAD_ADDS)
+    line = next(number for number, line in enumerate(text.splitlines(), 1) if "sum += partial" in line)
+    assert f"97% of them at day11_reduce_sequential.cu:{line}, on `partial`" in " ".join(
+        check("day11", text).stdout.split()
+    )
+
+
+def test_a_fault_does_not_fail_the_other_rungs(check):
+    done = check("day01", lesson("day01").read_text().replace("if (index < count) c[index]", "c[index]"))
+    assert (done.returncode, done.failures) == (1, [("", "faults")])
+
+
+def test_a_file_elsewhere_is_found_by_its_path_or_by_where_it_was_started(ladder):
+    ladder("practice", "day01", "--dir", "own work")
+    for name in ("day01", "own work/day01_vecadd.cu"):
+        done = ladder("check", name, "--backend", "cpu")
+        assert done.returncode == 1 and "own work/day01" in done.stdout and "(never written?)" in done.stdout
+
+
 def test_a_sum_made_on_the_host_fails(check):
     loop = "for (size_t i = 0; i < sum.count; ++i) *sum.total += sum.values[i];"
     done = check("day08", with_solution("day08", "").replace("sum_atomic<<<", f"{loop} sum_atomic<<<"))

@@ -73,6 +73,12 @@ def test_arrays_go_by_the_kernels_names_for_them(explain, program):
     ]
 
 
+def test_a_line_that_serves_two_arrays_is_not_named_after_one(explain, program):
+    kernel = """__device__ int first(const int* of) { return *of; }
+    __global__ void k(int* data) { __shared__ int a[1], b[1]; *a = *b = 1; *data = first(a) + first(b); }"""
+    assert re.search(r"load of +0 conflicts +1 ", explain(program(kernel, "k<<<1, 1>>>(data);")).text)
+
+
 def test_a_program_is_read_as_nvcc_reads_its_kernels(explain, program):
     kernel = """#include <math.h>
     using namespace std;
