@@ -10,8 +10,7 @@ namespace {
 
 constexpr const char* mask_cure =
     "Every lane that the mask names must make the call. Keep the whole warp, and give idle lanes a value "
-    "that "
-    "changes nothing; or take the mask from __ballot_sync before the branch.";
+    "that changes nothing; or take the mask from __ballot_sync before the branch.";
 
 }  // namespace
 

@@ -14,20 +14,17 @@ const char* name_of(Distance distance) {
 
 constexpr const char* claim_cure =
     "Several threads can pass the test before any of them writes. Test and write in one step, with "
-    "atomicCAS, "
-    "atomicMin or atomicMax.";
+    "atomicCAS, atomicMin or atomicMax.";
 
 const char* cure_for(Distance distance, bool both_write) {
   if (both_write && distance != Distance::blocks) {
     return "Let only one thread write, give each a place of its own, or use an atomic. If one is meant to "
-           "come "
-           "first, put __syncthreads() between the two.";
+           "come first, put __syncthreads() between the two.";
   }
   switch (distance) {
     case Distance::lanes:
       return "Put __syncthreads() between the two: even a warp's lanes may run apart, volatile or not. If "
-             "only "
-             "one warp is ever involved, __syncwarp() is enough.";
+             "only one warp is ever involved, __syncwarp() is enough.";
     case Distance::warps:
       return "Put __syncthreads() between the two.";
     default:
@@ -100,9 +97,8 @@ std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
                             !agreed_writes_.contains(writer.place.site);
   if (!has_several_writers && (!written->second.include_claim || hides_rivals)) return std::nullopt;
   return "The writers all store the same value. That is harmless if the reader can do with either the old "
-         "value "
-         "or the new. But several threads may each think that they came first: if the first also counts or "
-         "queues something, use atomicCAS.";
+         "value or the new. But several threads may each think that they came first: if the first also "
+         "counts or queues something, use atomicCAS.";
 }
 
 void RaceVerdicts::report(Findings& findings) const {
