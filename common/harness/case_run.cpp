@@ -28,12 +28,6 @@ void set_thread_order([[maybe_unused]] bool last_first) {
 #endif
 }
 
-void run_to_completion(const std::function<void()>& run) {
-  run();
-  check(cudaGetLastError());
-  check(cudaDeviceSynchronize());
-}
-
 double growth(Work from, Work to) {
   const auto ratio = [](size_t a, size_t b) {
     return a == 0 ? 0 : static_cast<double>(b) / static_cast<double>(a);
@@ -42,6 +36,12 @@ double growth(Work from, Work to) {
 }
 
 }  // namespace
+
+void run_to_completion(const std::function<void()>& run) {
+  run();
+  check(cudaGetLastError());
+  check(cudaDeviceSynchronize());
+}
 
 CaseRun::CaseRun(const Lesson& lesson, const Options& options, const PlannedCase& planned)
     : lesson_(lesson), options_(options), planned_(planned), progress_(planned.name) {}
@@ -73,9 +73,7 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
 }
 
 void CaseRun::check_kernel(const Rung& rung) {
-  std::vector<unsigned> blocks = planned_.blocks;
-  if (blocks.empty())
-    blocks = options_.check ? awkward_blocks(rung.blocks) : std::vector{rung.blocks.usual()};
+  std::vector<unsigned> blocks = planned_.blocks_for(rung.blocks, options_.check);
   if (rung.kind == Kind::host) blocks = {0};
 
   Contender contender{

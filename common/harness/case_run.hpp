@@ -13,6 +13,9 @@
 
 namespace ladder {
 
+// Throws DeviceError if a launch was refused or a kernel faulted.
+void run_to_completion(const std::function<void()>& run);
+
 class CaseRun {
  public:
   CaseRun(const Lesson& lesson, const Options& options, const PlannedCase& planned);

@@ -136,6 +136,11 @@ Case plan_trial(const Description& description, const Options& options) {
   return trial;
 }
 
+std::vector<unsigned> PlannedCase::blocks_for(const Blocks& taken, bool tries_awkward) const {
+  if (!blocks.empty()) return blocks;
+  return tries_awkward ? awkward_blocks(taken) : std::vector{taken.usual()};
+}
+
 std::vector<unsigned> awkward_blocks(const Blocks& blocks) {
   std::vector<unsigned> chosen;
   for (const unsigned block : {blocks.usual(), blocks.nearest_to(blocks.least),

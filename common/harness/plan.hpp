@@ -17,6 +17,9 @@ struct PlannedCase {
   Series series = Series::standard;
   size_t x = 0;
   std::vector<unsigned> blocks{};  // empty leaves the choice to each rung
+
+  // Those that were planned; or else the awkward ones, or the usual one.
+  std::vector<unsigned> blocks_for(const Blocks& taken, bool tries_awkward) const;
 };
 
 std::vector<PlannedCase> plan_cases(const Description& description, const Options& options, FreeMemory free);

@@ -3,6 +3,7 @@
 #include <cpu/runtime/observer.hpp>
 #include <cpu/runtime/poison.hpp>
 
+#include "case_run.hpp"
 #include "plan.hpp"
 
 namespace ladder {
@@ -37,9 +38,7 @@ Mistake run_and_verify(const Rung& rung, unsigned block, Problem& problem) {
     cpu::observer->name_array(array, name);
     if (is_output) cpu::poison(array, bytes);
   });
-  rung.launch(problem, block);
-  check(cudaGetLastError());
-  check(cudaDeviceSynchronize());
+  run_to_completion([&] { rung.launch(problem, block); });
   if (rung.ends_on_host) problem.buffers.adopt_twin_outputs();
   const Mistake changed = problem.buffers.find_changed_input();
   return changed ? changed : problem.find_mistake(rung.kind);
@@ -51,9 +50,7 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
   std::unique_ptr<Problem> problem;
   for (const Rung& rung : lesson.rungs) {
     if (rung.kind == Kind::host || !options.selects(rung)) continue;
-    std::vector<unsigned> blocks = planned.blocks;
-    if (blocks.empty()) blocks = is_counted ? std::vector{rung.blocks.usual()} : awkward_blocks(rung.blocks);
-    for (const unsigned block : blocks) {
+    for (const unsigned block : planned.blocks_for(rung.blocks, !is_counted)) {
       if (is_device_lost()) return;
       if (!problem) problem = lesson.make_problem(planned.input);
       const size_t elements = planned.input.is_generated() ? planned.input.size.count() : 0;

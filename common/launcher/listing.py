@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 
 from . import course, practice, progress, results
+from .wording import aligned
 
 
 def show() -> int:
@@ -16,11 +16,6 @@ def show() -> int:
         rows.append((one.name, one.family, one.title(), practised, _last_run(one)))
     print(aligned(rows))
     return 0
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def _practice(exercise: course.Exercise, entry: progress.Entry) -> str:

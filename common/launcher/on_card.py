@@ -13,8 +13,8 @@ from pathlib import Path
 from . import atomic, build, course, results, run
 from .course import Exercise
 from .errors import WRONG_RESULT, MachineError, UsageError
-from .listing import aligned
 from .results import Rung
+from .wording import aligned
 
 
 def build_on_card(exercise: Exercise, file: Path, programs: build.Build) -> Path:

@@ -66,12 +66,12 @@ def record_hint(exercise: Exercise, available: int) -> int | None:
     return entry["hints"] if entry else None
 
 
-def record_pass(exercise: Exercise, file: Path, checked: bytes | None = None) -> None:
+def record_pass(exercise: Exercise, file: Path, checked: bytes) -> None:
     """`checked` is what the file held when the check began, in case it has been saved again since."""
     passed = {
         "date": datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ"),
         "file": str(file.absolute()),
-        "sha256": _digest(file.read_bytes() if checked is None else checked),
+        "sha256": _digest(checked),
     }
     _update(exercise, lambda entry: entry.setdefault("passed", {}).update(passed))
 

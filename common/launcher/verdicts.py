@@ -6,14 +6,14 @@ import json
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from .explain import annotated, counts, report
 from .explain.compiling import Program
 from .explain.counts import MEASURES, Measure
 from .explain.diagnosis import Diagnosis, Run, run_limited
-from .explain.wording import number, paragraph, plural
-from .listing import aligned
 from .markers import Budgets
+from .wording import aligned, number, paragraph, plural
 
 _SIGNS = {True: "ok", False: "NO", None: "-"}
 
@@ -32,19 +32,20 @@ def at_awkward_sizes(program: Path, rungs: list[str], scratch: Path) -> dict[str
         cause = report.of_ending(ending) or "it ended early"
         return dict.fromkeys(rungs, Verdict("results", False, f"{cause} {ending.output[-300:]}".strip()))
     cases = json.loads(path.read_bytes())["cases"]
+    return {name: _verdict_over(cases, name) for name in rungs}
 
-    def verdict(name: str) -> Verdict:
-        tried = [(case["name"], rung) for case in cases for rung in case["rungs"] if rung["name"] == name]
-        right = sum(rung["status"] == "ok" for _, rung in tried)
-        detail = f"right in {right} of {len(tried)} cases"
-        for status in ("wrong", "skipped"):
-            for case, rung in (pair for pair in tried if pair[1]["status"] == status):
-                block = f" --block {rung['block']}" if "block" in rung else ""
-                detail += f"; {status} with --size {case}{block}: {rung['reason']}"
-                return Verdict("results", status == "skipped" and right > 0, detail)
-        return Verdict("results", right > 0, detail)
 
-    return {name: verdict(name) for name in rungs}
+def _verdict_over(cases: list[dict[str, Any]], name: str) -> Verdict:
+    """It names the first case that was wrong, or else the first that was skipped."""
+    by_status: dict[str, list[str]] = {"ok": [], "wrong": [], "skipped": []}
+    for case in cases:
+        for rung in (rung for rung in case["rungs"] if rung["name"] == name):
+            block = f" --block {rung['block']}" if "block" in rung else ""
+            story = f"{rung['status']} with --size {case['name']}{block}: {rung.get('reason')}"
+            by_status[rung["status"]].append(story)
+    right, wrong, skipped = by_status.values()
+    tally = f"right in {len(right)} of {len(right + wrong + skipped)} cases"
+    return Verdict("results", bool(right) and not wrong, "; ".join([tally, *(wrong + skipped)[:1]]))
 
 
 def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -> dict[str, list[Verdict]]:

@@ -99,7 +99,7 @@ def test_list_follows_the_work(ladder, stored):
     ladder("practice", "day11")
     assert listed(ladder) == "started"
     file = practice.practice_file(DAY11)
-    progress.record_pass(DAY11, file)
+    progress.record_pass(DAY11, file, file.read_bytes())
     passed = f"passed {progress.load()[DAY11.name].passed.date[:10]}"
     assert listed(ladder) == passed
     file.write_text("changed")
@@ -127,7 +127,7 @@ def test_unknown_keys_survive_with_a_bom_and_crlf(stored):
 def test_a_file_that_is_not_understood_is_named_and_left_alone(stored, capsys, content):
     stored.write_bytes(content)
     assert cli.main(["list"]) == cli.main(["hint", "day11"]) == 0
-    progress.record_pass(DAY11, DAY11.lesson)
+    progress.record_pass(DAY11, DAY11.lesson, DAY11.lesson.read_bytes())
     shown = capsys.readouterr()
     assert "Hint 1 of 3" in shown.out
     assert (shown.err.count(str(stored)), stored.read_bytes()) == (3, content)

@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from ..wording import number, plural
 from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Subject, Tally
-from .wording import number, plural
 
 ALL_DEEDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
 _BETWEEN_ARRAYS = 2**39  # the tracer logs different arrays at least this far apart

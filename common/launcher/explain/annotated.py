@@ -7,11 +7,10 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from ..course import shown
-from ..listing import aligned
+from ..wording import aligned, number, paragraph, plural, printable
 from . import advice, pictures
 from .compiling import Program
 from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Subject, Tally
-from .wording import number, paragraph, plural, printable
 
 LEGEND = (
     "Beside each line are the means for one warp: the 32-byte sectors that a load or a store touches, over "

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -86,13 +87,17 @@ class Instrumented:
             return
         places = [self._module.location(line) for line in function.body]
         last = max((place.line for place in places if place and place.file == start.file), default=start.line)
+        # An instruction with no line of its own takes the last one before it.
+        _, *known = itertools.accumulate(
+            places, lambda before, own: own if own and own.line else before, initial=start
+        )
         span = Span(self._module.name_in_source(function), start.file, range(start.line, last + 1))
         first_site, self._next_site = self._next_site, self._next_site + len(places)
 
         def site_of(index: int, deed: int, pointer: str) -> int:
             """In the order of the source. The lowest bit marks a library's."""
             site = (first_site + index) << 2 | deed << 1 | is_library
-            place = next((p for p in reversed(places[: index + 1]) if p and p.line), start)
+            place = known[index]
             self.sites[site] = Site(place.file, place.line, span, pointer)
             return site
 

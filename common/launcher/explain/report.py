@@ -6,12 +6,11 @@ import signal
 from collections.abc import Sequence
 
 from ..course import shown
-from ..listing import aligned
+from ..wording import aligned, number, paragraph, plural, printable
 from . import annotated, counts
 from .compiling import Program
 from .diagnosis import Diagnosis, Ending, Run
 from .findings import Finding
-from .wording import number, paragraph, plural, printable
 
 _MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
 

@@ -1,9 +1,10 @@
-"""Numbers and users' text, as the reports print them."""
+"""Numbers, tables and users' text, as the commands print them."""
 
 from __future__ import annotations
 
 import re
 import textwrap
+from collections.abc import Sequence
 
 WIDTH = 104
 
@@ -19,6 +20,11 @@ def plural(value: float, noun: str, nouns: str = "") -> str:
 
 def paragraph(text: str, indent: str = "") -> str:
     return textwrap.fill(text, WIDTH, initial_indent=indent, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
 def printable(text: str) -> str:
