@@ -9,6 +9,8 @@ endif()
 add_library(ladder STATIC
   baselines/pcie_copy.cpp
   formats/files.cpp
+  formats/text/lines.cpp
+  formats/text/numerals.cpp
   harness/arrays.cpp
   harness/blocks.cpp
   harness/buffers.cpp
@@ -20,6 +22,7 @@ add_library(ladder STATIC
   harness/no_identity.cpp
   harness/options.cpp
   harness/pace.cpp
+  harness/parts.cpp
   harness/plan.cpp
   harness/progress.cpp
   harness/report.cpp
@@ -65,6 +68,18 @@ if(NOT LADDER_LACKING_images)
   set_source_files_properties(formats/stb_library.cpp PROPERTIES COMPILE_OPTIONS -w)
 endif()
 
+if(NOT LADDER_LACKING_images AND NOT LADDER_LACKING_film)
+  add_library(ladder_film STATIC film/color_maps.cpp film/film.cpp formats/gif.cpp)
+  target_link_libraries(ladder_film PUBLIC ladder_images PRIVATE GIF::GIF)
+endif()
+
+add_library(ladder_matrix_files STATIC formats/matrix_file.cpp)
+target_link_libraries(ladder_matrix_files PUBLIC ladder PRIVATE fmt::fmt)
+
+add_library(ladder_primitives STATIC)
+ladder_cuda_sources(ladder_primitives baselines/primitives.cu)
+target_link_libraries(ladder_primitives PUBLIC ladder)
+
 add_library(ladder_graphs STATIC
   formats/graphs/batches.cpp
   formats/graphs/cells.cpp
@@ -73,7 +88,6 @@ add_library(ladder_graphs STATIC
   formats/graphs/load.cpp
   formats/graphs/matrix_market.cpp
   formats/graphs/numbering.cpp
-  formats/graphs/text.cpp
   graphs/generators.cpp
   graphs/graph.cpp
   problems/graph_problem.cpp)

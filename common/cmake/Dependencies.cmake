@@ -51,6 +51,12 @@ if("libexif" IN_LIST lacking OR "stb" IN_LIST lacking)
   set(LADDER_LACKING_images "libexif and stb")
 endif()
 
+find_package(GIF 5.1 QUIET)
+if(NOT GIF_FOUND)
+  list(APPEND lacking giflib)
+  set(LADDER_LACKING_film giflib)
+endif()
+
 find_package(Catch2 QUIET)
 if(NOT Catch2_FOUND)
   list(APPEND lacking Catch2)

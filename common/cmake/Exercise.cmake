@@ -1,7 +1,7 @@
 # ladder_exercise(FOLDER FAMILY family [USES library...])
-# Builds FOLDER/NAME.cu, with the .cpp files beside it, as the target NAME, which is the folder's own name.
+# Builds FOLDER/NAME.cu, with the .cpp files and any picture.cu beside it, as the target NAME: the folder's own name.
 # USES sum links ladder_sum, from common/CMakeLists.txt.
-# NAME_host is all but the kernels, with its libraries, for any other program that stands in for the lesson.
+# NAME_host is all but the lesson's kernels, with its libraries, for any program that stands in for the lesson.
 function(ladder_exercise folder)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" FAMILY USES)
   cmake_path(GET folder FILENAME name)
@@ -18,7 +18,8 @@ function(ladder_exercise folder)
   set(folder "${PROJECT_SOURCE_DIR}/${folder}")
   file(GLOB kernel_headers CONFIGURE_DEPENDS "${folder}/[a-z]*.cuh")
   file(GLOB host_sources CONFIGURE_DEPENDS "${folder}/[a-z]*.[ch]pp")
-  set(sources "${folder}/${name}.cu" ${kernel_headers} ${host_sources})
+  file(GLOB picture CONFIGURE_DEPENDS "${folder}/picture.cu")
+  set(sources "${folder}/${name}.cu" ${kernel_headers} ${host_sources} ${picture})
 
   set(identity "${PROJECT_BINARY_DIR}/identity/${name}.cpp")
   set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteIdentity.cmake")
@@ -28,12 +29,14 @@ function(ladder_exercise folder)
 
   list(TRANSFORM arg_USES PREPEND ladder_)
   add_library(${name}_host OBJECT "${identity}" ${host_sources})
+  ladder_cuda_sources(${name}_host ${picture})
   target_link_libraries(${name}_host PUBLIC ${arg_USES} ladder)
 
   add_executable(${name})
   ladder_cuda_sources(${name} "${folder}/${name}.cu" ${kernel_headers})
   target_link_libraries(${name} PRIVATE ${name}_host)
   set_property(GLOBAL APPEND PROPERTY LADDER_EXERCISES ${name})
+  set_property(TARGET ${name} PROPERTY LADDER_FOLDER "${folder}")
   if(LADDER_BACKEND STREQUAL "gpu")
     ladder_practice_target(${name} "${folder}")
   else()
@@ -67,6 +70,9 @@ function(ladder_traced_parts name)
   endforeach()
   if(ladder_images IN_LIST ARGN)
     string(APPEND files "${EXIF_LIBRARY}\n")
+  endif()
+  if(ladder_film IN_LIST ARGN)
+    string(APPEND files "$<TARGET_FILE:GIF::GIF>\n")
   endif()
   file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/traced/${name}.txt" CONTENT "${files}")
   add_custom_target(${name}_traced_parts)

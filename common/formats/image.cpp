@@ -37,15 +37,6 @@ std::string encode(const Image& image, std::string extension) {
   return is_pnm ? encode_pnm(image) : encode_with_stb(image, is_jpeg ? StbFormat::jpeg : StbFormat::bmp);
 }
 
-template <class Action>
-auto naming_file(const std::string& path, const Action& action) {
-  try {
-    return action();
-  } catch (const UsageError& error) {
-    throw UsageError(path + ": " + error.what());
-  }
-}
-
 }  // namespace
 
 void require_plausible_size(size_t width, size_t height, size_t most_that_fit) {

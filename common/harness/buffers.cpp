@@ -53,7 +53,7 @@ void* Buffers::add_twin(const void* array) {
                    first.is_output, first.array);
   if (first.is_output) return twin;
   check(cudaMemcpy(twin, first.array, first.bytes, cudaMemcpyDeviceToHost));
-  remember_last_input();
+  remember(buffers_.back());
   return twin;
 }
 
@@ -64,8 +64,21 @@ void Buffers::adopt_twin_outputs() {
   }
 }
 
-void Buffers::remember_last_input() {
-  Buffer& input = buffers_.back();
+void Buffers::overwrite_input(const void* input, const void* source) {
+  for (Buffer& buffer : buffers_) {
+    if (buffer.array != input && buffer.twin_of != input) continue;
+    check(cudaMemcpy(buffer.array, source, buffer.bytes, cudaMemcpyDefault));
+    remember(buffer);
+  }
+}
+
+size_t Buffers::device_bytes() const {
+  size_t bytes = 0;
+  for (const Buffer& buffer : buffers_) bytes += buffer.twin_of ? 0 : buffer.bytes;
+  return bytes;
+}
+
+void Buffers::remember(Buffer& input) {
   input.original = download(input.array, std::min(input.bytes, remembered_bytes));
 }
 

@@ -8,6 +8,7 @@
 #include "ceilings.hpp"
 #include "machine.hpp"
 #include "pace.hpp"
+#include "parts.hpp"
 #include "timing.hpp"
 
 namespace ladder {
@@ -53,23 +54,29 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
   if (options_.check) {
     std::erase_if(baselines, [](const Baseline& baseline) { return baseline.kind == Kind::ceiling; });
   } else {
-    baselines.push_back(lesson_.description.score.of == "flops" ? fma_ceiling()
-                                                                : copy_ceiling(problem_->work().bytes));
+    const bool is_arithmetic = lesson_.description.is_arithmetic || lesson_.description.score.of == "flops";
+    baselines.push_back(is_arithmetic ? fma_ceiling() : copy_ceiling(problem_->work().bytes));
   }
 
   CaseResult result{planned_.name, planned_.series, planned_.x, problem_->input()};
-  for (const Rung& rung : lesson_.rungs) {
-    const bool has_no_block_to_sweep = rung.kind == Kind::host && planned_.series == Series::block;
-    if (options_.selects(rung) && !has_no_block_to_sweep) check_kernel(rung);
-  }
+  check_kernels();
+  if (play()) check_kernels();
   restore_last_output();
   if (!has_lost_device()) result.answer = take_answer();
   if (!result.answer.empty()) result.remarks = problem_->remarks();
-  if (!options_.output_file.empty()) write_output();
+  write_outputs();
   for (const Baseline& baseline : baselines) check_baseline(baseline);
   if (on_gpu && !options_.check && spoiled_by_.empty()) time_contenders();
   for (const Contender& contender : contenders_) result.rungs.push_back(contender.result);
   return result;
+}
+
+void CaseRun::check_kernels() {
+  contenders_.clear();
+  for (const Rung& rung : lesson_.rungs) {
+    const bool has_no_block_to_sweep = rung.kind == Kind::host && planned_.series == Series::block;
+    if (options_.selects(rung) && !has_no_block_to_sweep) check_kernel(rung);
+  }
 }
 
 void CaseRun::check_kernel(const Rung& rung) {
@@ -79,6 +86,9 @@ void CaseRun::check_kernel(const Rung& rung) {
   Contender contender{
       {.name = rung.name, .kind = rung.kind, .work = problem_->work(), .ends_on_host = rung.ends_on_host},
       {}};
+  if (lesson_.description.sweep.shows_memory && rung.kind != Kind::host)
+    contender.result.device_bytes = problem_->buffers.device_bytes();
+  const size_t parts_before = parts_begun();
   const auto use = [&](unsigned block) {
     contender.result.block = block;
     contender.run = [this, &rung, block] { rung.launch(*problem_, block); };
@@ -95,6 +105,7 @@ void CaseRun::check_kernel(const Rung& rung) {
     if (contender.result.status != Status::ok) break;
   }
   if (contender.result.status == Status::ok) use(blocks.front());
+  contender.has_parts = parts_begun() > parts_before;
   contenders_.push_back(contender);
 }
 
@@ -174,15 +185,39 @@ void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {
   skip_if_it_would_take(forecast_seconds());  // the first launch also paid for loading the kernel
 }
 
-// A rung may skip itself after the outputs have been poisoned for it.
+// The last kernel that was not skipped; or else the last such host rung, or null.
+CaseRun::Contender* CaseRun::last_to_run() {
+  for (const Kind kind : {Kind::kernel, Kind::host}) {
+    for (auto last = contenders_.rbegin(); last != contenders_.rend(); ++last) {
+      if (last->result.kind == kind && last->result.status != Status::skipped) return &*last;
+    }
+  }
+  return nullptr;
+}
+
+bool CaseRun::play() {
+  Contender* player = last_to_run();
+  if (player == nullptr || has_any(Status::wrong)) return false;
+  bool has_played = false;
+  judge(player->result, [&]() -> Mistake {
+    progress_.now("running " + player->result.name + " on");
+    const auto run_rung = [&] {
+      player->run();
+      if (player->result.ends_on_host) problem_->buffers.adopt_twin_outputs();
+    };
+    run_to_completion([&] { has_played = problem_->play(run_rung); });
+    return std::nullopt;
+  });
+  return has_played && player->result.status == Status::ok;
+}
+
+// Later rungs have poisoned or overwritten it, even if they then skipped themselves.
 void CaseRun::restore_last_output() {
-  const auto is_skipped = [](const Contender& contender) {
-    return contender.result.status == Status::skipped;
-  };
-  if (!spoiled_by_.empty() || contenders_.empty() || !is_skipped(contenders_.back())) return;
-  for (auto last = contenders_.rbegin(); last != contenders_.rend(); ++last) {
-    if (!is_skipped(*last)) judge(last->result, [&] { return run_and_verify(*last); });
-    if (!is_skipped(*last)) return;
+  Contender* last = last_to_run();
+  if (last == nullptr || last == &contenders_.back()) return;
+  for (; last != nullptr && spoiled_by_.empty(); last = last_to_run()) {
+    judge(last->result, [&] { return run_and_verify(*last); });
+    if (last->result.status != Status::skipped) return;
   }
 }
 
@@ -197,10 +232,12 @@ Facts CaseRun::take_answer() const {
 }
 
 // Not if any kernel is wrong: the file may be the input, and the user will want to run it again.
-void CaseRun::write_output() {
+void CaseRun::write_outputs() {
   if (has_any(Status::wrong) || !has_any(Status::ok)) return;
-  progress_.now("writing " + options_.output_file);
-  problem_->write_output(options_.output_file);
+  for (const auto& [option, path] : options_.outputs()) {
+    progress_.now("writing " + path);
+    option == "--output" ? problem_->write_output(path) : problem_->write_own_output(option, path);
+  }
   has_written_output_ = true;
 }
 
@@ -230,6 +267,9 @@ void CaseRun::time_contenders() {
             "faster than the memory bus, so some of its work escapes the timing: is it on another stream?";
       } else {
         result.timing = timings[i];
+        current = timed[i];
+        if (current->has_parts && planned_.series == Series::standard)
+          result.parts = time_parts(stopwatch, current->run);
       }
     }
   } catch (const DeviceError& error) {
@@ -248,7 +288,9 @@ void CaseRun::check_again(Contender& kernel) {
     const Mistake mistake = run_and_verify(kernel, Attempt::after_timing);
     return mistake ? *mistake + ", on a later run" : mistake;
   });
-  if (kernel.result.status != Status::ok) kernel.result.timing.reset();
+  if (kernel.result.status == Status::ok) return;
+  kernel.result.timing.reset();
+  kernel.result.parts.clear();
 }
 
 }  // namespace ladder

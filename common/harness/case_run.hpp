@@ -33,18 +33,22 @@ class CaseRun {
   struct Contender {
     RungResult result;
     std::function<void()> run;
+    bool has_parts = false;
   };
 
+  void check_kernels();
   void check_kernel(const Rung& rung);
   void check_baseline(const Baseline& baseline);
   void judge(RungResult& result, const std::function<Mistake()>& attempt);
   void blame(RungResult& result, cudaError_t error);
   Mistake run_and_verify(const Contender& contender, Attempt attempt = Attempt::first);
   void skip_if_too_slow(const Rung& rung, unsigned block);
+  Contender* last_to_run();
+  bool play();
   void restore_last_output();
   bool has_any(Status status) const;
   Facts take_answer() const;
-  void write_output();
+  void write_outputs();
   void time_contenders();
   void check_again(Contender& kernel);
 

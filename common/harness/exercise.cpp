@@ -46,12 +46,15 @@ void require_feasible(const Description& description, const Options& options,
     if (!planned.input.is_generated()) continue;
     require_memory("size " + planned.input.size.text(), description.needs(planned.input));
   }
-  if (!options.output_file.empty()) require_writable(options.output_file);
-  if (options.json_file.empty()) return;
-  require_replaceable(options.json_file);
-  if (!options.output_file.empty() &&
-      destination_of(options.json_file) == destination_of(options.output_file)) {
-    throw UsageError("--json and --output name the same file");
+  std::map<std::string, std::string> option_of_file;
+  if (!options.json_file.empty()) {
+    require_replaceable(options.json_file);
+    option_of_file[destination_of(options.json_file)] = "--json";
+  }
+  for (const auto& [option, path] : options.outputs()) {
+    require_writable(path);
+    const auto [first, is_new] = option_of_file.emplace(destination_of(path), option);
+    if (!is_new) throw UsageError(fmt::format("{} and {} name the same file", first->second, option));
   }
 }
 
@@ -91,8 +94,8 @@ void run_cases(const Lesson& lesson, const Options& options, const std::vector<P
     }
     if (results.cases.size() == 1) show_heading(results);
     if (!options.check) show('\n' + case_table(results.cases.back(), results.score));
-    if (!options.output_file.empty()) {
-      show(fmt::format("{} was {}\n", options.output_file, wrote_output ? "written" : "not written"));
+    for (const auto& [option, path] : options.outputs()) {
+      show(fmt::format("{} was {}\n", path, wrote_output ? "written" : "not written"));
     }
     if (lost_device) break;
   }
@@ -121,6 +124,7 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
                   utc_now(), identity().source_hash, open_device()};
   results.seed = options.seed;
   results.score = description.score;
+  results.times_against = description.sweep.times_against;
   const std::vector<PlannedCase> plan = plan_cases(description, options, free_memory());
   require_feasible(description, options, plan);
   if (!options.check) require_replaceable(results_path(results, options.record));

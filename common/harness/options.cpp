@@ -56,6 +56,7 @@ CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& op
   const std::string form = option.type == Option::Type::choice
                                ? fmt::format("{}", fmt::join(option.choices, "|"))
                            : option.type == Option::Type::input_text ? "TEXT"
+                           : option.type == Option::Type::output     ? "FILE"
                                                                      : "N";
   const std::string help =
       option.preset.empty() ? option.help : option.help + " (default " + option.preset + ")";
@@ -63,24 +64,39 @@ CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& op
     if (option.type == Option::Type::choice) require_one_of(option.name, value, option.choices);
     if (option.type == Option::Type::integer) integer_between(option.name, value, option.least, option.most);
     options.has_input |= option.type == Option::Type::input_text;
-    options.settings[option.name] = value;
+    (option.type == Option::Type::output ? options.own_outputs : options.settings)[option.name] = value;
   });
+}
+
+CLI::Option* add_size(CLI::App& app, const Description& description, Options& options) {
+  const size_t dimensions = description.standard.front().size.extents.size();
+  const bool either = description.size_may_be_grid;
+  const Steps& steps = description.steps;
+  const std::string form = steps.usual ? steps.size_form + "[xSTEPS]"
+                           : either    ? "N|ROWSxCOLUMNS"
+                                       : std::array{"N", "ROWSxCOLUMNS", "MxNxK"}.at(dimensions - 1);
+  return add_value(
+      app, "--size", form, "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
+      [&options, &steps, form, dimensions, either](Text text) {
+        const size_t given =
+            1 + std::count_if(text.begin(), text.end(), [](char c) { return c == 'x' || c == 'X'; });
+        if (steps.usual && given > dimensions)
+          throw UsageError(fmt::format("--size {}: expected {}", text, form));
+        if (steps.usual && given < dimensions) {
+          options.size = parse_size(text, dimensions - 1);
+          options.size->extents.push_back(steps.usual);
+        } else {
+          options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions);
+        }
+      });
 }
 
 void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   const Description& description = lesson.description;
-  const size_t dimensions = description.standard.front().size.extents.size();
   std::vector<std::string> rung_names;
   for (const Rung& rung : lesson.rungs) rung_names.push_back(rung.name);
 
-  const bool either = description.size_may_be_grid;
-  auto* size = add_value(
-      app, "--size", either ? "N|ROWSxCOLUMNS" : std::array{"N", "ROWSxCOLUMNS", "MxNxK"}.at(dimensions - 1),
-      "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
-      [&options, dimensions, either](Text text) {
-        const bool has_x = text.find_first_of("xX") != std::string::npos;
-        options.size = parse_size(text, either ? 1 + has_x : dimensions);
-      });
+  auto* size = add_size(app, description, options);
   auto* rung =
       add_list(app, "--rung", "NAME", fmt::format("Only these rungs: {}", fmt::join(rung_names, ", ")),
                [&options, rung_names](Text name) {
@@ -120,9 +136,17 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
       options.output_file = path;
     })->excludes(check, sweep);
   }
+  if (description.steps.usual) {
+    const std::string help =
+        fmt::format("Steps of each case (default {} with --size)", description.steps.usual);
+    add_value(app, "--steps", "N", help, [&](Text text) {
+      options.steps = integer_between("--steps", text, 1, INT32_MAX);
+    })->excludes(record);
+  }
   for (const Option& option : description.options) {
     CLI::Option* added = add_problem_option(app, option, options)->excludes(record);
     if (option.type == Option::Type::input_text) add_source(added);
+    if (option.type == Option::Type::output) added->excludes(check, sweep);
   }
 }
 
@@ -146,6 +170,12 @@ void require_blocks_taken(const Lesson& lesson, const Options& options) {
 }
 
 }  // namespace
+
+Settings Options::outputs() const {
+  Settings all = own_outputs;
+  if (!output_file.empty()) all["--output"] = output_file;
+  return all;
+}
 
 bool Options::selects(const Rung& rung) const { return rungs.empty() || contains(rungs, rung.name); }
 

@@ -20,6 +20,10 @@ struct Options {
   uint64_t seed = default_seed;
   bool sweep = false, check = false, record = false, no_guard_bands = false;
 
+  std::optional<size_t> steps;
+  Settings own_outputs;  // the files of a problem's own output options
+
+  Settings outputs() const;  // those, and --output
   bool selects(const Rung& rung) const;
   bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
 };

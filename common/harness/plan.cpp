@@ -8,7 +8,6 @@ namespace {
 
 constexpr size_t least_swept_count = two_to_the(10);
 constexpr size_t tracing_slowdown = 256;  // generous, since the awkward cases are traced too
-constexpr unsigned swept_blocks[] = {32, 64, 128, 256, 512, 1024};
 
 // The user's settings win over the case's own, and those over the defaults.
 Case complete(Case c, const Description& description, const Options& options) {
@@ -16,7 +15,9 @@ Case complete(Case c, const Description& description, const Options& options) {
   for (const Option& option : description.options) {
     if (!option.preset.empty()) c.settings.try_emplace(option.name, option.preset);
   }
+  if (options.steps) c.size.extents.back() = *options.steps;
   c.input_file = options.input_file;
+  c.output_file = options.output_file;
   c.seed = options.seed;
   return c;
 }
@@ -42,42 +43,67 @@ std::string name_case(const Case& c, const Description& description, bool must_b
   return name;
 }
 
-Size halved_to(size_t most, Size size) {
-  while (size.count() > most) size = size.halved();
+// The same size, if it can be no smaller.
+Size halved(const Size& size, const Description& description) {
+  Size half = size.halved();
+  if (description.steps.usual) half.extents.back() = size.extents.back();
+  return half;
+}
+
+Size halved_until(Size size, const Description& description,
+                  const std::function<bool(const Size&)>& is_small) {
+  while (!is_small(size) && halved(size, description) != size) size = halved(size, description);
   return size;
 }
 
-Size quick_size(const Size& size, const Description& description) {
-  return halved_to(description.most_on_cpu, size);
+Size halved_to(size_t most, const Size& size, const Description& description) {
+  return halved_until(size, description, [=](const Size& tried) { return tried.count() <= most; });
 }
 
-Size fitted_size(Case c, const Description& description, FreeMemory free) {
-  if (!on_gpu) c.size = quick_size(c.size, description);
-  for (; c.size.count() > 1; c.size = c.size.halved()) {
-    Footprint footprint = description.needs(c);
+Size fitted_size(const Case& c, const Description& description, FreeMemory free) {
+  return halved_until(c.size, description, [&](const Size& tried) {
+    if (!on_gpu && tried.count() > description.most_on_cpu) return false;
+    Footprint footprint = description.needs({tried, c.settings});
     if (on_gpu) footprint.device_bytes *= 2;  // the copy that it is timed against takes as much again
-    if (free.holds(footprint)) break;
-  }
-  return c.size;
+    return free.holds(footprint);
+  });
 }
 
 std::vector<Case> chosen_cases(const Description& description, const Options& options, FreeMemory free) {
   if (options.has_input) return {Case{}};
-  if (options.size) return {Case{*options.size}};
-  if (options.check) return description.awkward;
+  const Settings outputs = options.outputs();
+  const bool has_case_for_output = !outputs.empty() && description.case_for_output;
   std::vector<Case> cases = description.standard;
-  if (!options.output_file.empty()) cases.resize(1);  // a file holds one result
+  if (has_case_for_output) cases = {description.case_for_output(outputs.begin()->second)};
+  if (options.size) return {Case{*options.size, has_case_for_output ? cases.front().settings : Settings{}}};
+  if (options.check) return description.awkward;
+  if (!outputs.empty()) cases.resize(1);  // a file holds one result
   for (Case& c : cases) c.size = fitted_size(complete(c, description, options), description, free);
   return cases;
 }
 
 // Ascending, each a quarter of the next or less.
-std::vector<Size> swept_sizes(const Size& largest) {
-  std::vector<Size> sizes{largest};
-  for (Size size = largest; size.count() >= least_swept_count; size = size.halved()) {
-    if (size.count() <= sizes.front().count() / 4) sizes.insert(sizes.begin(), size);
-  }
-  return sizes;
+Sweep sweep_up_to(const Case& largest, const Description& description) {
+  Sweep sweep = description.sweep;
+  sweep.sizes = {sweep.at_each_block = largest};
+  halved_until(largest.size, description, [&](const Size& size) {
+    if (size.count() < least_swept_count) return true;
+    if (size.count() <= sweep.sizes.front().size.count() / 4)
+      sweep.sizes.insert(sweep.sizes.begin(), {size, largest.settings});
+    return false;
+  });
+  return sweep;
+}
+
+Sweep own_sweep(const Description& description, const Options& options, FreeMemory free) {
+  Sweep sweep = description.sweep;
+  std::erase_if(sweep.sizes, [&](const Case& listed) {
+    const Case c = complete(listed, description, options);
+    return fitted_size(c, description, free) != c.size;
+  });
+  sweep.at_each_block.size =
+      fitted_size(complete(sweep.at_each_block, description, options), description, free);
+  return sweep;
 }
 
 }  // namespace
@@ -95,10 +121,12 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
   };
   const std::vector<Case> cases = chosen_cases(description, options, free);
   if (options.sweep) {
-    const Case& largest = cases.front();
-    for (const Size& size : swept_sizes(largest.size))
-      add({size, largest.settings}, Series::size, size.count(), {});
-    for (const unsigned block : swept_blocks) add(largest, Series::block, block, {block});
+    const bool is_own = !description.sweep.sizes.empty() && !options.size;
+    const Sweep sweep =
+        is_own ? own_sweep(description, options, free) : sweep_up_to(cases.front(), description);
+    for (const Case& c : sweep.sizes)
+      add(c, Series::size, complete(c, description, options).size.count(), {});
+    for (const unsigned block : sweep.blocks) add(sweep.at_each_block, Series::block, block, {block});
   } else if (options.blocks.size() > 1 && !options.check) {
     for (const unsigned block : options.blocks) add(cases.front(), Series::block, block, {block});
   } else {
@@ -121,7 +149,8 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
   const bool has_own_size = !description.explained.extents.empty();
   counted.size = options.size.value_or(
       has_own_size ? description.explained
-                   : halved_to(description.most_on_cpu / tracing_slowdown, counted.size));
+                   : halved_to(description.most_on_cpu / tracing_slowdown, counted.size, description));
+  for (const auto& [name, value] : description.explained_settings) counted.settings[name] = value;
   add(counted);
   for (const Case& c : description.awkward) {
     if (!options.size && c.size.count() <= counted.size.count() / 2) add(c);
@@ -131,8 +160,9 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
 
 Case plan_trial(const Description& description, const Options& options) {
   Case trial = complete(description.standard.front(), description, options);
-  trial.size = quick_size(trial.size, description);
+  trial.size = halved_to(description.most_on_cpu, trial.size, description);
   trial.input_file.clear();
+  trial.output_file.clear();
   return trial;
 }
 

@@ -49,6 +49,13 @@ std::string facts_text(const Facts& facts) {
   return text;
 }
 
+std::string parts_text(const Parts& parts) {
+  std::string text;
+  for (const auto& [name, milliseconds] : parts)
+    text += (text.empty() ? "" : ", ") + name + " " + time_text(milliseconds);
+  return text;
+}
+
 std::string line(std::string text) { return text.erase(text.find_last_not_of(' ') + 1) + '\n'; }
 
 }  // namespace
@@ -76,6 +83,9 @@ std::string case_table(const CaseResult& result, const Score& score) {
     table +=
         row(rung.name, name_of(rung.kind), rung.block ? std::to_string(rung.block) : "", name_of(rung.status),
             rung.timing ? figures(rung, *rung.timing, score, share_of(ceiling, rung)) : rung.reason);
+  }
+  for (const RungResult& rung : result.rungs) {
+    if (!rung.parts.empty()) table += "  " + rung.name + ": " + parts_text(rung.parts) + '\n';
   }
   if (!result.input.empty()) table += "  input: " + facts_text(result.input) + '\n';
   if (!result.answer.empty()) table += "  answer: " + facts_text(result.answer) + '\n';

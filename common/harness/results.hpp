@@ -26,6 +26,9 @@ struct Timing {
   size_t samples = 0;
 };
 
+// Names and milliseconds, in the order that they ran.
+using Parts = std::vector<std::pair<std::string, double>>;
+
 struct RungResult {
   std::string name;
   Kind kind = Kind::kernel;
@@ -35,6 +38,8 @@ struct RungResult {
   std::string reason{};
   std::optional<Timing> timing{};
   bool ends_on_host = false;
+  Parts parts{};
+  size_t device_bytes = 0;  // of the problem's arrays, if it charts them
 
   double rate(const Score& score) const {
     const size_t amount = score.of == "flops" ? work.flops : score.of == "items" ? work.items : work.bytes;
@@ -61,6 +66,7 @@ struct Results {
   std::vector<CaseResult> cases{};
   uint64_t seed = 0;
   Score score{};
+  std::string times_against{};
 };
 
 }  // namespace ladder

@@ -33,6 +33,8 @@ Json to_json(const RungResult& rung) {
     json["noise"] = rung.timing->noise;
     json["samples"] = rung.timing->samples;
   }
+  for (const auto& [name, milliseconds] : rung.parts) json["parts"][name] = milliseconds;
+  if (rung.device_bytes != 0) json["device_bytes"] = rung.device_bytes;
   json["bytes"] = rung.work.bytes;
   json["flops"] = rung.work.flops;
   json["items"] = rung.work.items;
@@ -71,6 +73,8 @@ RungResult rung_from(const Json& json) {
                   .reason = json.value("reason", "")};
   if (json.contains("median_ms"))
     rung.timing = Timing{json.at("median_ms"), json.at("noise"), json.at("samples")};
+  const Json parts = json.value("parts", Json::object());
+  for (const auto& part : parts.items()) rung.parts.emplace_back(part.key(), part.value());
   return rung;
 }
 
@@ -129,9 +133,9 @@ void store_results(const std::string& path, const Results& results) {
            {{"backend", device.backend},
             {"name", device.name},
             {"toolkit", device.toolkit},
-            {"driver", device.driver}}},
-          {"cases", Json::array()}};
-  Json& cases = json["cases"];
+            {"driver", device.driver}}}};
+  if (!results.times_against.empty()) json["times_against"] = results.times_against;
+  Json& cases = json["cases"] = Json::array();
   for (const std::string series : series_names) {
     const size_t before = cases.size();
     for (const CaseResult& result : results.cases) {

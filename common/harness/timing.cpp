@@ -24,19 +24,25 @@ double quantile(const std::vector<double>& sorted, double fraction) {
   return sorted[below] + (sorted[above] - sorted[below]) * (position - static_cast<double>(below));
 }
 
-cudaEvent_t create_event() {
+}  // namespace
+
+Event create_event() {
   cudaEvent_t event = nullptr;
   check(cudaEventCreate(&event));
-  return event;
+  return {event, cudaEventDestroy};
 }
 
-}  // namespace
+double milliseconds_between(const Event& start, const Event& stop) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, start.get(), stop.get()));
+  return milliseconds;
+}
 
 Stopwatch::Stopwatch()
     : flush_bytes_(2 * static_cast<size_t>(device_attribute(cudaDevAttrL2CacheSize))),
       flush_buffer_(allocate_device(flush_bytes_)),
-      start_(create_event(), cudaEventDestroy),
-      stop_(create_event(), cudaEventDestroy) {}
+      start_(create_event()),
+      stop_(create_event()) {}
 
 double Stopwatch::milliseconds_of(const std::function<void()>& work) {
   // The flush also keeps the device busy while the host queues the rest, which hides the launch's latency.
@@ -46,9 +52,7 @@ double Stopwatch::milliseconds_of(const std::function<void()>& work) {
   check(cudaEventRecord(stop_.get()));
   check(cudaGetLastError());
   check(cudaDeviceSynchronize());
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-  return milliseconds;
+  return milliseconds_between(start_, stop_);
 }
 
 double Stopwatch::host_milliseconds_of(const std::function<void()>& work) {

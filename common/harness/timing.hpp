@@ -10,6 +10,10 @@
 
 namespace ladder {
 
+using Event = std::shared_ptr<std::remove_pointer_t<cudaEvent_t>>;
+Event create_event();
+double milliseconds_between(const Event& start, const Event& stop);
+
 // Times the device's work between two events, starting from a cold L2 cache.
 class Stopwatch {
  public:
@@ -19,7 +23,6 @@ class Stopwatch {
   double host_milliseconds_of(const std::function<void()>& work);
 
  private:
-  using Event = std::shared_ptr<std::remove_pointer_t<cudaEvent_t>>;
   size_t flush_bytes_;
   DeviceMemory flush_buffer_;
   Event start_, stop_;

@@ -65,7 +65,7 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
 
 bool run_if_traced(const Lesson& lesson, const Options& options) {
   if (cpu::observer == nullptr) return false;
-  if (options.check || options.sweep || options.record || !options.output_file.empty()) {
+  if (options.check || options.sweep || options.record || !options.outputs().empty()) {
     throw UsageError("--check, --sweep, --record and --output are for ./ladder run");
   }
   Buffers::use_guard_bands(false);  // the tracer knows where each array ends

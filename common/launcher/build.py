@@ -18,7 +18,7 @@ from .errors import MachineError, UsageError
 
 OLDEST_CMAKE = (3, 24)
 # The libraries that only some commands need, by what needs them: a name after USES, or the tests.
-OPTIONAL_LIBRARIES = {"stb": "images", "libexif": "images", "Catch2": "tests"}
+OPTIONAL_LIBRARIES = {"stb": "images", "libexif": "images", "giflib": "film", "Catch2": "tests"}
 
 
 def lacking_tools() -> list[str]:

@@ -57,7 +57,8 @@ class Exercise:
 
     def source_hash(self) -> str:
         """The hash that common/cmake/WriteIdentity.cmake builds into the program."""
-        beside = [*self.folder.glob("[a-z]*.cuh"), *self.folder.glob("[a-z]*.[ch]pp")]
+        patterns = ("[a-z]*.cuh", "[a-z]*.[ch]pp", "picture.cu")
+        beside = [path for pattern in patterns for path in self.folder.glob(pattern)]
         sources = sorted([self.lesson, *beside], key=str)
         digests = "".join(hashlib.sha256(source.read_bytes()).hexdigest() for source in sources)
         return hashlib.sha256(digests.encode()).hexdigest()[:16]

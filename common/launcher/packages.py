@@ -36,6 +36,7 @@ SYSTEM_PACKAGES = {
     "Boost": Names("libboost-context-dev", "boost", "libboost-devel"),
     "stb": Names("libstb-dev", "", "stb"),
     "libexif": Names("libexif-dev", "libexif", "libexif"),
+    "giflib": Names("libgif-dev", "giflib", "giflib"),
     "Catch2": Names("catch2", "catch2", "catch2"),
 }
 PYTHON_PACKAGES = {"matplotlib": "matplotlib>=3.7", "pytest": "pytest>=7", "cmake": "cmake>=3.24"}

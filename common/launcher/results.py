@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,8 @@ class Rung:
     block: int | None
     ends_on_host: bool
     score: Score
+    parts: Mapping[str, float] = field(default_factory=dict)  # milliseconds, in the order that they ran
+    device_bytes: int = 0
 
     @property
     def label(self) -> str:
@@ -69,6 +71,7 @@ class Results:
     device: str
     score: Score
     cases: tuple[Case, ...]
+    times_against: str = ""  # if its sweeps show times, what to call their size
 
     def series(self, name: str) -> list[Case]:
         return [case for case in self.cases if case.series == name]
@@ -83,8 +86,7 @@ def read(path: Path) -> Results:
 
 
 def read_folder(folder: Path) -> list[Results]:
-    """One device's results, in the order of the days."""
-    return [read(path) for path in sorted(folder.glob("*.json"))]
+    return [read(path) for path in _days_then_projects(folder)]
 
 
 def load(path: Path) -> Results | None:
@@ -97,7 +99,11 @@ def load(path: Path) -> Results | None:
 
 
 def load_folder(folder: Path) -> list[Results]:
-    return [results for path in sorted(folder.glob("*.json")) if (results := load(path))]
+    return [results for path in _days_then_projects(folder) if (results := load(path))]
+
+
+def _days_then_projects(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*.json"), key=lambda path: (not path.name.startswith("day"), path))
 
 
 def device_folders(results_folder: Path) -> list[Path]:
@@ -119,6 +125,7 @@ def _parse(path: Path, stored: dict[str, Any]) -> Results:
         device=stored["device"]["name"],
         score=score,
         cases=tuple(_parse_case({**of_every_case, **case}, score) for case in stored["cases"]),
+        times_against=str(stored.get("times_against", "")),
     )
 
 
@@ -139,6 +146,8 @@ def _parse_case(case: dict[str, Any], score: Score) -> Case:
             block=rung.get("block"),
             ends_on_host=bool(rung.get("ends_on_host")),
             score=score,
+            parts={name: float(milliseconds) for name, milliseconds in rung.get("parts", {}).items()},
+            device_bytes=int(rung.get("device_bytes", 0)),
         )
         for rung in case["rungs"]
     )

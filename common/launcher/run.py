@@ -16,7 +16,9 @@ from .errors import WRONG_RESULT, MachineError, UsageError
 def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> int:
     exercises = course.select(names)
     flags = {option.partition("=")[0] for option in options}
-    if len(exercises) > 1 and (clashing := flags & {"--json", "--output"}):
+    if len(exercises) > 1 and (
+        clashing := [flag for flag in flags if flag.startswith(("--json", "--output"))]
+    ):
         raise UsageError(f"{min(clashing)} names one file, so it takes one exercise")
     if "--record" in flags and backend == "cpu":
         raise UsageError("--record needs a GPU: the CPU back end measures no time")

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <functional>
 
-#include "text.hpp"
+#include "formats/text/lines.hpp"
 
 namespace ladder {
 

@@ -7,35 +7,11 @@
 #include <ladder/graph.hpp>
 #include <ladder/numbers.hpp>
 
-#include "text.hpp"
+#include "formats/text/lines.hpp"
+#include "formats/text/numerals.hpp"
 
 namespace ladder {
 namespace {
-
-std::string_view without_plus(std::string_view cell) {
-  return cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0);
-}
-
-// The whole of `text`, with a decimal point or comma, or nothing.
-std::optional<double> parse_real(std::string_view text) {
-  double value = 0;
-  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (const size_t length = stop - text.data(); length < text.size()) {
-    if (*stop != ',' || std::ranges::count(text, ',') > 1) return std::nullopt;
-    return parse_real(std::string(text).replace(length, 1, "."));
-  }
-  if (error == std::errc::result_out_of_range) return has(lower_case(text), "e-") ? 0 : HUGE_VAL;
-  return error == std::errc{} ? std::optional(value) : std::nullopt;
-}
-
-// NumPy's 1.200000000000000000e+01 and R's 1e+05 are exact. A spreadsheet's 1.23457E+11 has lost digits.
-uint64_t id_with_exponent(std::string_view cell, double value) {
-  const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
-  const auto digits = static_cast<double>(std::ranges::count_if(mantissa, is_digit));
-  const bool is_exact = value < std::pow(10, digits) || (digits == 1 && has(cell, "e"));
-  if (!is_exact || value >= 0x1p53) throw bad_cell(cell, "may be a rounded id; write all its digits");
-  return static_cast<uint64_t>(value);
-}
 
 // networkx writes {} or {'weight': 0.5, 'colour': 'red'}.
 std::string_view weight_attribute(std::string_view attributes) {
@@ -47,13 +23,6 @@ std::string_view weight_attribute(std::string_view attributes) {
 }
 
 }  // namespace
-
-bool may_group_thousands(std::string_view cell) {
-  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
-  const size_t mark = cell.find_first_of(",.");
-  return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' &&
-         std::ranges::all_of(cell.substr(mark + 1), is_digit);
-}
 
 uint64_t parse_id(std::string_view cell) {
   if (const auto id = parse_integer<uint64_t>(cell)) return *id;
@@ -70,7 +39,8 @@ uint64_t parse_id(std::string_view cell) {
   if (std::signbit(*value)) throw bad_cell(cell, "is a negative id");
   if (*value >= 0x1p64) throw bad_cell(cell, "is past the largest id, 2^64 - 1");
   if (*value != std::floor(*value) || !has(lower_case(cell), "e")) throw bad_cell(cell, "is a fractional id");
-  return id_with_exponent(cell, *value);
+  if (may_be_rounded(cell, *value)) throw bad_cell(cell, "may be a rounded id; write all its digits");
+  return static_cast<uint64_t>(*value);
 }
 
 float parse_weight(std::string_view cell, bool has_decimal_commas) {

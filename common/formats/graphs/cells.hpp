@@ -11,7 +11,4 @@ uint64_t parse_id(std::string_view cell);
 // 1 for an empty cell. `has_decimal_commas` settles which of 1,234 and 1.234 is a fraction.
 float parse_weight(std::string_view cell, bool has_decimal_commas);
 
-// As 1,234 and 1.000 may, where 0,234 and 1,23 may not.
-bool may_group_thousands(std::string_view cell);
-
 }  // namespace ladder

@@ -4,7 +4,8 @@
 #include <cctype>
 
 #include "cells.hpp"
-#include "text.hpp"
+#include "formats/text/lines.hpp"
+#include "formats/text/numerals.hpp"
 
 namespace ladder {
 namespace {

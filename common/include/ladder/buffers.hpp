@@ -20,7 +20,7 @@ class Buffers {
   const T* input(const char* name, size_t count, const ValueAt& value_at) {
     auto* array = static_cast<T*>(add(name, count, sizeof(T), false));
     fill_device(array, count, value_at);
-    remember_last_input();
+    remember(buffers_.back());
     return array;
   }
 
@@ -39,6 +39,11 @@ class Buffers {
   T* host_twin(T* array) {
     return static_cast<T*>(add_twin(array));
   }
+
+  // For a simulation that moves on. Any other change to an input is a mistake.
+  void overwrite_input(const void* input, const void* source);
+
+  size_t device_bytes() const;
 
   // Copies the outputs' twins to the device, where they are judged like any kernel's.
   void adopt_twin_outputs();
@@ -71,7 +76,7 @@ class Buffers {
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,
             unsigned char* twin_of = nullptr);
   void* add_twin(const void* array);
-  void remember_last_input();
+  static void remember(Buffer& input);
 
   std::vector<Buffer> buffers_;
 };

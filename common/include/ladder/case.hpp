@@ -18,6 +18,7 @@ struct Case {
   Settings settings{};
   std::string input_file{};
   uint64_t seed = 0;
+  std::string output_file{};  // of --output, for a problem that must gather what it writes as it goes
 
   bool is_generated() const { return !size.extents.empty(); }
   bool has(const std::string& option) const { return settings.contains(option); }
@@ -26,7 +27,7 @@ struct Case {
 };
 
 struct Option {
-  enum class Type { flag, integer, choice, input_text, text };
+  enum class Type { flag, integer, choice, input_text, text, output };
 
   static Option flag(const char* name, const char* help) { return {Type::flag, name, help}; }
   static Option integer(const char* name, const char* help, long long preset, long long least,
@@ -41,6 +42,8 @@ struct Option {
   static Option text(const char* name, const char* help) { return {Type::text, name, help}; }
   // Takes the place of --size and --input.
   static Option input_text(const char* name, const char* help) { return {Type::input_text, name, help}; }
+  // Like --output, for a problem with several results. Problem::write_own_output gets the file's name.
+  static Option output(const char* name, const char* help) { return {Type::output, name, help}; }
 
   Type type;
   std::string name, help, preset{};
@@ -72,6 +75,21 @@ struct Naming {
   std::vector<std::string> covered_options{};  // any other is appended
 };
 
+// What --sweep runs, where fractions of the first standard case do not suit.
+struct Sweep {
+  std::vector<Case> sizes{};  // ascending; those that the machine cannot take are left out
+  Case at_each_block{};
+  std::vector<unsigned> blocks{32, 64, 128, 256, 512, 1024};
+  std::string times_against{};  // charts show times instead of rates, and call the size this
+  bool shows_memory = false;
+};
+
+// For a simulation whose size ends in its steps. --steps sets them, and they are never scaled down.
+struct Steps {
+  size_t usual = 0;         // for a --size that leaves them out
+  std::string size_form{};  // of the other extents, for --help
+};
+
 struct Description {
   std::string name;   // exercises whose problems have one name are charted together
   std::string title;  // heads tables and charts
@@ -87,6 +105,13 @@ struct Description {
   bool size_may_be_grid = false;                         // --size takes RxC as well as N
   bool forecasts = true;  // a quick case's time tells how long a large one would take
   Size explained{};       // the size that `explain` counts, if a 256th of most_on_cpu does not suit
+  Settings explained_settings{};
+  Sweep sweep{};
+  Steps steps{};
+  // What to run for an output file when no size is given, if not the first standard case. With a size, its
+  // settings still hold.
+  std::function<Case(const std::string& path)> case_for_output{};
+  bool is_arithmetic = false;  // the FMA peak is its ceiling, although it is not scored in flops
 
   Footprint needs(const Case& c) const {
     return footprint_of ? footprint_of(c) : footprint.times(c.size.count());

@@ -31,6 +31,9 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv);
 // For a rung that loops on the host. Skips it if, at its pace so far, it would take minutes.
 void keep_pace(double fraction_done);
 
+// In a rung of several kernels: what follows, up to the next such call, is also timed apart under this name.
+void part(const char* name);
+
 template <class ProblemType>
 class Exercise {
  public:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <ladder/errors.hpp>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,15 @@ std::string destination_of(const std::string& path);
 
 // Says now what write_file would say after a long run.
 void require_writable(const std::string& path);
+
+// Puts the file's name on any UsageError of `action`.
+template <class Action>
+auto naming_file(const std::string& path, const Action& action) {
+  try {
+    return action();
+  } catch (const UsageError& error) {
+    throw UsageError(path + ": " + error.what());
+  }
+}
 
 }  // namespace ladder

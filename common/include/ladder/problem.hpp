@@ -58,6 +58,11 @@ class Problem {
   virtual std::vector<Baseline> baselines() { return {}; }  // the harness adds the ceiling
   virtual std::string remarks() const { return ""; }        // lines to print under the table
   virtual void write_output(const std::string& /*path*/) const {}
+  virtual void write_own_output(const std::string& /*option*/, const std::string& /*path*/) const {}
+
+  // Once every rung has proved right, a simulation may run the last one as often as it likes: to film, or to
+  // reach a later step. If it returns true, the rungs are checked again, and timed, from there.
+  virtual bool play(const std::function<void()>& /*run_rung*/) { return false; }
 
   Buffers buffers;
 };

@@ -92,6 +92,12 @@ def _stride(request: Request) -> int | None:
     return next((step for step in usual if step < _BETWEEN_ARRAYS), None)
 
 
+def _span_but_for_one_lane(request: Request) -> int:
+    """A lane that wraps round to the other end of its row does not make the row short."""
+    addresses = sorted(request.lanes.values())
+    return min(addresses[-1] - addresses[1], addresses[-2] - addresses[0])
+
+
 def _cure_for_sectors(request: Request) -> str:
     stride, lanes = _stride(request), request.lanes
     if 4 * len(set(lanes.values())) <= len(lanes):
@@ -101,7 +107,7 @@ def _cure_for_sectors(request: Request) -> str:
         )
     if stride == request.bytes and len(lanes) <= max(lanes) - min(lanes):
         return "A branch has left gaps between its lanes. Make the access once, outside the branch."
-    if stride == request.bytes and max(lanes.values()) - min(lanes.values()) >= 32 * request.bytes:
+    if stride == request.bytes and _span_but_for_one_lane(request) >= 32 * request.bytes:
         return "It spans several short rows. Make the block, or the team that shares a row, 32 threads wide."
     if stride == request.bytes:
         return (

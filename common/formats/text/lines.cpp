@@ -1,4 +1,4 @@
-#include "text.hpp"
+#include "lines.hpp"
 
 #include <fmt/core.h>
 
@@ -8,12 +8,10 @@
 namespace ladder {
 namespace {
 
-constexpr size_t most_columns = 1024;
-
 bool is_blank(char c) { return c == ' ' || c == '\t'; }
 bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
 
-// A spreadsheet's #N/A or 50% is a cell: as a comment it would change the graph in silence.
+// A spreadsheet's #N/A or 50% is a cell: as a comment it would change the data in silence.
 bool starts_comment(std::string_view line, size_t at, char separator) {
   const std::string_view rest = line.substr(at + 1);
   if (line[at] == '#') {
@@ -43,6 +41,23 @@ std::string_view unquote(std::string_view cell) {
 
 }  // namespace
 
+std::string_view plain_text_of(std::string_view bytes, const char* subject) {
+  constexpr std::pair<std::string_view, const char*> signatures[] = {
+      {"\x1f\x8b", "a gzip file; unpack it first"},
+      {"BZh", "a bzip2 file; unpack it first"},
+      {"\xfd\x37zXZ", "an xz file; unpack it first"},
+      {"\x28\xb5\x2f\xfd", "a zstd file; unpack it first"},
+      {"PK\x03\x04", "a zip file or a workbook; unpack it, or save it as CSV"},
+      {"\xff\xfe", "UTF-16 text; save it as UTF-8"},
+      {"\xfe\xff", "UTF-16 text; save it as UTF-8"}};
+  for (const auto& [signature, cause] : signatures) {
+    if (bytes.starts_with(signature)) throw UsageError(cause);
+  }
+  if (bytes.substr(0, 4096).find('\0') != bytes.npos)
+    throw UsageError(fmt::format("a binary file or UTF-16 text; {} must be plain text", subject));
+  return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
+}
+
 BadLine bad_cell(std::string_view cell, std::string_view complaint) {
   std::string shown(cell.substr(0, 30));
   std::ranges::replace(shown, '\t', ' ');
@@ -71,12 +86,12 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-void Row::split(std::string_view line, char separator) {
+void Row::split(std::string_view line, char separator, size_t most_cells) {
   line_ = line;
   comment_ = {};
   cells_.clear();
   if (!has_content(line)) return;
-  for (size_t at = 0; at < line.size() && comment_.empty() && size() < most_columns; ++at) {
+  for (size_t at = 0; at < line.size() && comment_.empty() && size() < most_cells; ++at) {
     while (at < line.size() && is_blank(line[at]) && (separator != '\t' || line[at] == ' ')) ++at;
     const size_t start = at;
     for (at = skip_enclosed(line, at); at < line.size(); ++at) {

@@ -1,4 +1,4 @@
-// A graph file's text as lines and cells. All are views of the file's bytes, so each knows its own line.
+// A file's text as lines and cells. All are views of the file's bytes, so each knows its own line.
 #pragma once
 
 #include <ladder/errors.hpp>
@@ -8,11 +8,14 @@
 
 namespace ladder {
 
-// load_graph adds the file's name and the line that `place` is on. Lines are counted only then.
+// The loader adds the file's name and the line that `place` is on. Lines are counted only then.
 struct BadLine : UsageError {
   BadLine(std::string_view where, const std::string& cause) : UsageError(cause), place(where.data()) {}
   const char* place;
 };
+
+// The text in a file's bytes, without a byte-order mark. Refuses archives, UTF-16 and other binary data.
+std::string_view plain_text_of(std::string_view bytes, const char* subject);
 
 // The cause is "'the cell' complaint", with the cell cut short and safe to print.
 BadLine bad_cell(std::string_view cell, std::string_view complaint);
@@ -31,8 +34,8 @@ class Row {
   Row() = default;
   Row(std::string_view line, char separator) { split(line, separator); }
 
-  // A `separator` of ' ' stands for any run of spaces and tabs.
-  void split(std::string_view line, char separator);
+  // A `separator` of ' ' stands for any run of spaces and tabs. Cells past `most_cells` are left out.
+  void split(std::string_view line, char separator, size_t most_cells = 1024);
 
   // Empty cells at the end do not count, so a blank line or a comment has none.
   size_t size() const { return cells_.size(); }

@@ -1,0 +1,40 @@
+#include "numerals.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "lines.hpp"
+
+namespace ladder {
+
+std::string_view without_plus(std::string_view cell) {
+  return cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0);
+}
+
+std::optional<double> parse_real(std::string_view text) {
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (const size_t length = stop - text.data(); length < text.size()) {
+    if (*stop != ',' || std::ranges::count(text, ',') > 1) return std::nullopt;
+    return parse_real(std::string(text).replace(length, 1, "."));
+  }
+  if (error == std::errc::result_out_of_range) return has(lower_case(text), "e-") ? 0 : HUGE_VAL;
+  return error == std::errc{} ? std::optional(value) : std::nullopt;
+}
+
+bool may_group_thousands(std::string_view cell) {
+  if (cell.starts_with('-') || cell.starts_with('+')) cell.remove_prefix(1);
+  const size_t mark = cell.find_first_of(",.");
+  return mark >= 1 && mark <= 3 && cell.size() == mark + 4 && cell[0] != '0' &&
+         std::ranges::all_of(cell.substr(mark + 1), is_digit);
+}
+
+bool may_be_rounded(std::string_view cell, double value) {
+  const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
+  const auto digits = static_cast<double>(std::ranges::count_if(mantissa, is_digit));
+  const bool is_exact = std::abs(value) < std::pow(10, digits) || (digits == 1 && has(cell, "e"));
+  return !is_exact || std::abs(value) >= 0x1p53;
+}
+
+}  // namespace ladder

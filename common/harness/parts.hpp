@@ -1,0 +1,17 @@
+// A rung's time, split at its calls of part().
+#pragma once
+
+#include <functional>
+
+#include "results.hpp"
+#include "timing.hpp"
+
+namespace ladder {
+
+// How often part() has been called, which tells whether a rung has any.
+size_t parts_begun();
+
+// In samples of their own, so that the events between the parts cost the rung's time nothing.
+Parts time_parts(Stopwatch& stopwatch, const std::function<void()>& run);
+
+}  // namespace ladder

@@ -1,0 +1,22 @@
+// Matrices of whole numbers in text files, a row on each line.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace ladder {
+
+struct MatrixFile {
+  size_t columns = 0;
+  std::vector<int> values{};    // row after row
+  std::vector<size_t> lines{};  // the line of each row, from 1
+};
+
+// Throws UsageError, with the file's name and the first bad line.
+MatrixFile load_matrix(const std::string& path);
+
+// With commas if the name ends in .csv, tabs for .tsv, and otherwise spaces. T is int or float.
+template <class T>
+void save_matrix(const std::string& path, const std::vector<T>& values, size_t columns);
+
+}  // namespace ladder
