@@ -10,7 +10,7 @@ from common.launcher import atomic, course, markdown, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
 
-from . import charts, ladders, roofline, sweeps, tables
+from . import charts, ladders, parts, roofline, sweeps, tables
 
 RECORDED_NOTE = "\n(recorded figures, not measured on this machine)"
 
@@ -75,6 +75,8 @@ def _draw(
     for run in chosen:
         if own := ladders.of_exercise(run, same_device):
             pictures[run.exercise] = charts.ladder_chart(own, note)
+        if not note and (split := parts.parts_chart(run)):
+            pictures[f"{run.exercise}_by_part"] = split
         for series in ("size", "block") if not note else ():
             if any(rung.rate for case in run.series(series) for rung in case.rungs):
                 pictures[f"{run.exercise}_by_{series}"] = sweeps.sweep_chart(run, series)

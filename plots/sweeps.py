@@ -14,27 +14,31 @@ from . import style
 
 
 def sweep_chart(results: Results, series: str) -> bytes:
-    """Rates, or where the CPU competes, times on a log scale: its rates would all lie along the axis."""
+    """Rates; or times on a log scale, if the problem asks, or the CPU's rates would lie along the axis."""
     cases = results.series(series)
     is_race = any(rung.kind == "host" and rung.median_ms for case in cases for rung in case.rungs)
-    figure = Figure(figsize=(style.WIDTH_INCHES, 5.2 if is_race else 4.4), layout="constrained")
-    axes = figure.subplots()
-    _draw_lines(axes, cases, is_race)
-    axes.set_xscale("log", base=2)
-    labels = [case.name if series == "size" else str(case.x) for case in cases]
-    axes.set_xticks([case.x for case in cases], labels)
-    if any(len(label) > 6 for label in labels):
-        axes.set_xticklabels(labels, rotation=30, ha="right", rotation_mode="anchor")
-    axes.set_xlabel("size" if series == "size" else "threads per block")
-    if is_race:
+    shows_time = is_race or bool(results.times_against)
+    shows_memory = series == "size" and any(rung.device_bytes for case in cases for rung in case.rungs)
+    heights = [5.2 if shows_time else 4.4, *([1.8] if shows_memory else [])]
+    figure = Figure(figsize=(style.WIDTH_INCHES, sum(heights)), layout="constrained")
+    panels = figure.subplots(len(heights), 1, sharex=True, squeeze=False, height_ratios=heights)[:, 0]
+    axes = panels[0]
+    _draw_lines(axes, cases, shows_time)
+    if shows_time:
         axes.set(ylabel="µs (lower is better)", yscale="log")
-        axes.yaxis.set_major_formatter("{x:,g}")
-        axes.text(0.02, 0.98, "\n".join(break_evens(cases)), transform=axes.transAxes, va="top", fontsize=9)
+        axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.7g}")
     else:
         axes.set(ylabel=results.score.unit, ylim=(0, None))
-    axes.minorticks_off()
-    axes.grid()
-    subject = "by size" if series == "size" else f"{cases[0].name}, by block"
+    if is_race:
+        axes.text(0.02, 0.98, "\n".join(break_evens(cases)), transform=axes.transAxes, va="top", fontsize=9)
+    if shows_memory:
+        _draw_memory(panels[1], cases)
+    size = results.times_against or "size"
+    _label_cases(panels[-1], cases, size if series == "size" else "threads per block")
+    for panel in panels:
+        panel.minorticks_off()
+        panel.grid()
+    subject = f"by {size}" if series == "size" else f"{cases[0].name}, by block"
     figure.suptitle(style.wrapped(f"{results.title}, {subject}, on {results.device}"))
     figure.legend(loc="outside lower center", ncols=3)
     return style.png(figure)
@@ -75,3 +79,24 @@ def _draw_lines(axes: Axes, cases: Sequence[Case], shows_time: bool) -> None:
         else:
             marker = "s" if example.kind == "host" else "o"
             axes.plot(xs, ys, color=next(colors), marker=marker, markersize=4, label=label)
+
+
+def _draw_memory(axes: Axes, cases: Sequence[Case]) -> None:
+    megabytes = [max(rung.device_bytes for rung in case.rungs) / 1e6 for case in cases]
+    axes.plot(
+        [case.x for case in cases],
+        megabytes,
+        color=style.BASELINE_COLORS["ceiling"],
+        marker="o",
+        markersize=4,
+    )
+    axes.set(ylabel="MB on the card", ylim=(0, None))
+
+
+def _label_cases(axes: Axes, cases: Sequence[Case], meaning: str) -> None:
+    axes.set_xscale("log", base=2)
+    labels = [case.name if case.series == "size" else str(case.x) for case in cases]
+    axes.set_xticks([case.x for case in cases], labels)
+    if any(len(label) > 6 for label in labels):
+        axes.set_xticklabels(labels, rotation=30, ha="right", rotation_mode="anchor")
+    axes.set_xlabel(meaning)

@@ -35,7 +35,8 @@ def refreshed(document: str, results_folder: Path) -> str:
 def ladder_table(ladder: Ladder) -> str:
     libraries = [rung.name for rung in ladder.baselines if rung.kind == "library"]
     unit = ladder.source.score.unit
-    ceiling = "Of the FMA peak" if ladder.source.score.of == "flops" else "Of a copy"
+    is_arithmetic = any(rung.kind == "ceiling" and rung.work["flops"] for rung in ladder.case.rungs)
+    ceiling = "Of the FMA peak" if is_arithmetic else "Of a copy"
     against = {"ceiling": ceiling, **({"library": f"Of {' or '.join(libraries)}"} if libraries else {})}
 
     def row(step: Step) -> list[str]:
@@ -75,7 +76,7 @@ def _overview(found: Sequence[Ladder], same_device: Sequence[Results]) -> str:
         rates = [formats.rate(step.rung.rate) for step in (ladder.kernels[0], ladder.best)]
         shares = [formats.share(ladder.best.share_of(kind)) for kind in ("ceiling", "library")]
         name = f"{source.title}, {ladder.case.name}"
-        return [name, formats.days(filter(None, days)), *rates, source.score.unit, *shares]
+        return [name, formats.days(filter(None, days)) or "project", *rates, source.score.unit, *shares]
 
     header = ["Problem", "Days", "First rung", "Best rung", "In", "Of the ceiling", "Of the library"]
     return f"{markdown.table(header, [row(ladder) for ladder in found])}\n\nMedians {_provenance(found[-1])}"

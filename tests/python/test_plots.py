@@ -4,7 +4,7 @@ import re
 import pytest
 
 from common.launcher import course, markdown, results
-from plots import charts, formats, ladders, redraw, roofline, sweeps, tables
+from plots import charts, formats, ladders, parts, redraw, roofline, sweeps, tables
 
 MARKED = "Before.\n<!-- results: card/{} -->\nold\n<!-- end results -->\nAfter.\n"
 
@@ -155,6 +155,31 @@ def test_the_card_starts_to_pay_where_it_stays_ahead(write_results):
 
     cases = [case("1", 2, 1, 9), case("2", 2, 3, 1), case("3", 4, 3, 9), case("4", 8, 3, 9)]
     assert sweeps.break_evens(cases) == ["card beats cpu from 3", "trip ends behind cpu"]
+
+
+def test_a_rung_with_parts_gets_a_chart_of_them(write_results):
+    path = write_results("boids", {"whole": 9, "split": 2})
+    assert parts.parts_chart(results.read(path)) is None
+    run = amend(path, {"split": {"parts": {"sort": 0.5, "find": 1.5}}})
+    assert list(run.cases[0].rungs[1].parts.items()) == [("sort", 0.5), ("find", 1.5)]
+    assert parts.parts_chart(run).startswith(b"\x89PNG")
+
+
+def test_a_sweep_that_logs_memory_has_a_panel_for_it(write_results):
+    def height(rung):
+        path = write_results("lorenz", {"one": 1})
+        case = json.loads(path.read_text())["cases"][0] | {"series": "size", "x": 100}
+        run = amend(path, {"one": rung}, cases=[case], times_against="steps")
+        return int.from_bytes(sweeps.sweep_chart(run, "size")[20:24], "big")
+
+    assert height({"device_bytes": 1600}) > height({})
+
+
+def test_projects_follow_the_days_in_the_overview(write_results, tmp_path):
+    amend(write_results("boids", {"rung": 1}), {}, problem="boids", title="Flock")
+    write_results("day08_a", {"rung": 1})
+    document = tables.refreshed(MARKED.format("overview"), tmp_path / "results")
+    assert [row[:2] for row in cells(document)] == [["Sum, 2^28", "8"], ["Flock, 2^28", "project"]]
 
 
 def test_days_are_listed_briefly():
