@@ -1,5 +1,5 @@
-if(NOT Catch2_FOUND OR LADDER_LACKING_images)
-  message(STATUS "The tests are left out: they need Catch2, libexif and stb")
+if(NOT Catch2_FOUND OR LADDER_LACKING_images OR LADDER_LACKING_film)
+  message(STATUS "The tests are left out: they need Catch2, giflib, libexif and stb")
   return()
 endif()
 
@@ -29,9 +29,10 @@ function(ladder_test_folder folder)
 endfunction()
 
 ladder_test_folder(cuda)
-ladder_test_folder(harness ladder_sum)
-ladder_test_folder(formats ladder_images ladder_graphs)
-ladder_test_folder(programs ladder_images)
+ladder_test_folder(harness ladder_sum ladder_primitives)
+ladder_test_folder(formats ladder_film ladder_graphs ladder_matrix_files GIF::GIF)
+ladder_test_folder(programs ladder_images GIF::GIF)
+target_include_directories(programs_tests PRIVATE "${PROJECT_SOURCE_DIR}") # for the projects' own headers
 
 add_executable(faulty)
 ladder_cuda_sources(faulty programs/faulty.cu)
@@ -41,8 +42,9 @@ get_property(exercises GLOBAL PROPERTY LADDER_EXERCISES)
 foreach(exercise IN LISTS exercises)
   add_test(NAME ${exercise} COMMAND ${exercise} --check)
   if(LADDER_BACKEND STREQUAL "gpu")
+    get_target_property(folder ${exercise} LADDER_FOLDER)
     add_test(NAME ${exercise}_by_hand WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-             COMMAND sh tests/build_by_hand.sh ${exercise} "${PROJECT_BINARY_DIR}")
+             COMMAND sh tests/build_by_hand.sh "${folder}" "${PROJECT_BINARY_DIR}")
   else() # with no band to land in, a read past the end faults even if its value is thrown away
     add_test(NAME ${exercise}_exact COMMAND ${exercise} --check --no-guard-bands)
   endif()

@@ -2,7 +2,7 @@
 
 function(ladder_mutant name exercise find nth replace verdict)
   set(mutant mutant_${name})
-  set(folder "${PROJECT_SOURCE_DIR}/${exercise}")
+  get_target_property(folder ${exercise} LADDER_FOLDER)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${mutant}.cu")
   add_custom_command(OUTPUT "${source}" DEPENDS "${folder}/${exercise}.cu" mutate.cmake VERBATIM
                      COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${folder}/${exercise}.cu" "-DOUTPUT=${source}" "-DFIND=${find}"
@@ -28,6 +28,10 @@ ladder_mutant(forgets_negatives day20_relu "fmaxf(in[index], 0)" 1 "in[index]" "
 ladder_mutant(no_copy_in day21_leaky_relu "bytes, cudaMemcpyHostToDevice" 1 "0, cudaMemcpyHostToDevice" "out.0.: expected")
 ladder_mutant(uncleared_levels day17_bfs "0xff, search.vertices" 1 "0xff, 0" "levels.[0-9]*.: expected")
 ladder_mutant(one_way_rows day14_csr_degree "= edge.from" 1 "= edge.to" "rows do not hold the graph's edges")
+ladder_mutant(blind_at_faces boids "wrapped(boids[other]" 1 "(boids[other]" "velocity.. of next.[0-9]*.: expected")
+ladder_mutant(misses_a_cell boids "y <= last.y" 1 "y < last.y" "velocity.. of next.[0-9]*.: expected")
+ladder_mutant(wrong_constant lorenz "k * rho * beta" 1 "k * 27.99f * beta" "of points.[0-9]*.: expected")
+ladder_mutant(min_of_bits matrix_stats "value < guess" 1 "__float_as_int(value) < __float_as_int(guess)" "min_b.0.: expected")
 
 # On a card these may come out right.
 if(LADDER_BACKEND STREQUAL "cpu")

@@ -87,3 +87,45 @@ TEST_CASE("random values are signed, in range and different for each seed") {
   CHECK(most == 5);
   CHECK(agreements == 0);
 }
+
+namespace {
+
+// Its size is points x steps.
+Description simulation() {
+  return {.standard = {{{two_to_the(20), 100}}},
+          .most_on_cpu = two_to_the(30),
+          .footprint = {},
+          .footprint_of =
+              [](const Case& c) {
+                return Footprint{1, 1}.times(c.size.rows());
+              },
+          .sweep = {.sizes = {{{1, 10}}, {{3, 10}}, {{two_to_the(40), 10}}},
+                    .at_each_block = {{5, 10}},
+                    .blocks = {64, 192}},
+          .steps = {.usual = 7},
+          .case_for_output =
+              [](const std::string& path) {
+                return Case{{9, 9}, {{"--for", path}}};
+              }};
+}
+
+}  // namespace
+
+TEST_CASE("a simulation that must shrink keeps its steps") {
+  CHECK(plan_cases(simulation(), {}, {3000, 3000}).at(0).input.size.extents.back() == 100);
+  CHECK(plan_cases(simulation(), {}, {3000, 3000}).at(0).input.size.rows() <= 3000);
+  CHECK(plan_cases(simulation(), {.size = Size{4, 7}, .steps = 50}, plenty).at(0).input.size == Size{4, 50});
+}
+
+TEST_CASE("a problem's own sweep leaves out what the machine cannot hold") {
+  std::vector<std::string> names;
+  for (const PlannedCase& planned : plan_cases(simulation(), {.sweep = true}, {1e6, 1e6}))
+    names.push_back(planned.name + "@" + std::to_string(planned.x));
+  CHECK(names == std::vector<std::string>{"1x10@10", "3x10@30", "5x10@64", "5x10@192"});
+}
+
+TEST_CASE("an output file has a case of its own, whose settings outlast a change of size") {
+  CHECK(plan_cases(simulation(), {.output_file = "a"}, plenty).at(0).input.size == Size{9, 9});
+  const Case sized = plan_cases(simulation(), {.size = Size{2, 2}, .output_file = "a"}, plenty).at(0).input;
+  CHECK((sized.size == Size{2, 2} && sized.text("--for") == "a" && sized.output_file == "a"));
+}

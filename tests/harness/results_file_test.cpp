@@ -39,12 +39,16 @@ TEST_CASE("a run replaces only the series that it measured") {
 
 TEST_CASE("stored figures load again") {
   const Scratch scratch;
-  const RungResult rung{"copy", Kind::ceiling,          {.bytes = size_t{1} << 40}, 0, Status::ok,
-                        "",     Timing{0.125, 0.01, 17}};
+  const RungResult rung{.name = "copy",
+                        .kind = Kind::ceiling,
+                        .work = {.bytes = size_t{1} << 40},
+                        .timing = Timing{0.125, 0.01, 17},
+                        .parts = {{"z", 0.1}, {"a", 0.025}}};
   store_results(scratch.path("r.json"), run_of("1", {{.name = "not UTF-8: \xe9", .rungs = {rung}}}));
   const RungResult loaded = load_standard_results(scratch.path("r.json")).value().cases.at(0).rungs.at(0);
   CHECK(loaded.kind == Kind::ceiling);
   CHECK(loaded.rate({}) == rung.rate({}));
+  CHECK(loaded.parts == rung.parts);
 }
 
 TEST_CASE("a file that is not results of a known format is never overwritten") {

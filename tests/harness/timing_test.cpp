@@ -1,6 +1,7 @@
 // The arithmetic of timing and its report, on made-up samples.
 #include <harness/machine.hpp>
 #include <harness/pace.hpp>
+#include <harness/parts.hpp>
 #include <harness/report.hpp>
 #include <harness/timing.hpp>
 #include <ladder/exercise.hpp>
@@ -88,4 +89,29 @@ TEST_CASE("a rung is skipped for its pace only while it is being checked") {
   };
   CHECK_CONTAINS(message_of<Skip>([&] { at_watched_pace(crawl); }), "would take about");
   CHECK_NOTHROW(keep_pace(1e-9));
+}
+
+TEST_CASE("a rung's parts are timed in the order that they first ran, with repeats added up") {
+  if (!on_gpu) return;  // the CPU back end times nothing
+  constexpr size_t bytes = two_to_the(28);
+  const DeviceMemory memory = allocate_device(bytes);
+  Stopwatch stopwatch;
+  const Parts parts = time_parts(stopwatch, [&] {
+    for (int i = 0; i < 4; ++i) {
+      part("work");
+      check(cudaMemsetAsync(memory.get(), 0, bytes));
+      part("idle");
+    }
+    part("a quarter");
+    check(cudaMemsetAsync(memory.get(), 0, bytes));
+  });
+  REQUIRE(parts.size() == 3);
+  CHECK((parts[0].first == "work" && parts[1].first == "idle" && parts[2].first == "a quarter"));
+  CHECK(parts[0].second > parts[2].second);
+}
+
+TEST_CASE("the table gives a rung's parts") {
+  const RungResult rung{
+      .name = "grid", .timing = Timing{2, 0, 10}, .parts = {{"sort", 0.5}, {"search", 1.5}}};
+  CHECK_CONTAINS(case_table({.name = "n", .rungs = {rung}}, {}), "  grid: sort 500.0 us, search 1.500 ms\n");
 }

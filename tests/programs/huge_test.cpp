@@ -39,4 +39,5 @@ TEST_CASE("huge matrices", "[.huge]") {
   for (const char* day : {"day03_matmul", "day06_matmul_row_col"}) check_huge(day, "46341x46341x1", "256");
   check_huge("day18_matmul_tiled", "46341x46341x1");
   check_huge("day23_transpose", "46341x46341");
+  check_huge("matrix_stats", "46344x46344", "256");
 }

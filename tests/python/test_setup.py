@@ -105,9 +105,10 @@ def test_without_apt_the_command_is_only_printed(stand_in):
 
 
 def test_only_the_libraries_of_the_command_at_hand_are_needed():
-    lacking = ["fmt", "stb", "libexif", "Catch2"]
+    lacking = ["fmt", "stb", "libexif", "giflib", "Catch2"]
     assert build.needed(lacking, {"sum"}) == ["fmt"]
     assert build.needed(lacking, {"images"}) == ["fmt", "stb", "libexif"]
+    assert build.needed(lacking, {"film", "images"}) == ["fmt", "stb", "libexif", "giflib"]
 
 
 def test_doctor_shows_why_cmake_cannot_configure(stand_in, monkeypatch, capfd, tmp_path):

@@ -30,6 +30,7 @@ def test_each_line_has_its_counts_and_the_worst_its_cure_and_picture(explain, pr
         ("data[threadIdx.x * 64] = 1;", "256 bytes apart, as down a column", "[#.......] [#.......]"),
         ("data[threadIdx.x * 2] = 1;", "8 bytes apart", "[#.#.#.#.] [#.#.#.#.]"),
         ("data[threadIdx.x + 1] = 1;", "part of the way into a sector", "[.#######] [########]"),
+        ("data[(threadIdx.x + 255) % 256] = 1;", "part of the way into a sector", "[########]"),
         ("data[threadIdx.x * threadIdx.x] = 1;", "scattered", "[##..#...]"),
         ("int own = data[threadIdx.x / 16 * 64];", "want the same value", "0-15       16-31"),
         ("atomicAdd(data, 1);", "32 atomics queue at 1 address", "0-31"),

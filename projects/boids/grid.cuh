@@ -1,0 +1,49 @@
+// Divides the cube into cells, numbered along x first, then y, then z.
+#pragma once
+
+#include "world.hpp"
+
+struct Grid {
+  int columns, rows;  // how many cells there are along x, and along each of y and z
+
+  __host__ __device__ unsigned cells() const { return columns * rows * rows; }
+
+  // The corners of the box of cells that can hold a neighbour. Near a face, it reaches past the grid.
+  __device__ int3 first_in_sight(Vector3 at) const { return place_of(at - Vector3{sight, sight, sight}); }
+  __device__ int3 last_in_sight(Vector3 at) const { return place_of(at + Vector3{sight, sight, sight}); }
+
+  // A place past the grid is one on its other side.
+  __device__ unsigned cell_at(int x, int y, int z) const {
+    return (inside(z, rows) * rows + inside(y, rows)) * columns + inside(x, columns);
+  }
+
+  // A boid right on a far face belongs to the last cell.
+  __device__ unsigned cell_of(Vector3 at) const {
+    const int3 place = place_of(at);
+    return cell_at(min(place.x, columns - 1), min(place.y, rows - 1), min(place.z, rows - 1));
+  }
+
+  // -1 before the grid, 0 in it, and 1 past it.
+  __device__ static int lap_of(int place, int extent) { return place < 0 ? -1 : place >= extent; }
+
+ private:
+  __device__ static int inside(int place, int extent) { return place - lap_of(place, extent) * extent; }
+
+  __device__ static int place_of(float x, int extent) {
+    return floorf((x + half_side) * (extent * (1 / side)));
+  }
+  __device__ int3 place_of(Vector3 at) const {
+    return {place_of(at.x, columns), place_of(at.y, rows), place_of(at.z, rows)};
+  }
+};
+
+constexpr Grid wide_cells{20, 20};    // twice a boid's sight, so it looks in 2 x 2 x 2
+constexpr Grid narrow_cells{40, 40};  // once: 3 x 3 x 3
+constexpr Grid thin_cells{160, 40};   // a quarter along x: 9 x 3 x 3
+
+// The flock in the order of its cells. Cell c has the slots from starts[c] to just before ends[c].
+struct Sorted {
+  Grid grid;
+  const unsigned *starts, *ends;
+  const unsigned* order;  // the index of the boid in each slot
+};

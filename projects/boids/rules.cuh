@@ -1,0 +1,34 @@
+// Reynolds's three rules. The rungs differ only in how they find a boid's neighbours.
+#pragma once
+
+#include "world.hpp"
+
+// The same place, or the same offset by the shortest way, within ±half_side.
+__device__ inline float wrapped(float x) { return x - side * rintf(x * (1 / side)); }
+__device__ inline Vector3 wrapped(Vector3 v) { return {wrapped(v.x), wrapped(v.y), wrapped(v.z)}; }
+
+// Sums over the boids in sight. A boid sees itself too: taking it out once is cheaper than testing for it.
+struct Neighbours {
+  Vector3 offsets, close_offsets, velocities;
+  int count = 0;
+
+  // `offset` leads to `other`, whose velocity is loaded only if it is in sight.
+  __device__ void consider(Vector3 offset, const Boid& other) {
+    const float squared = dot(offset, offset);
+    if (squared >= sight * sight) return;
+    offsets += offset;
+    velocities += other.velocity;
+    ++count;
+    if (squared < elbow_room * elbow_room) close_offsets += offset;
+  }
+};
+
+__device__ inline Boid after_step(Boid boid, const Neighbours& seen) {
+  Vector3 velocity = boid.velocity - separation * seen.close_offsets;
+  if (const int others = seen.count - 1; others > 0) {
+    velocity += cohesion / others * seen.offsets + alignment / others * (seen.velocities - boid.velocity);
+  }
+  const float speed = sqrtf(dot(velocity, velocity));
+  if (speed > top_speed) velocity = top_speed / speed * velocity;
+  return {wrapped(boid.position + time_step * velocity), velocity};
+}

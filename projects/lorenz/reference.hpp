@@ -1,0 +1,18 @@
+// Judges trajectories in double precision. Two right ones soon part, since every rounding grows, so no long
+// run can be held to a reference point by point.
+#pragma once
+
+#include <ladder/arrays.hpp>
+#include <vector>
+
+#include "system.hpp"
+
+// Each point must be one step on from the point that is stored before it.
+ladder::Mistake find_mistake_in_path(Method method, Vector3 start, const std::vector<Vector3>& path);
+
+// After a short run each end must be the reference's. After a long one they must agree on average.
+ladder::Mistake find_mistake_in_ends(Method method, const std::vector<Vector3>& starts,
+                                     const std::vector<Vector3>& ends, int steps);
+
+// The rate at which a tiny gap grows along the path, as a power of e for each unit of time.
+double lyapunov_exponent(Method method, const std::vector<Vector3>& path);
