@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <climits>
 #include <cmath>
 #include <filesystem>
@@ -20,6 +21,8 @@ int parse_element(std::string_view cell) {
   if (cell.empty()) throw BadLine(cell, "a cell is empty");
   if (may_group_thousands(cell))
     throw bad_cell(cell, "may have a thousands separator; write it with digits alone");
+  if (std::any_of(cell.begin(), cell.end(), [](unsigned char c) { return c > 127; }))
+    throw bad_cell(cell, "is not plain ASCII; a typeset minus sign or space is not part of a number");
   const std::optional<double> value = parse_real(without_plus(cell));
   if (!value || std::isnan(*value))
     throw bad_cell(cell, "is not a number; the matrix has no header or labels");

@@ -25,11 +25,13 @@ double share_of(const RungResult& ceiling, const RungResult& rung) {
   return ceiling.timing ? rung.rate(common) / ceiling.rate(common) : 0;
 }
 
+size_t rate_width(const Score& score) { return std::max<size_t>(13, score.unit.size() + 2); }
+
 std::string figures(const RungResult& rung, const Timing& timing, const Score& score, double share) {
   const double rate = rung.rate(score);
-  const int decimals = rate < 1 ? 3 : rate < 100 ? 1 : 0;
-  std::string text = fmt::format("{:>12}{:>7.1f}%{:>13}", time_text(timing.median_ms), 100 * timing.noise,
-                                 rate > 0 ? fmt::format("{:.{}f}", rate, decimals) : "");
+  const int decimals = rate < 0.01 ? 5 : rate < 1 ? 3 : rate < 100 ? 1 : 0;
+  std::string text = fmt::format("{:>12}{:>7.1f}%{:>{}}", time_text(timing.median_ms), 100 * timing.noise,
+                                 rate > 0 ? fmt::format("{:.{}f}", rate, decimals) : "", rate_width(score));
   if (share == 0) return text;
   const auto bar = static_cast<size_t>(std::lround(20 * std::min(share, 1.2)));
   return text + fmt::format("{:>11.1f}%  {}", 100 * share, std::string(bar, '#'));
@@ -76,9 +78,10 @@ std::string case_table(const CaseResult& result, const Score& score) {
   std::string table = result.series == Series::block
                           ? fmt::format("Case {}, blocks of {}\n", result.name, result.x)
                           : fmt::format("Case {}\n", result.name);
-  table += row(
-      "rung", "kind", "block", "status",
-      any_timed ? fmt::format("{:>12}{:>8}{:>13}{:>12}", "median", "noise", score.unit, "of ceiling") : "");
+  table += row("rung", "kind", "block", "status",
+               any_timed ? fmt::format("{:>12}{:>8}{:>{}}{:>12}", "median", "noise", score.unit,
+                                       rate_width(score), "of ceiling")
+                         : "");
   for (const RungResult& rung : result.rungs) {
     table +=
         row(rung.name, name_of(rung.kind), rung.block ? std::to_string(rung.block) : "", name_of(rung.status),

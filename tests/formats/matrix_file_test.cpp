@@ -37,6 +37,7 @@ TEST_CASE("a bad matrix is refused with its line") {
       {"1 2\n\n3\n", "m.txt: line 3: 1 value, but line 1 has 2"},
       {"1 2\n3 4 5\n", "line 2: 3 values, but line 1 has 2"},
       {"1 2\n3 four\n", "line 2: 'four' is not a number"},
+      {"1 \u22123\n", "is not plain ASCII"},
       {"1 nan\n", "line 1: 'nan' is not a number"},
       {"1 2.5\n", "'2.5' is not a whole number"},
       {"1 1e-400\n", "'1e-400' is not"},

@@ -110,6 +110,13 @@ TEST_CASE("a rung's parts are timed in the order that they first ran, with repea
   CHECK(parts[0].second > parts[2].second);
 }
 
+TEST_CASE("a long unit and a tiny rate can both be read") {
+  const RungResult rung{.name = "slow", .work = {.items = 750}, .timing = Timing{1, 0, 10}};
+  const std::string table = case_table({.name = "n", .rungs = {rung}}, Score::items("boid steps"));
+  CHECK_CONTAINS(table, "noise  G boid steps/s");
+  CHECK_CONTAINS(table, " 0.0%         0.00075\n");
+}
+
 TEST_CASE("the table gives a rung's parts") {
   const RungResult rung{
       .name = "grid", .timing = Timing{2, 0, 10}, .parts = {{"sort", 0.5}, {"search", 1.5}}};
