@@ -13,7 +13,13 @@ __global__ void draw_steps(ladder::Canvas canvas, const Vector3* path, int shown
 __global__ void draw_points(ladder::Canvas canvas, const Vector3* starts, const Vector3* points,
                             unsigned count) {
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
-  if (index < count) canvas.point(points[index], canvas.ink(0.5f + starts[index].y / (2 * cloud_radius)));
+  if (index >= count) return;
+  const Vector3 point = points[index];
+  canvas.point(point, canvas.ink(0.5f + starts[index].y / (2 * cloud_radius)));
+  if (index == 0) {  // a cross, since for a long time the whole cloud is one pixel
+    canvas.line(point - Vector3{1, 0, 0}, point + Vector3{1, 0, 0}, canvas.ink(1));
+    canvas.line(point - Vector3{0, 0, 1}, point + Vector3{0, 0, 1}, canvas.ink(1));
+  }
 }
 
 }  // namespace

@@ -131,6 +131,6 @@ int main(int argc, char** argv) {
   constexpr ladder::Blocks blocks = ladder::power_of_two_blocks.up_to(largest_block);
   exercise.rung("separate", blocks, separate);
   exercise.rung("fused", blocks, fused);
-  exercise.rung("fused_int4", blocks, fused_int4);
+  exercise.rung("fused_int4", blocks.preferring(512), fused_int4);  // 3% faster than 256 on an H100
   return exercise.run();
 }

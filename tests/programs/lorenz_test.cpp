@@ -61,7 +61,7 @@ TEST_CASE("a cloud starts as a dot and spreads, on the card and on the CPU") {
               {"--rung", rung, "--size", "1000x2000", "--frames", "20", "--output", scratch.path("a.gif")});
     const ladder::Animation film = read_gif(scratch.path("a.gif"));
     REQUIRE(film.frames.size() == 20);
-    CHECK((points_in(film.frames.front()) >= 1 && points_in(film.frames.front()) <= 9));
+    CHECK((points_in(film.frames.front()) >= 1 && points_in(film.frames.front()) <= 40));
     CHECK(points_in(film.frames.back()) > 500);
   }
 }

@@ -17,7 +17,9 @@ def test_a_name_is_a_folder_its_start_a_family_or_all():
     assert names("day1") == ["day01_vecadd"]
     assert names("day09", "reduce")[:2] == ["day08_reduce_atomic", "day09_reduce_interleaved"]
     assert names("day09", "reduce") == names("reduce")
-    assert names("all") == sorted(folder.name for folder in course.ROOT.glob("day*"))
+    days, projects = ([folder.name for folder in course.ROOT.glob(where)] for where in ("day*", "projects/*"))
+    assert sorted(names("projects")) == sorted(projects)
+    assert names("all") == sorted(days) + names("projects")
 
 
 def test_an_ambiguous_start_lists_the_candidates():
