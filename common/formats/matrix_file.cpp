@@ -16,16 +16,21 @@ namespace {
 
 constexpr size_t most_file_bytes = size_t{4} << 30, most_columns = size_t{1} << 24;
 
+bool may_space_thousands(std::string_view cell) {
+  const size_t space = cell.find(' ');
+  return space != cell.npos &&
+         may_group_thousands(std::string(cell.substr(0, cell.find(' ', space + 1))).replace(space, 1, ","));
+}
+
 int parse_element(std::string_view cell) {
   if (const auto plain = parse_integer<int>(cell)) return *plain;
   if (cell.empty()) throw BadLine(cell, "a cell is empty");
-  if (may_group_thousands(cell))
+  if (may_group_thousands(cell) || may_space_thousands(cell))
     throw bad_cell(cell, "may have a thousands separator; write it with digits alone");
   if (std::any_of(cell.begin(), cell.end(), [](unsigned char c) { return c > 127; }))
     throw bad_cell(cell, "is not plain ASCII; a typeset minus sign or space is not part of a number");
   const std::optional<double> value = parse_real(without_plus(cell));
-  if (!value || std::isnan(*value))
-    throw bad_cell(cell, "is not a number; the matrix has no header or labels");
+  if (!value || std::isnan(*value)) throw bad_cell(cell, "is not a number");
   if (*value < INT_MIN || *value > INT_MAX) throw bad_cell(cell, "does not fit in a 32-bit int");
   const bool is_tiny = *value == 0 && cell.find_first_of("123456789") < cell.find_first_of("eE");
   if (*value != std::floor(*value) || is_tiny) throw bad_cell(cell, "is not a whole number");
@@ -33,13 +38,25 @@ int parse_element(std::string_view cell) {
   return static_cast<int>(*value);
 }
 
+// Tabs and spaces may be mixed, but that must not hide a spreadsheet's empty cell, or split its 1 000.
+char blank_separator_in(std::string_view line) {
+  if (has(line, "\t\t")) return '\t';
+  if (!has(line, "\t") || !has(line, " ")) return ' ';
+  const Row cells(line, '\t');
+  for (size_t column = 0; column < cells.size(); ++column) {
+    if (may_space_thousands(cells[column])) return '\t';
+  }
+  return ' ';
+}
+
 // Beside semicolons or tabs, a comma is part of a number, unless a blank follows it.
 char separator_in(std::string_view line) {
-  line = trim(line.substr(0, line.find_first_of("#%")));
+  line = trim(line.substr(0, line.find('#')));
   if (has(line, ";")) return ';';
   const size_t comma = line.find(',');
-  if (comma == line.npos) return ' ';
-  return has(line, "\t") && line.find_first_of(" \t", comma) != comma + 1 ? ' ' : ',';
+  const bool commas_separate =
+      comma != line.npos && (!has(line, "\t") || line.find_first_of(" \t", comma) == comma + 1);
+  return commas_separate ? ',' : blank_separator_in(line);
 }
 
 std::string count_of_values(size_t count) { return fmt::format("{} value{}", count, count == 1 ? "" : "s"); }
@@ -47,6 +64,8 @@ std::string count_of_values(size_t count) { return fmt::format("{} value{}", cou
 void add_row(const Row& row, MatrixFile& matrix) {
   if (row.size() > most_columns) throw BadLine(row.line(), "more columns than the limit of 2^24");
   for (size_t column = 0; column < row.size(); ++column) matrix.values.push_back(parse_element(row[column]));
+  if (row.comment().starts_with('%'))
+    throw BadLine(row.line(), "a % follows a number; a comment there begins with #");
   if (matrix.lines.empty()) matrix.columns = row.size();
   if (row.size() == matrix.columns) return;
   throw BadLine(row.line(), fmt::format("{}, but line {} has {}", count_of_values(row.size()),
@@ -54,17 +73,21 @@ void add_row(const Row& row, MatrixFile& matrix) {
 }
 
 MatrixFile read_matrix(std::string_view text) {
+  if (lower_case(text.substr(0, 14)) == "%%matrixmarket")
+    throw UsageError("a Matrix Market file; this needs the plain numbers, with a row on each line");
   MatrixFile matrix;
   Row row;
   for (size_t number = 1; !text.empty(); ++number) {
-    const std::string_view line = take_line(text);
+    const std::string_view line = trim(take_line(text));
     try {
       row.split(line, separator_in(line), most_columns + 1);
       if (row.size() == 0) continue;
       add_row(row, matrix);
       matrix.lines.push_back(number);
     } catch (const BadLine& bad) {
-      throw UsageError(fmt::format("line {}: {}", number, bad.what()));
+      const bool may_be_header = matrix.values.empty();
+      throw UsageError(fmt::format("line {}: {}{}", number, bad.what(),
+                                   may_be_header ? "; a matrix has no header or labels" : ""));
     }
   }
   if (matrix.values.empty()) throw UsageError("the file holds no numbers");

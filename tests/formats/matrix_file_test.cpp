@@ -23,7 +23,7 @@ TEST_CASE("one matrix, however it was saved") {
        {"1 -2 3\n40 5 6\n", "1\t-2\t3\r\n40\t5\t6", "1,-2,3\r40,5,6\r", "1;-2;3;\n;;\n40;5;6;\n",
         "\xef\xbb\xbf 1,  -2, +3\n\n40, 5, 6\n\n", "# a, b; c\n1 -2 3 # first, 1\n% d\n40 5 6\n",
         "\"1\",\"-2\",\"3\"\n\"40\",\"5\",\"6\"\n", "1.0 -2.00 3.\n4.000000e+01 5e0 6\n",
-        "1,0;-2,0;3,0\n40;5;6\n", "1,\t-2,\t3\n40,\t5,\t6\n"}) {
+        "1,0;-2,0;3,0\n40;5;6\n", "1,\t-2,\t3\n40,\t5,\t6\n", "\t1\t-2\t3\t\t# a\n\t40 5 \t 6\t\t\n"}) {
     CAPTURE(text);
     const MatrixFile matrix = read_from(text);
     CHECK(matrix.columns == 3);
@@ -42,6 +42,15 @@ TEST_CASE("a bad matrix is refused with its line") {
       {"1 2.5\n", "'2.5' is not a whole number"},
       {"1 1e-400\n", "'1e-400' is not"},
       {"1,,3\n", "line 1: a cell is empty"},
+      {"1\t\t3\n4\t\t6\n", "line 1: a cell is empty"},
+      {",0,1\n0,5,6\n", "line 1: a cell is empty; a matrix has no header or labels"},
+      {"x,y\n5,6\n", "line 1: 'x' is not a number; a matrix has no header or labels"},
+      {"10%,20%\n", "'10%' is not a number"},
+      {"10 %;20 %\n", "'10 %' is not a number"},
+      {"10 %\t20 %\n", "a % follows a number"},
+      {"1 000\t2 000\n", "'1 000' may have a thousands separator"},
+      {"7\t-1 234 567\n", "'-1 234 567' may have a thousands separator"},
+      {"%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 5\n", "a Matrix Market file"},
       {"2147483648\n", "does not fit in a 32-bit int"},
       {"1;1,000\n", "thousands separator"},
       {"1\t1,000\n", "thousands separator"},
