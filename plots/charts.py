@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from common.launcher.results import Rung
+
 from . import formats, style
 from .ladders import Ladder, Step
 
@@ -34,11 +36,17 @@ def _color(step: Step) -> str:
     return style.HOST_COLOR if step.rung.kind == "host" else style.KERNEL_COLORS[0]
 
 
+def _as_score(ceiling: Rung, ladder: Ladder) -> float:
+    """A ceiling of flops in the problem's own unit; or 0 if it is so far off that the bars would vanish."""
+    share = ladder.best.share_of("ceiling") if ceiling.work["flops"] and ladder.kernels else None
+    return ladder.best.rung.rate / share if share and share > 0.1 else 0.0
+
+
 def _draw_bars(axes: Axes, ladder: Ladder) -> None:
     unit = ladder.source.score.unit
     rates = [step.rung.rate for step in ladder.steps]
-    lines = [rung for rung in ladder.baselines if rung.rate]
-    widest = max(*rates, *(rung.rate for rung in lines), 0)
+    lines = [(rung, rate) for rung in ladder.baselines if (rate := rung.rate or _as_score(rung, ladder))]
+    widest = max(*rates, *(rate for _, rate in lines), 0)
     colors, labels = [_color(step) for step in ladder.steps], [step.label for step in ladder.steps]
     axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=labels)
     for row, step in enumerate(ladder.steps):
@@ -53,9 +61,9 @@ def _draw_bars(axes: Axes, ladder: Ladder) -> None:
             color="white" if inside and not step.is_earlier else "black",
             bbox={"facecolor": colors[row] if inside else "white", "edgecolor": "none", "pad": 1},
         )
-    for rung, dashes in zip(lines, itertools.cycle(style.BASELINE_DASHES)):
-        label = f"{rung.label}: {formats.rate(rung.rate)} {unit}"
-        axes.axvline(rung.rate, color=style.BASELINE_COLORS[rung.kind], linestyle=dashes, label=label)
+    for (rung, rate), dashes in zip(lines, itertools.cycle(style.BASELINE_DASHES)):
+        label = f"{rung.label}: {formats.rate(rate)} {unit}"
+        axes.axvline(rate, color=style.BASELINE_COLORS[rung.kind], linestyle=dashes, label=label)
     axes.set(xlabel=unit, xlim=(0, 1.03 * widest), ylim=(len(rates) - 0.4, -0.6))
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)

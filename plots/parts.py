@@ -52,7 +52,7 @@ def _draw_shares(axes: Axes, rungs: Sequence[Rung], colors: Mapping[str, str]) -
                 ink = "black" if sum(to_rgb(colors[name])) > 1.5 else "white"
                 axes.text(left + share / 2, row, label, ha="center", va="center", color=ink, fontsize=9)
             left += share
-        axes.text(1.01, row, formats.duration(whole), va="center", fontsize=9)
+        axes.text(1.01, row, formats.duration(rung.median_ms or whole), va="center", fontsize=9)
     axes.set_yticks(range(len(rungs)), [rung.label for rung in rungs])
     axes.set(xlabel="share of the rung's time", xlim=(0, 1), ylim=(len(rungs) - 0.4, -0.6))
     axes.xaxis.set_major_formatter("{x:.0%}")

@@ -65,7 +65,7 @@ def _draw_lines(axes: Axes, cases: Sequence[Case], shows_time: bool) -> None:
     colors, dashes = itertools.cycle(style.KERNEL_COLORS), itertools.cycle(style.BASELINE_DASHES)
     for name, example in {rung.name: rung for case in cases for rung in case.rungs}.items():
         points = [
-            (case.x, 1000 * rung.median_ms if shows_time else rung.rate)
+            (case.x, _microseconds(rung, case) if shows_time else rung.rate)
             for case in cases
             for rung in case.rungs
             if rung.name == name and rung.median_ms and rung.rate
@@ -79,6 +79,12 @@ def _draw_lines(axes: Axes, cases: Sequence[Case], shows_time: bool) -> None:
         else:
             marker = "s" if example.kind == "host" else "o"
             axes.plot(xs, ys, color=next(colors), marker=marker, markersize=4, label=label)
+
+
+def _microseconds(rung: Rung, case: Case) -> float:
+    """A large case's copy is shorter than the case, and is scaled up to it."""
+    scale = case.rungs[0].work["bytes"] / rung.work["bytes"] if rung.name == "copy" else 1
+    return 1000 * (rung.median_ms or 0) * scale
 
 
 def _draw_memory(axes: Axes, cases: Sequence[Case]) -> None:
