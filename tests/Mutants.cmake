@@ -31,6 +31,7 @@ ladder_mutant(one_way_rows day14_csr_degree "= edge.from" 1 "= edge.to" "rows do
 ladder_mutant(blind_at_faces boids "wrapped(boids[other]" 1 "(boids[other]" "velocity.. of next.[0-9]*.: expected")
 ladder_mutant(misses_a_cell boids "y <= last.y" 1 "y < last.y" "velocity.. of next.[0-9]*.: expected")
 ladder_mutant(wrong_constant lorenz "k * rho * beta" 1 "k * 27.99f * beta" "of points.[0-9]*.: expected")
+ladder_mutant(stops_early lorenz "i < steps" 3 "i < min(steps, 1400)" "most ends are not 64 steps on")
 ladder_mutant(min_of_bits matrix_stats "value < guess" 1 "__float_as_int(value) < __float_as_int(guess)" "min_b.0.: expected")
 
 # On a card these may come out right.

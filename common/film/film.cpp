@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <ladder/errors.hpp>
 #include <ladder/film.hpp>
 #include <ladder/image.hpp>
 
@@ -15,6 +16,20 @@ struct Format {
   unsigned inks;
 };
 constexpr Format moving{400, 1, 16}, still{1600, 2, 256};
+
+constexpr long long usual_frames = 80;
+
+std::string extension_of(const std::string& path) {
+  return lower_case(std::filesystem::path(path).extension().string());
+}
+
+// Or a flock.mp4 would be a PNG.
+void require_known_format(const std::string& path) {
+  for (const char* known : {"", ".gif", ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".pgm", ".pnm"}) {
+    if (extension_of(path) == known) return;
+  }
+  throw UsageError(path + ": name it .gif for an animation, or .png for the last frame");
+}
 
 std::vector<Color> palette_of(const ColorMap& colors, unsigned inks) {
   std::vector<Color> palette(inks);
@@ -54,16 +69,17 @@ Image averaged_down(const std::vector<uint8_t>& inks, const std::vector<Color>& 
 }  // namespace
 
 Option Film::frames_option() {
-  return Option::integer("--frames", "The most frames that a GIF gets", 80, 1, 2000);
+  return Option::integer("--frames", "The most frames that a GIF gets", usual_frames, 1, 2000);
 }
 
-bool Film::is_animation(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string()) == ".gif";
-}
+bool Film::is_animation(const std::string& path) { return extension_of(path) == ".gif"; }
 
 Film::Film(const Case& chosen, const ColorMap& colors, const Camera& camera) {
-  if (chosen.output_file.empty()) return;
+  require_known_format(chosen.output_file);
   const bool moves = is_animation(chosen.output_file);
+  if (!moves && chosen.integer("--frames") != usual_frames)
+    throw UsageError("--frames needs an --output FILE.gif");
+  if (chosen.output_file.empty()) return;
   const Format format = moves ? moving : still;
   most_frames_ = moves ? chosen.integer("--frames") : 1;
   memory_ = allocate_device(sizeof(unsigned) * format.side * format.side);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ladder/files.hpp>
 
 #include "ceilings.hpp"
 #include "machine.hpp"
@@ -150,14 +151,23 @@ void CaseRun::blame(RungResult& result, cudaError_t error) {
   }
 }
 
+// Wherever the rung ends, the problem finds its result on the card.
+void CaseRun::run_for_problem(const Contender& contender) {
+  contender.run();
+  if (contender.result.ends_on_host) problem_->buffers.adopt_twin_outputs();
+}
+
 Mistake CaseRun::run_and_verify(const Contender& contender, Attempt attempt) {
   const RungResult& rung = contender.result;
   const Conditions only = attempt == Attempt::first ? usual : contrary;
+  const auto run_watched = [&] {
+    at_watched_pace([&] { run_to_completion([&] { run_for_problem(contender); }); });
+  };
+  problem_->rehearse(run_watched);
   for (const Conditions conditions : options_.check ? std::vector{usual, contrary} : std::vector{only}) {
     problem_->buffers.prepare(conditions.poison);
     set_thread_order(conditions.last_thread_first);
-    at_watched_pace([&] { run_to_completion(contender.run); });
-    if (rung.ends_on_host) problem_->buffers.adopt_twin_outputs();
+    run_watched();
     Mistake mistake = problem_->buffers.find_changed_input();
     if (mistake) spoiled_by_ = rung.name + " changed the input";
     if (!mistake) mistake = problem_->buffers.find_stray_write();
@@ -200,12 +210,8 @@ bool CaseRun::play() {
   if (player == nullptr || has_any(Status::wrong)) return false;
   bool has_played = false;
   judge(player->result, [&]() -> Mistake {
-    progress_.now("running " + player->result.name + " on");
-    const auto run_rung = [&] {
-      player->run();
-      if (player->result.ends_on_host) problem_->buffers.adopt_twin_outputs();
-    };
-    run_to_completion([&] { has_played = problem_->play(run_rung); });
+    progress_.now("simulating with " + player->result.name);
+    run_to_completion([&] { has_played = problem_->play([&] { run_for_problem(*player); }); });
     return std::nullopt;
   });
   return has_played && player->result.status == Status::ok;
@@ -234,9 +240,20 @@ Facts CaseRun::take_answer() const {
 // Not if any kernel is wrong: the file may be the input, and the user will want to run it again.
 void CaseRun::write_outputs() {
   if (has_any(Status::wrong) || !has_any(Status::ok)) return;
-  for (const auto& [option, path] : options_.outputs()) {
+  const Settings named = options_.outputs();
+  std::vector<std::pair<std::string, std::string>> outputs(named.begin(), named.end());
+  if (!options_.input_file.empty()) {  // it is replaced last, so that it outlives any failed write
+    std::stable_partition(outputs.begin(), outputs.end(), [&](const auto& output) {
+      return destination_of(output.second) != destination_of(options_.input_file);
+    });
+  }
+  for (const auto& [option, path] : outputs) {
     progress_.now("writing " + path);
-    option == "--output" ? problem_->write_output(path) : problem_->write_own_output(option, path);
+    if (option == "--output") {
+      problem_->write_output(path);
+    } else {
+      problem_->write_own_output(option, path);
+    }
   }
   has_written_output_ = true;
 }

@@ -41,6 +41,7 @@ class CaseRun {
   void check_baseline(const Baseline& baseline);
   void judge(RungResult& result, const std::function<Mistake()>& attempt);
   void blame(RungResult& result, cudaError_t error);
+  void run_for_problem(const Contender& contender);
   Mistake run_and_verify(const Contender& contender, Attempt attempt = Attempt::first);
   void skip_if_too_slow(const Rung& rung, unsigned block);
   Contender* last_to_run();

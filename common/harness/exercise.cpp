@@ -133,7 +133,8 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   if (is_wrong && cudaDeviceSynchronize() != cudaSuccess) return wrong_result;  // or the rungs would say more
   run_cases(lesson, options, plan, results);
   is_wrong |= any_rung(results, [](const RungResult& rung) { return rung.status == Status::wrong; });
-  if (!on_gpu && !options.check && !options.has_input && !is_wrong) show_recorded(results);
+  const bool has_own_files = options.has_input || !options.outputs().empty();
+  if (!on_gpu && !options.check && !has_own_files && !is_wrong) show_recorded(results);
 
   if (!options.json_file.empty()) store_results(options.json_file, results);
   if (!options.check) store_results(results_path(results, options.record && !is_wrong), results);

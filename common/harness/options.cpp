@@ -141,7 +141,7 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
         fmt::format("Steps of each case (default {} with --size)", description.steps.usual);
     add_value(app, "--steps", "N", help, [&](Text text) {
       options.steps = integer_between("--steps", text, 1, INT32_MAX);
-    })->excludes(record);
+    })->excludes(record, sweep);
   }
   for (const Option& option : description.options) {
     CLI::Option* added = add_problem_option(app, option, options)->excludes(record);

@@ -36,7 +36,7 @@ def at_awkward_sizes(program: Path, rungs: list[str], scratch: Path) -> dict[str
 
 
 def _verdict_over(cases: list[dict[str, Any]], name: str) -> Verdict:
-    """It names the first case that was wrong, or else the first that was skipped."""
+    """A failure names the first case that was wrong, or else the first that was skipped."""
     by_status: dict[str, list[str]] = {"ok": [], "wrong": [], "skipped": []}
     for case in cases:
         for rung in (rung for rung in case["rungs"] if rung["name"] == name):
@@ -44,8 +44,11 @@ def _verdict_over(cases: list[dict[str, Any]], name: str) -> Verdict:
             story = f"{rung['status']} with --size {case['name']}{block}: {rung.get('reason')}"
             by_status[rung["status"]].append(story)
     right, wrong, skipped = by_status.values()
+    if right and not wrong:
+        others = f"; it does not apply to the other {len(skipped)}" if skipped else ""
+        return Verdict("results", True, f"right in all {plural(len(right), 'case')}{others}")
     tally = f"right in {len(right)} of {len(right + wrong + skipped)} cases"
-    return Verdict("results", bool(right) and not wrong, "; ".join([tally, *(wrong + skipped)[:1]]))
+    return Verdict("results", False, "; ".join([tally, *(wrong + skipped)[:1]]))
 
 
 def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -> dict[str, list[Verdict]]:
@@ -113,17 +116,24 @@ def _diagnose_excess(run: Run, missed: list[str], program: Program) -> list[str]
     parts = [paragraph(" ".join(sentences))]
     deeds = next((MEASURES[name].deeds for name in missed if MEASURES[name].is_cost), ())
     for kernel in run.kernels:
-        parts += [annotated.listing(kernel, program), annotated.worst_line(kernel, deeds)]
+        if any(kernel is _largest_spender(run, MEASURES[name]) for name in missed):
+            parts += [annotated.listing(kernel, program), annotated.worst_line(kernel, deeds)]
     return parts
+
+
+def _spending(kernel: counts.Kernel, measure: Measure) -> dict[counts.Subject, int]:
+    return {of: measure.of(tally) for of, tally in kernel.tallies.items() if of.deed in measure.deeds}
+
+
+def _largest_spender(run: Run, measure: Measure) -> counts.Kernel:
+    return max(run.kernels, key=lambda kernel: sum(_spending(kernel, measure).values()))
 
 
 def _largest_share(run: Run, measure: Measure) -> str:
     """A line may be perfect each time, and run too often."""
     shares: Counter[counts.Subject] = Counter()
     for kernel in run.kernels:
-        shares.update(
-            {of: measure.of(tally) for of, tally in kernel.tallies.items() if of.deed in measure.deeds}
-        )
+        shares.update(_spending(kernel, measure))
     subject, most = shares.most_common(1)[0]
     array = f", on {subject.array}" if subject.array else ""
     return f"{most / sum(shares.values()):.0%} of them at {subject.file.name}:{subject.line}{array}"

@@ -24,7 +24,7 @@ template <class Visit>
 __device__ void for_each_slot_near(Vector3 position, const Sorted& sorted, Visit visit) {
   // practice: Go through the box of cells from the grid's first_in_sight to its last_in_sight, both included,
   //   and through the slots of each. Grid and Sorted are in grid.cuh.
-  // budget scattered_grid: requests 1000
+  // budget scattered_grid, coherent_27_cells: requests 1000
   const int3 first = sorted.grid.first_in_sight(position), last = sorted.grid.last_in_sight(position);
   for (int z = first.z; z <= last.z; ++z) {
     for (int y = first.y; y <= last.y; ++y) {

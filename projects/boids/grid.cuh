@@ -3,6 +3,8 @@
 
 #include "world.hpp"
 
+__device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
+
 struct Grid {
   int columns, rows;  // how many cells there are along x, and along each of y and z
 
@@ -17,10 +19,10 @@ struct Grid {
     return (inside(z, rows) * rows + inside(y, rows)) * columns + inside(x, columns);
   }
 
-  // A boid right on a far face belongs to the last cell.
+  // A boid on a face, or a rounding beyond it, belongs to the cell just inside.
   __device__ unsigned cell_of(Vector3 at) const {
     const int3 place = place_of(at);
-    return cell_at(min(place.x, columns - 1), min(place.y, rows - 1), min(place.z, rows - 1));
+    return cell_at(clamped(place.x, columns), clamped(place.y, rows), clamped(place.z, rows));
   }
 
   // -1 before the grid, 0 in it, and 1 past it.
@@ -28,6 +30,7 @@ struct Grid {
 
  private:
   __device__ static int inside(int place, int extent) { return place - lap_of(place, extent) * extent; }
+  __device__ static int clamped(int place, int extent) { return max(0, min(place, extent - 1)); }
 
   __device__ static int place_of(float x, int extent) {
     return floorf((x + half_side) * (extent * (1 / side)));

@@ -94,6 +94,7 @@ Flock::Flock(const Case& chosen)
       primitives(std::max(count, most_cells + 1)),
       steps_(chosen.integer("--steps")),
       reference_(starting_flock(chosen)),
+      first_speed_(mean_speed(reference_.before())),
       film_(chosen, ColorMap::wheel(), camera) {
   boids = buffers.input("boids", reference_.before());
   next = buffers.output<Boid>("next", count);
@@ -114,7 +115,7 @@ void Flock::skip_if_all_pairs_are_too_many() const {
 
 Work Flock::work() const { return {.bytes = 2 * 6 * sizeof(float) * count, .items = count}; }
 
-Facts Flock::input() const { return {{"boids", count}, {"mean_speed", mean_speed(reference_.before())}}; }
+Facts Flock::input() const { return {{"boids", count}, {"mean_speed", first_speed_}}; }
 
 Facts Flock::answer() const {
   return {{"step", static_cast<long long>(steps_)}, {"mean_speed", mean_speed(download(next, count))}};
@@ -138,7 +139,8 @@ bool Flock::play(const std::function<void()>& run_rung) {
     }
   }
   if (steps_ == 1) return false;
-  buffers.overwrite_input(first, std::exchange(boids, first));
+  buffers.overwrite_input(first, boids);  // the last step is now the problem, for every rung
+  boids = first;
   reference_ = Reference(download(boids, count));
   return true;
 }

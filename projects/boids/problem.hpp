@@ -37,6 +37,7 @@ class Flock : public ladder::Problem {
   size_t steps_;
   bool has_played_ = false;
   Reference reference_;
+  double first_speed_;
   ladder::Film film_;
 };
 

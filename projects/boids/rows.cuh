@@ -1,8 +1,8 @@
 // The tuned search. It tests fewer boids than the coherent one, and spends fewer instructions on each.
 #pragma once
 
+#include "grid.cuh"
 #include "rules.cuh"
-#include "sorting.cuh"
 
 // Cells side by side along x are side by side in memory, so a row of them is one range of slots, however
 // thin they are cut. That needs counting_sort's ranges, in which even an empty cell has a true start.

@@ -3,7 +3,7 @@
 
 #include "world.hpp"
 
-// The same place, or the same offset by the shortest way, within ±half_side.
+// The same place, or the same offset by the shortest way, within a rounding of ±half_side.
 __device__ inline float wrapped(float x) { return x - side * rintf(x * (1 / side)); }
 __device__ inline Vector3 wrapped(Vector3 v) { return {wrapped(v.x), wrapped(v.y), wrapped(v.z)}; }
 

@@ -4,8 +4,6 @@
 #include "grid.cuh"
 #include "problem.hpp"
 
-__device__ inline unsigned thread_index() { return blockIdx.x * blockDim.x + threadIdx.x; }
-
 __global__ void label_boids(const Boid* boids, unsigned* cells, unsigned* indices, unsigned count,
                             Grid grid) {
   const unsigned index = thread_index();

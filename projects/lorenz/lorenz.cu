@@ -12,6 +12,7 @@ __global__ void take_one_step(Step step, const Vector3* from, Vector3* to, unsig
 // Nothing waits for a store, so the path costs little more than the chain of arithmetic.
 template <class Step>
 __global__ void follow_one(Step step, const Vector3* start, Vector3* path, int steps) {
+  if (threadIdx.x > 0) return;  // there is nothing that a second thread could do
   Vector3 point = *start;
 #pragma unroll 64
   for (int i = 0; i < steps; ++i) path[i] = point = step(point);
@@ -67,9 +68,9 @@ int main(int argc, char** argv) {
       ladder::keep_pace(static_cast<double>(i) / p.steps);
     }
   });
-  exercise.rung("one_launch", ladder::any_blocks.preferring(1), [](Lorenz& p, unsigned) {
+  exercise.rung("one_launch", ladder::any_blocks.preferring(1), [](Lorenz& p, unsigned block) {
     if (!p.is_single()) throw ladder::Skip("it is for one trajectory");
-    std::visit([&](auto step) { follow_one<<<1, 1>>>(step, p.starts, p.points, p.steps); }, p.method);
+    std::visit([&](auto step) { follow_one<<<1, block>>>(step, p.starts, p.points, p.steps); }, p.method);
   });
   exercise.host_rung("cpu", [](Lorenz& p) {
     if (p.is_single()) return follow_one_on_cpu(p.method, *p.host_starts, p.host_points, p.steps);

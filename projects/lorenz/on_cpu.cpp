@@ -39,11 +39,13 @@ __forceinline__ void trace(Step step, Vector3 point, Vector3* path, int steps) {
 }
 
 FOR_EACH_PROCESSOR void advance_by(bool is_euler, Batch& batch, int steps) {
-  is_euler ? advance(Euler(), batch, steps) : advance(Rk4(), batch, steps);
+  if (is_euler) return advance(Euler(), batch, steps);
+  advance(Rk4(), batch, steps);
 }
 
 FOR_EACH_PROCESSOR void trace_by(bool is_euler, Vector3 start, Vector3* path, int steps) {
-  is_euler ? trace(Euler(), start, path, steps) : trace(Rk4(), start, path, steps);
+  if (is_euler) return trace(Euler(), start, path, steps);
+  trace(Rk4(), start, path, steps);
 }
 
 }  // namespace

@@ -30,6 +30,13 @@ Footprint footprint_of(const Case& c) {
   return {vectors * sizeof(Vector3), 2 * vectors * sizeof(Vector3)};
 }
 
+// Puts the steps back even if the rung skips itself.
+struct Shortened {
+  int &steps, by;
+  Shortened(int& whole, int fewer) : steps(whole), by(fewer) { steps -= by; }
+  ~Shortened() { steps += by; }
+};
+
 Case case_for_output(const std::string& path) {
   return Film::is_animation(path) ? Case{{two_to_the(14), 1500}, {{"--frames", "180"}}} : Case{{1, 10000}};
 }
@@ -106,35 +113,48 @@ Facts Lorenz::answer() const {
 
 Mistake Lorenz::find_mistake(Kind) const {
   const std::vector<Vector3> from = download(starts, count), got = download(points, point_count());
-  return is_single() ? find_mistake_in_path(method, from[0], got)
-                     : find_mistake_in_ends(method, from, got, steps);
+  if (is_single()) return find_mistake_in_path(method, from[0], got);
+  Mistake mistake = find_mistake_in_ends(method, from, got, steps);
+  if (mistake || before_last_stretch_.empty()) return mistake;
+  return find_mistake_in_last_stretch(method, before_last_stretch_, got);
+}
+
+void Lorenz::rehearse(const std::function<void()>& run_rung) {
+  if (is_single() || steps <= most_short_steps) return;
+  const Shortened shortened(steps, last_stretch);
+  run_rung();
+  before_last_stretch_ = download(points, std::min<size_t>(count, most_sampled));
 }
 
 bool Lorenz::play(const std::function<void()>& run_rung) {
   const std::vector<size_t> moments = film_.moments(steps);
   if (moments.empty() || std::exchange(has_played_, true)) return false;
   if (!is_single()) film_ensemble(moments, run_rung);
-  run_rung();
-  for (size_t frame = 0; is_single() && frame < moments.size(); ++frame) {
-    film_.shoot(
-        [&](const Canvas& canvas) { draw_path(canvas, points, static_cast<int>(moments[frame]), steps); });
-  }
+  run_rung();  // for the path; and the answer is that of an unbroken run
+  if (is_single()) film_path(moments);
   return false;
+}
+
+void Lorenz::film_path(const std::vector<size_t>& moments) {
+  for (const size_t moment : moments)
+    film_.shoot([&](const Canvas& canvas) { draw_path(canvas, points, static_cast<int>(moment), steps); });
 }
 
 // Each frame is a short run, from where the last one ended.
 void Lorenz::film_ensemble(const std::vector<size_t>& moments, const std::function<void()>& run_rung) {
-  const auto whole_run = std::tuple(starts, host_starts, steps);
+  const Vector3 *const first = starts, *const host_first = host_starts;
   size_t done = 0;
   for (const size_t moment : moments) {
     steps = static_cast<int>(moment - done);
     done = moment;
     run_rung();
-    film_.shoot([&](const Canvas& canvas) { draw_cloud(canvas, std::get<0>(whole_run), points, count); });
+    film_.shoot([&](const Canvas& canvas) { draw_cloud(canvas, first, points, count); });
     starts = points;
     host_starts = host_points;
   }
-  std::tie(starts, host_starts, steps) = whole_run;
+  starts = first;
+  host_starts = host_first;
+  steps = static_cast<int>(done);
 }
 
 void Lorenz::write_output(const std::string& path) const { film_.save(path); }

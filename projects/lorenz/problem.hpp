@@ -23,13 +23,16 @@ class Lorenz : public ladder::Problem {
   ladder::Facts input() const override;
   ladder::Facts answer() const override;
   ladder::Mistake find_mistake(ladder::Kind kind) const override;
+  void rehearse(const std::function<void()>& run_rung) override;
   bool play(const std::function<void()>& run_rung) override;
   void write_output(const std::string& path) const override;
 
  private:
   size_t point_count() const { return is_single() ? steps : count; }
+  void film_path(const std::vector<size_t>& moments);
   void film_ensemble(const std::vector<size_t>& moments, const std::function<void()>& run_rung);
 
+  std::vector<Vector3> before_last_stretch_;
   bool has_played_ = false;
   ladder::Film film_;
 };

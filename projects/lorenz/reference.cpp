@@ -11,8 +11,9 @@ namespace {
 using Point = std::array<double, 3>;
 
 constexpr double step_tolerance = 0x1p-17;  // two units in the last place of a float from 32 to 64
-constexpr int most_short_steps = 256;       // until then the starts only spiral, and errors add up
-constexpr size_t most_sampled = 4096;
+
+// For each step of a run. A rounding also turns the spiral a little, and the gap from that keeps growing.
+constexpr double run_tolerance = 4 * step_tolerance;
 
 Point widened(Vector3 v) { return {v.x, v.y, v.z}; }
 Point moved(const Point& p, double k, const Point& by) {
@@ -101,12 +102,25 @@ Mistake find_mistake_in_path(Method method, Vector3 start, const std::vector<Vec
 Mistake find_mistake_in_ends(Method method, const std::vector<Vector3>& starts,
                              const std::vector<Vector3>& ends, int steps) {
   if (steps <= most_short_steps) {
-    const double tolerance = step_tolerance * steps;
+    const double tolerance = run_tolerance * steps;
     return compare_points(ends, [&](size_t i) { return after(method, widened(starts[i]), steps); },
                           {tolerance, tolerance, tolerance});
   }
   const Mistake stray = compare_points(ends, [](size_t) { return Point{0, 0, 30}; }, {25, 35, 30});
   return stray ? *stray + ", which is off the attractor" : compare_statistics(method, starts, ends, steps);
+}
+
+// Not all of them: near the origin, a rounding can decide which wing comes next.
+Mistake find_mistake_in_last_stretch(Method method, const std::vector<Vector3>& before,
+                                     const std::vector<Vector3>& ends) {
+  size_t astray = 0;
+  for (size_t i = 0; i < before.size(); ++i) {
+    const Point gap = moved(after(method, widened(before[i]), last_stretch), -1, widened(ends[i]));
+    astray += !(std::hypot(gap[0], gap[1], gap[2]) <= run_tolerance * last_stretch);
+  }
+  if (2 * astray <= before.size()) return std::nullopt;
+  const std::string stretch = std::to_string(last_stretch);
+  return "most ends are not " + stretch + " steps on from those of a run that is " + stretch + " shorter";
 }
 
 double lyapunov_exponent(Method method, const std::vector<Vector3>& path) {

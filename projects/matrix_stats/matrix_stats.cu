@@ -1,5 +1,6 @@
 // Statistics of a matrix: five results, from as few passes over memory as they allow.
 // In every kernel a block takes a row at a time, so that no thread has to divide to find its column.
+#include "contest.cuh"
 #include "elements.cuh"
 #include "reductions.cuh"
 #include "wide.cuh"

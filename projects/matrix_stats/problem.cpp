@@ -45,6 +45,12 @@ constexpr auto greater = [](long long x, long long y) { return std::max(x, y); }
 template <class T>
 using Wide = std::conditional_t<std::is_integral_v<T>, long long, double>;
 
+MatrixFile given(const Case& chosen) {
+  if (chosen.text("--values") != "random")
+    throw UsageError("--values makes a matrix, so it excludes --input");
+  return load_matrix(chosen.input_file);
+}
+
 }  // namespace
 
 Description MatrixStats::describe() {
@@ -85,7 +91,7 @@ Description MatrixStats::describe() {
 }
 
 MatrixStats::MatrixStats(const Case& chosen)
-    : source_(chosen.is_generated() ? generated(chosen) : load_matrix(chosen.input_file)) {
+    : source_(chosen.is_generated() ? generated(chosen) : given(chosen)) {
   shape = {source_.values.size() / source_.columns, source_.columns};
   const auto element = [&](size_t i) { return source_.values[i]; };
   expected_ = {fold(count(), 0, element, std::plus()),
@@ -180,6 +186,9 @@ Mistake MatrixStats::find_mistake_in(MatrixB<float> made) const {
     return Tolerance{0x1p-22 *
                      (std::abs(expected_normalized_b(0)) + std::abs(1.0 * element / expected_.max))};
   };
+  // Only in the smallest case, so that its launch does not spoil the counts of a real one.
+  if (count() == 1 && !atomic_min_wins_contest())
+    return "atomic_min loses a value when threads call it at once, as if it gave up after a failed swap";
   const Mistake mistake = compare_within(
       "b", made.elements, count(), [&](size_t i) { return expected_normalized_b(source_.values[i]); },
       [&](size_t i) { return tolerance_for(source_.values[i]); });

@@ -49,3 +49,5 @@ class MatrixStats : public ladder::Problem {
   Totals expected_{};
   int least_ = 0;
 };
+
+bool atomic_min_wins_contest();  // in contest.cuh

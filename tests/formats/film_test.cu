@@ -70,7 +70,7 @@ TEST_CASE("any animation reads back as it was saved, and loops") {
 TEST_CASE("a film's moments are evenly spread, and end with the last step") {
   CHECK(film_for("a.GIF", "4").moments(10) == std::vector<size_t>{2, 5, 7, 10});
   CHECK(film_for("a.gif", "4").moments(2) == std::vector<size_t>{1, 2});
-  CHECK(film_for("a.png", "4").moments(10) == std::vector<size_t>{10});
+  CHECK(film_for("a.png").moments(10) == std::vector<size_t>{10});
   CHECK(film_for("").moments(10).empty());
 }
 

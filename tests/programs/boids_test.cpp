@@ -33,6 +33,12 @@ TEST_CASE("on cells' borders and the cube's faces, the grids agree with brute fo
   for (const char* rung : grid_rungs) CHECK(std::abs(speed_after(rung, on_borders) - expected) < 1e-7);
 }
 
+TEST_CASE("a boid that a rounding has left outside the cube is still found") {
+  for (const char* seed : {"52", "114"})
+    run_right("boids", {"--size", "4000", "--start", "borders", "--steps", "2", "--seed", seed, "--rung",
+                        "thin_rows"});
+}
+
 TEST_CASE("flocks of any size, start and age") {
   std::mt19937 random(1);
   const auto up_to = [&](int most) { return std::to_string(1 + random() % most); };
@@ -51,6 +57,13 @@ TEST_CASE("a flock gathers speed as it aligns, and flies alike every time") {
   CHECK(speed_after("thin_rows", flight) == speed);
 }
 
+TEST_CASE("at every block size, the input is the flock before it flew") {
+  const nlohmann::json cases =
+      run_right("boids", {"--size", "99", "--start", "crowd", "--steps", "9", "--block", "32,64"})
+          .results["cases"];
+  CHECK(cases[0]["input"] == cases[1]["input"]);
+}
+
 TEST_CASE("a flock is filmed, or photographed") {
   const Scratch scratch;
   run_right("boids", {"--size", "200", "--steps", "30", "--frames", "3", "--output", scratch.path("a.gif")});
@@ -65,5 +78,8 @@ TEST_CASE("a flock is filmed, or photographed") {
 TEST_CASE("a flock past its limits is refused") {
   check_refused("boids", {"--size", "2^22+1"}, "the limit is 2^22 boids");
   check_refused("boids", {"--steps", "0"}, "--steps");
+  check_refused("boids", {"--frames", "5"}, "--frames needs an --output FILE.gif");
+  const Scratch scratch;
+  check_refused("boids", {"--output", scratch.path("a.mp4")}, "name it .gif");
   check_refused("boids", {"--output", "/no such folder/a.gif"}, "no such folder");
 }

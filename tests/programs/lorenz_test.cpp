@@ -41,6 +41,10 @@ TEST_CASE("ensembles of any size, length and method") {
   }
 }
 
+TEST_CASE("the rescaled step is accepted where its roundings have grown most") {
+  run_right("lorenz", {"--size", "2^16x200", "--rung", "rescaled"});
+}
+
 TEST_CASE("the steps come from --steps, from the size, or by default") {
   const auto name = [](std::vector<std::string> arguments) {
     arguments.insert(arguments.end(), {"--rung", "cpu"});
@@ -49,6 +53,7 @@ TEST_CASE("the steps come from --steps, from the size, or by default") {
   CHECK(name({"--size", "3"}) == "3x4096");
   CHECK(name({"--size", "3x5", "--method", "rk4"}) == "3x5-rk4");
   CHECK(name({"--size", "1", "--steps", "9"}) == "single-9");
+  check_refused("lorenz", {"--sweep", "--steps", "9"}, "--steps");
   check_refused("lorenz", {"--size", "2x3x4"}, "expected TRAJECTORIES[xSTEPS]");
   check_refused("lorenz", {"--size", "1x2^24+1"}, "2^24 steps");
   check_refused("lorenz", {"--size", "2^22x2^21"}, "steps in all");

@@ -56,6 +56,15 @@ TEST_CASE("what is written reads back") {
   CHECK(64 * answer_of(program, {"--input", c})["mean"].get<double>() == answer["sum_c"]);
 }
 
+TEST_CASE("an output may replace the input, but not if another cannot be written") {
+  const Scratch scratch;
+  const std::string a = scratch.write("a", "1 2\n");
+  CHECK(run_program(program, {"--input", a, "--output-b", a, "--output-c", "/dev/full"}).status == 2);
+  CHECK(content_of(a) == "1 2\n");
+  run_right(program, {"--input", a, "--output-b", a, "--output-c", scratch.path("c")});
+  CHECK(content_of(a) + content_of(scratch.path("c")) == "2 0\n7 8\n");
+}
+
 TEST_CASE("matrices of any shape and sign, in ints and in floats") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 9; ++trial) {
@@ -85,6 +94,7 @@ TEST_CASE("a matrix that cannot be used is refused, with its line, and no file i
   refuse("1 2 3\n4 5 -800000000\n", "line 2: -800000000 in column 3 would overflow C");
   refuse("1100000000 -1100000000\n", "line 1: -1100000000 in column 2 would overflow B");
   check_refused(program, {"--input", scratch.write("a", "0 -1"), "--normalized"}, "the maximum is 0");
+  check_refused(program, {"--input", scratch.write("a", "1"), "--values", "negative"}, "excludes --input");
   check_refused(program, {"--output-a", kept, "--output-b", kept}, "name the same file");
   CHECK(content_of(kept) == "precious");
 }

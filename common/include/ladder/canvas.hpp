@@ -27,7 +27,7 @@ struct Canvas {
   // For a place from 0 to 1 along the film's colour map.
   __device__ unsigned ink(float fraction) const {
     return first_mapped_ink +
-           static_cast<unsigned>(__saturatef(fraction) * (inks - first_mapped_ink - 1) + 0.5f);
+           static_cast<unsigned>(roundf(__saturatef(fraction) * (inks - first_mapped_ink - 1)));
   }
 
   __device__ void point(Vector3 at, unsigned ink) const {

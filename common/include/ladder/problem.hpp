@@ -60,6 +60,10 @@ class Problem {
   virtual void write_output(const std::string& /*path*/) const {}
   virtual void write_own_output(const std::string& /*option*/, const std::string& /*path*/) const {}
 
+  // Before a rung is checked, a problem may run it on other settings, to gather evidence for find_mistake.
+  // `explain` leaves this out.
+  virtual void rehearse(const std::function<void()>& /*run_rung*/) {}
+
   // Once every rung has proved right, a simulation may run the last one as often as it likes: to film, or to
   // reach a later step. If it returns true, the rungs are checked again, and timed, from there.
   virtual bool play(const std::function<void()>& /*run_rung*/) { return false; }

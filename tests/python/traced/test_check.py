@@ -16,9 +16,9 @@ def lesson(name):
     return course.select([name])[0].lesson
 
 
-def solution(name):
+def solution(name, part=0):
     text = lesson(name).read_text()
-    (region,) = markers.regions(text)
+    region = markers.regions(text)[part]
     return "\n".join(text.split("\n")[region.solution.start : region.solution.stop])
 
 
@@ -34,8 +34,8 @@ def check(ladder, tmp_path):
     return run
 
 
-def with_solution(name, body):
-    return lesson(name).read_text().replace(solution(name), body)
+def with_solution(name, body, part=0):
+    return lesson(name).read_text().replace(solution(name, part), body)
 
 
 ONE_THREAD_ADDS = """extern __shared__ int partial[];
@@ -71,6 +71,19 @@ def test_an_unpadded_tile_fails_the_padded_rungs_whatever_its_own_budget_says(ch
     done = check("day23", text)
     assert (done.returncode, done.failures) == (1, [("", "conflicts")] * 2)
     assert "Rung padded_tile has too many" in done.stdout and "Rung shared_tile" not in done.stdout
+
+
+def test_a_float_atomic_may_read_its_first_guess_but_must_try_again(check):
+    loop = solution("matrix_stats").replace("RuleForB<float>::largest", "*address")
+    assert check("matrix_stats", with_solution("matrix_stats", loop)).returncode == 0
+    done = check("matrix_stats", with_solution("matrix_stats", loop.replace("while", "if")))
+    assert done.returncode == 1 and "atomic_min loses a value" in done.stdout
+
+
+def test_a_walk_of_eight_cells_fails_on_the_finer_grid(check):
+    walk = re.sub(r"<= last\.(.)", r"<= first.\1 + 1", solution("boids", 1))
+    done = check("boids", with_solution("boids", walk, 1))
+    assert (done.returncode, done.failures) == (1, [("coherent_27_cells", "results")])
 
 
 def test_a_missed_budget_names_the_line_that_spends_it(check):
