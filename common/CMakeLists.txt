@@ -14,12 +14,14 @@ add_library(ladder STATIC
   harness/arrays.cpp
   harness/blocks.cpp
   harness/buffers.cpp
+  harness/case.cpp
   harness/case_run.cpp
   harness/copy_ceiling.cpp
   harness/exercise.cpp
   harness/machine.cpp
   harness/memory.cpp
   harness/no_identity.cpp
+  harness/no_viewer.cpp
   harness/options.cpp
   harness/pace.cpp
   harness/parts.cpp
@@ -69,12 +71,30 @@ if(NOT LADDER_LACKING_images)
 endif()
 
 if(NOT LADDER_LACKING_images AND NOT LADDER_LACKING_film)
-  add_library(ladder_film STATIC film/color_maps.cpp film/film.cpp formats/gif.cpp)
-  target_link_libraries(ladder_film PUBLIC ladder_images PRIVATE GIF::GIF)
+  add_library(ladder_film STATIC film/color_maps.cpp film/easel.cpp film/film.cpp formats/gif.cpp
+                                 simulation/patch.cpp simulation/simulation.cpp)
+  target_link_libraries(ladder_film PUBLIC ladder_images PRIVATE GIF::GIF fmt::fmt)
 endif()
 
 add_library(ladder_matrix_files STATIC formats/matrix_file.cpp)
 target_link_libraries(ladder_matrix_files PUBLIC ladder PRIVATE fmt::fmt)
+
+add_library(ladder_patterns STATIC formats/life_pattern.cpp formats/life_rule.cpp)
+target_link_libraries(ladder_patterns PUBLIC ladder PRIVATE fmt::fmt)
+
+add_library(ladder_sounds STATIC formats/sound.cpp)
+target_link_libraries(ladder_sounds PUBLIC ladder)
+
+# The viewer. A session is all of it but the window, so it can be tested where there is none.
+if(TARGET ladder_film)
+  add_library(ladder_session STATIC viewer/session.cpp)
+  target_link_libraries(ladder_session PUBLIC ladder_film)
+endif()
+if(TARGET ladder_session AND NOT LADDER_LACKING_viewer)
+  add_library(ladder_window OBJECT viewer/viewer.cpp viewer/window.cpp)
+  target_include_directories(ladder_window SYSTEM PRIVATE "${IMGUI_INCLUDE_DIR}" "${IMGUI_INCLUDE_DIR}/backends")
+  target_link_libraries(ladder_window PUBLIC ladder_session "${IMGUI_LIBRARY}" "${STB_LIBRARY}" SDL2::SDL2 OpenGL::GL)
+endif()
 
 add_library(ladder_primitives STATIC)
 ladder_cuda_sources(ladder_primitives baselines/primitives.cu)

@@ -12,6 +12,10 @@ ColorMap ColorMap::wheel() {
   return {{{255, 150, 50}, {250, 240, 170}, {80, 200, 240}, {160, 110, 240}, {255, 150, 50}}};
 }
 
+ColorMap ColorMap::tides() {
+  return {{{190, 235, 255}, {50, 140, 225}, {13, 16, 26}, {225, 115, 35}, {255, 235, 170}}};
+}
+
 Color ColorMap::at(double fraction) const {
   const double place = std::clamp(fraction, 0.0, 1.0) * static_cast<double>(stops.size() - 1);
   const size_t below = std::min(static_cast<size_t>(place), stops.size() - 2);

@@ -207,6 +207,10 @@ CaseRun::Contender* CaseRun::last_to_run() {
 
 bool CaseRun::play() {
   Contender* player = last_to_run();
+  for (Contender& contender : contenders_) {
+    const bool is_named = contender.result.name == lesson_.description.plays_on_cpu;
+    if (!on_gpu && is_named && contender.result.status == Status::ok) player = &contender;
+  }
   if (player == nullptr || has_any(Status::wrong)) return false;
   bool has_played = false;
   judge(player->result, [&]() -> Mistake {
@@ -278,7 +282,8 @@ void CaseRun::time_contenders() {
     const MemoryBus bus = MemoryBus::of_device();
     for (size_t i = 0; i < timed.size(); ++i) {
       RungResult& result = timed[i]->result;
-      if (result.kind != Kind::host && bus.is_outrun(result.work.bytes, timings[i].median_ms)) {
+      if (result.kind != Kind::host &&
+          bus.is_outrun(result.work.bytes / result.work.passes, timings[i].median_ms)) {
         result.status = Status::wrong;
         result.reason =
             "faster than the memory bus, so some of its work escapes the timing: is it on another stream?";

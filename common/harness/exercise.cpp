@@ -14,6 +14,7 @@
 #include "results_file.hpp"
 #include "store.hpp"
 #include "traced_run.hpp"
+#include "viewing.hpp"
 
 namespace ladder {
 namespace {
@@ -161,7 +162,7 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
   };
   try {
     const std::optional<Options> options = parse_options(lesson, exercise, argc, argv);
-    if (!options || run_if_traced(lesson, *options)) return all_right;
+    if (!options || run_if_traced(lesson, *options) || run_if_viewed(lesson, *options)) return all_right;
     return run(lesson, exercise, *options);
   } catch (const UsageError& error) {
     return fail(bad_usage, error.what());

@@ -83,10 +83,11 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
         if (steps.usual && given > dimensions)
           throw UsageError(fmt::format("--size {}: expected {}", text, form));
         if (steps.usual && given < dimensions) {
-          options.size = parse_size(text, dimensions - 1);
+          options.size = parse_size(text, dimensions - 1, dimensions > 2 ? "expected " + form : "");
           options.size->extents.push_back(steps.usual);
         } else {
-          options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions);
+          options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions,
+                                    steps.usual ? "expected " + form : "");
         }
       });
 }
@@ -120,7 +121,8 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   auto* record = app.add_flag("--record", options.record, "Store the standard cases or a sweep in results/");
   record->excludes(size, rung, block, seed, check, no_bands);
 
-  std::vector<CLI::Option*> sources{size};
+  std::vector<CLI::Option*> sources;
+  if (!description.input_takes_size) sources.push_back(size);
   const auto add_source = [&](CLI::Option* source) {
     for (CLI::Option* other : sources) source->excludes(other);
     sources.push_back(source->excludes(sweep, record));

@@ -69,12 +69,17 @@ Size fitted_size(const Case& c, const Description& description, FreeMemory free)
   });
 }
 
+Case case_for_input(const Description& description, const Options& options) {
+  return description.input_takes_size ? Case{options.size.value_or(Size{0, 0, description.steps.usual})}
+                                      : Case{};
+}
+
 std::vector<Case> chosen_cases(const Description& description, const Options& options, FreeMemory free) {
-  if (options.has_input) return {Case{}};
+  if (options.has_input) return {case_for_input(description, options)};
   const Settings outputs = options.outputs();
   const bool has_case_for_output = !outputs.empty() && description.case_for_output;
   std::vector<Case> cases = description.standard;
-  if (has_case_for_output) cases = {description.case_for_output(outputs.begin()->second)};
+  if (has_case_for_output) cases = {description.case_for_output({outputs.begin()->second, options.settings})};
   if (options.size) return {Case{*options.size, has_case_for_output ? cases.front().settings : Settings{}}};
   if (options.check) return description.awkward;
   if (!outputs.empty()) cases.resize(1);  // a file holds one result
@@ -142,7 +147,7 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
     plan.push_back({.input = c, .name = name_case(c, description, true), .blocks = options.blocks});
   };
   if (options.has_input) {
-    add({});
+    add(case_for_input(description, options));
     return plan;
   }
   Case counted = description.standard.front();
@@ -156,6 +161,14 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
     if (!options.size && c.size.count() <= counted.size.count() / 2) add(c);
   }
   return plan;
+}
+
+Case plan_view(const Description& description, const Options& options) {
+  if (options.has_input) return complete(case_for_input(description, options), description, options);
+  Case shown = description.case_for_output({"view.gif", options.settings, true});
+  shown.size = options.size.value_or(shown.size);
+  shown.settings.erase("--frames");
+  return complete(shown, description, options);
 }
 
 Case plan_trial(const Description& description, const Options& options) {

@@ -27,6 +27,9 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
 // The case that `explain` counts. Unless the user chose it, the small awkward ones follow, for their faults.
 std::vector<PlannedCase> plan_trace(const Description& description, const Options& options);
 
+// The case that the viewer shows: that of an animation, unless the user chose another.
+Case plan_view(const Description& description, const Options& options);
+
 // A quick case, from whose time a large one's can be guessed.
 Case plan_trial(const Description& description, const Options& options);
 

@@ -50,23 +50,24 @@ std::string Size::text() const {
   return fmt::format("{}", fmt::join(extents.begin(), extents.end(), "x"));
 }
 
-Size parse_size(std::string_view text, size_t dimensions) {
+Size parse_size(std::string_view text, size_t dimensions, std::string_view expected) {
   const auto refusal = [&](std::string_view why) {
     return UsageError(fmt::format("--size {}: {}", text, why));
   };
   constexpr const char* forms[] = {"expected a count, such as 1000, 2^20 or 2^20+1",
                                    "expected rows x columns, such as 1080x1920, or one number for a square",
                                    "expected MxNxK, such as 35x79x19, or one number for all three"};
+  if (expected.empty()) expected = forms[dimensions - 1];
   std::vector<double> extents;
   for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
     end = std::min(text.find_first_of("xX", begin), text.size());
     const auto extent = parse_extent(text.substr(begin, end - begin));
-    if (!extent) throw refusal(forms[dimensions - 1]);
+    if (!extent) throw refusal(expected);
     if (*extent < 1) throw refusal("a size is at least 1");
     extents.push_back(*extent);
   }
   if (extents.size() == 1) extents.resize(dimensions, extents[0]);
-  if (extents.size() != dimensions) throw refusal(forms[dimensions - 1]);
+  if (extents.size() != dimensions) throw refusal(expected);
 
   Size size;
   double count = 1;

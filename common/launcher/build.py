@@ -17,8 +17,15 @@ from .course import ROOT
 from .errors import MachineError, UsageError
 
 OLDEST_CMAKE = (3, 24)
-# The libraries that only some commands need, by what needs them: a name after USES, or the tests.
-OPTIONAL_LIBRARIES = {"stb": "images", "libexif": "images", "giflib": "film", "Catch2": "tests"}
+# Libraries that only some commands need, by what needs them: a name after USES, the tests or the viewer.
+OPTIONAL_LIBRARIES = {
+    "stb": "images",
+    "libexif": "images",
+    "giflib": "film",
+    "Catch2": "tests",
+    "SDL2": "viewer",
+    "imgui": "viewer",
+}
 
 
 def lacking_tools() -> list[str]:

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import check, course, doctor, hints, listing, practice, run, suite
+from . import check, course, doctor, hints, listing, practice, run, suite, view
 from .errors import LadderError, MachineError, UsageError
 from .explain.command import explain
 
@@ -16,6 +16,7 @@ USAGE = """\
 usage: ./ladder COMMAND
 
   run NAME... [--backend gpu|cpu] [options]   build what is needed, check, time and chart
+  view NAME [--backend gpu|cpu] [options]     watch a project in a window, and poke it
   explain NAME|FILE.cu [--json FILE] [options]
                                               say why its kernels are slow or wrong, with no GPU
   practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
@@ -51,12 +52,15 @@ def _dispatch(arguments: list[str]) -> int:
         print(USAGE)
         return 0 if arguments else UsageError.status
     command = arguments.pop(0)
-    if command == "run":
-        backend = _take_backend(arguments)
+    if command in ("run", "view"):
+        backend, example = _take_backend(arguments), "life" if command == "view" else "day01"
         names = list(itertools.takewhile(lambda argument: not argument.startswith("-"), arguments))
         if not names:
-            raise UsageError("name the exercise before any options, as in ./ladder run day01")
-        return run.run(names, backend, arguments[len(names) :])
+            raise UsageError(f"name the exercise before any options, as in ./ladder {command} {example}")
+        options = arguments[len(names) :]
+        if command == "view":
+            return view.view(course.select_one(names, command, example), backend, options)
+        return run.run(names, backend, options)
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
     if command == "explain":
@@ -74,7 +78,7 @@ def _dispatch(arguments: list[str]) -> int:
         "doctor": doctor.examine,
     }
     if command not in plain_commands:
-        commands = "run, explain, practice, check, hint, test, list, plot or doctor"
+        commands = "run, view, explain, practice, check, hint, test, list, plot or doctor"
         raise UsageError(f"{command!r} is no command; try {commands}")
     if arguments:
         raise UsageError(f"{command} takes no arguments")

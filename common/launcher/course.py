@@ -80,10 +80,10 @@ def select(names: Sequence[str]) -> list[Exercise]:
     return [exercise for exercise in course if exercise in chosen]
 
 
-def select_one(names: Sequence[str], command: str) -> Exercise:
+def select_one(names: Sequence[str], command: str, example: str = "day01") -> Exercise:
     chosen = select(names)
     if len(chosen) != 1:
-        raise UsageError(f"{command} takes one exercise, as in ./ladder {command} day01")
+        raise UsageError(f"{command} takes one exercise, as in ./ladder {command} {example}")
     return chosen[0]
 
 

@@ -17,7 +17,8 @@ def examine() -> int:
     backend, definitions = ("cpu", []) if obstacle else ("gpu", build.gpu_definitions(machine))
     tools, cmake = build.lacking_tools(), build.find_cmake()
     trial = build.Build(cmake, backend, definitions) if cmake and not tools else None
-    libraries = trial.survey() if trial else []
+    lacking = trial.survey() if trial else []
+    libraries = [name for name in lacking if build.OPTIONAL_LIBRARIES.get(name) != "viewer"]
     cmake_error = trial.configure_error if trial and not libraries else ""
     libraries_otherwise = "found" if trial and not cmake_error else "not looked for"
 
@@ -31,6 +32,7 @@ def examine() -> int:
         "matplotlib": "found"
         if packages.find_python(["matplotlib"])
         else "./ladder run installs it into .venv",
+        "viewer": "found" if trial and lacking == libraries else "./ladder view installs SDL2 and Dear ImGui",
         **_gpu_findings(machine),
         "back end": "GPU" if backend == "gpu" else "CPU: every kernel is checked, and none is timed",
     }

@@ -37,6 +37,8 @@ SYSTEM_PACKAGES = {
     "stb": Names("libstb-dev", "", "stb"),
     "libexif": Names("libexif-dev", "libexif", "libexif"),
     "giflib": Names("libgif-dev", "giflib", "giflib"),
+    "SDL2": Names("libsdl2-dev", "sdl2", "sdl2"),
+    "imgui": Names("libimgui-dev", "", "imgui"),
     "Catch2": Names("catch2", "catch2", "catch2"),
 }
 PYTHON_PACKAGES = {"matplotlib": "matplotlib>=3.7", "pytest": "pytest>=7", "cmake": "cmake>=3.24"}

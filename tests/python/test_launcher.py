@@ -86,3 +86,13 @@ def test_a_wrong_day_has_the_last_word_and_no_recorded_chart(monkeypatch, capsys
         "Wrong:",
         "day11_reduce_sequential",
     ]
+
+
+def test_view_without_a_display_says_how_to_get_a_gif(ladder):
+    done = ladder("view", "fluid", DISPLAY="", WAYLAND_DISPLAY="")
+    assert done.returncode == 3 and "./ladder run fluid --output fluid.gif" in done.stderr
+
+
+def test_view_names_what_can_be_watched(ladder):
+    done = ladder("view", "day01")
+    assert done.returncode == 2 and "boids, lorenz, life" in done.stderr

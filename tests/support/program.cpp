@@ -27,7 +27,8 @@ Outcome run_program(const std::string& program, const std::vector<std::string>& 
   std::string command =
       "LADDER_HOME=" + for_shell(scratch.path()) + for_shell(LADDER_BUILD_DIR "/" + program);
   for (const std::string& argument : arguments) command += for_shell(argument);
-  if (std::find(arguments.begin(), arguments.end(), "--json") == arguments.end()) {
+  if (!program.ends_with("_probe") &&
+      std::find(arguments.begin(), arguments.end(), "--json") == arguments.end()) {
     command += "--json " + for_shell(scratch.path("json"));
   }
   command += ">" + for_shell(scratch.path("out")) + "2>" + for_shell(scratch.path("err"));

@@ -14,16 +14,29 @@ namespace ladder {
 using Settings = std::map<std::string, std::string>;
 
 struct Case {
-  Size size;  // has no extents when the user brought the input
+  Size size;  // has no extents when the user brought the input, unless that goes with a size
   Settings settings{};
   std::string input_file{};
   uint64_t seed = 0;
   std::string output_file{};  // of --output, for a problem that must gather what it writes as it goes
 
-  bool is_generated() const { return !size.extents.empty(); }
+  bool is_generated() const { return !size.extents.empty() && input_file.empty(); }
   bool has(const std::string& option) const { return settings.contains(option); }
   const std::string& text(const std::string& option) const { return settings.at(option); }
   long long integer(const std::string& option) const { return std::stoll(text(option)); }
+  double real(const std::string& option, double least, double most) const;  // throws UsageError
+};
+
+// What the user wants to see, and the problem's options that they gave.
+struct Showing {
+  std::string path;  // for the viewer, that of a GIF
+  Settings settings{};
+  bool is_live = false;
+
+  operator const std::string&() const { return path; }
+  bool has(const std::string& option, const std::string& value) const {
+    return settings.contains(option) && settings.at(option) == value;
+  }
 };
 
 struct Option {
@@ -38,8 +51,10 @@ struct Option {
   static Option choice(const char* name, const char* help, const std::vector<std::string>& choices) {
     return {Type::choice, name, help, choices.front(), 0, 0, choices};
   }
-  // Has no default, and the problem parses it.
-  static Option text(const char* name, const char* help) { return {Type::text, name, help}; }
+  // The problem parses it.
+  static Option text(const char* name, const char* help, const char* preset = "") {
+    return {Type::text, name, help, preset};
+  }
   // Takes the place of --size and --input.
   static Option input_text(const char* name, const char* help) { return {Type::input_text, name, help}; }
   // Like --output, for a problem with several results. Problem::write_own_output gets the file's name.
@@ -110,8 +125,11 @@ struct Description {
   Steps steps{};
   // What to run for an output file when no size is given, if not the first standard case. With a size, its
   // settings still hold.
-  std::function<Case(const std::string& path)> case_for_output{};
+  std::function<Case(const Showing&)> case_for_output{};
   bool is_arithmetic = false;  // the FMA peak is its ceiling, although it is not scored in flops
+  // --input goes with --size. With none, the case's extents are 0 but for the steps, and the problem chooses.
+  bool input_takes_size = false;
+  std::string plays_on_cpu{};  // the rung for Problem::play there, if the last is slow on fibers
 
   Footprint needs(const Case& c) const {
     return footprint_of ? footprint_of(c) : footprint.times(c.size.count());

@@ -18,6 +18,8 @@ class Film {
   // It takes no memory, and has no moments, unless the case has an output file.
   Film(const Case& chosen, const ColorMap& colors, const Camera& camera);
 
+  bool is_wanted() const { return most_frames_ > 0; }
+
   // After which of `steps` steps to shoot: ascending, evenly spread, and ending with the last.
   std::vector<size_t> moments(size_t steps) const;
 

@@ -19,6 +19,8 @@ enum class Kind { kernel, library, ceiling, host, learner };
 // The least that the problem needs, whichever rung solves it.
 struct Work {
   size_t bytes = 0, flops = 0, items = 0;
+  size_t passes =
+      1;  // over the same data, which `bytes` counts each time, and which a rung may fuse into one
 };
 
 // A number that may need all 64 bits. It is a type apart, so that any other integer is a long long.
@@ -47,6 +49,8 @@ constexpr auto without_library(const char* name) {
   };
 }
 
+using RunRung = std::function<void()>;
+
 class Problem {
  public:
   virtual ~Problem() = default;
@@ -62,11 +66,11 @@ class Problem {
 
   // Before a rung is checked, a problem may run it on other settings, to gather evidence for find_mistake.
   // `explain` leaves this out.
-  virtual void rehearse(const std::function<void()>& /*run_rung*/) {}
+  virtual void rehearse(const RunRung& /*run_rung*/) {}
 
   // Once every rung has proved right, a simulation may run the last one as often as it likes: to film, or to
   // reach a later step. If it returns true, the rungs are checked again, and timed, from there.
-  virtual bool play(const std::function<void()>& /*run_rung*/) { return false; }
+  virtual bool play(const RunRung& /*run_rung*/) { return false; }
 
   Buffers buffers;
 };

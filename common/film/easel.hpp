@@ -1,0 +1,21 @@
+// Sets up a canvas, for a film or for a window.
+#pragma once
+
+#include <functional>
+#include <ladder/canvas.hpp>
+#include <ladder/color_maps.hpp>
+
+namespace ladder {
+
+struct Sheet {
+  int width, height, pen;  // in pixels
+  unsigned inks;
+};
+
+Canvas canvas_of(unsigned* pixels, Sheet sheet, const Camera& camera);
+std::vector<Color> palette_of(const ColorMap& colors, unsigned inks);
+
+// Clears the canvas, lets `draw` launch its kernels, and returns each pixel's ink.
+std::vector<uint8_t> inks_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw);
+
+}  // namespace ladder

@@ -1,0 +1,146 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ladder/files.hpp>
+#include <ladder/life_pattern.hpp>
+#include <utility>
+
+#include "text/lines.hpp"
+
+namespace ladder {
+namespace {
+
+constexpr size_t most_file_bytes = size_t{1} << 26;
+constexpr int most_extent = 1 << 17;
+
+// Takes a file a line at a time. The first line that is no comment tells its format.
+class PatternReader {
+ public:
+  void take(std::string_view line) {
+    const std::string_view content = trim(line);
+    if (has_ended_ || (content.empty() && format_ != Format::plaintext)) return;
+    if (content.starts_with('#') || (content.starts_with('!') && format_ != Format::rle))
+      return take_comment(content);
+    if (format_ == Format::unknown) {
+      format_ = content.find_first_not_of(".Oo* ") == content.npos ? Format::plaintext : Format::rle;
+      if (content.starts_with("[M2]")) throw UsageError("a macrocell file; save it as RLE");
+      if (has(content, "=")) return take_header(content);
+    }
+    if (format_ == Format::plaintext) return take_plaintext(line);
+    for (size_t at = 0; at < content.size() && !has_ended_; ++at) take_rle(content.substr(at));
+  }
+
+  LifePattern finish() {
+    if (format_ == Format::unknown) throw UsageError("the file holds no pattern");
+    if (format_ == Format::rle && !has_ended_)
+      throw UsageError("the pattern has no closing !, so it may be cut short");
+    int left = most_extent;
+    for (const LifePattern::Run& run : pattern_.runs) left = std::min(left, run.x);
+    const int top = pattern_.runs.empty() ? 0 : pattern_.runs.front().y;
+    for (auto& [x, y, length] : pattern_.runs) {
+      x -= left;
+      y -= top;
+      pattern_.width = std::max(pattern_.width, x + length);
+      pattern_.height = y + 1;
+    }
+    return std::move(pattern_);
+  }
+
+ private:
+  enum class Format { unknown, plaintext, rle };
+
+  void take_comment(std::string_view comment) {
+    if (comment.starts_with("#Life")) throw UsageError("a Life 1.05 or 1.06 file; save it as RLE");
+    if (comment.starts_with("#r ")) pattern_.rule = parse_life_rule(comment.substr(3));
+    const std::string_view words = trim(comment.substr(1));
+    const std::string start = lower_case(words.substr(0, 6));
+    if (comment.starts_with('!') &&
+        (start.starts_with("rule:") || start.starts_with("rule=") || start == "rule ="))
+      pattern_.rule = parse_life_rule(words.substr(words.find_first_of(":=") + 1));
+  }
+
+  // x = 3, y = 3, rule = B3/S23. The size is not needed, and is often wrong.
+  void take_header(std::string_view header) {
+    while (!header.empty()) {
+      const size_t equals = header.find('=');
+      const std::string key = lower_case(trim(header.substr(0, equals)));
+      if (equals == header.npos || (key != "x" && key != "y" && key != "rule"))
+        throw bad_cell(header, "is not part of a header such as x = 3, y = 3, rule = B3/S23");
+      header = trim(header.substr(equals + 1));
+      if (key == "rule") {
+        pattern_.rule = parse_life_rule(header);
+        return;
+      }
+      const size_t digits = std::min(header.find_first_not_of("0123456789"), header.size());
+      if (digits == 0) throw bad_cell(header, "is not a size");
+      header.remove_prefix(std::min(header.find_first_not_of(", \t", digits), header.size()));
+    }
+  }
+
+  void take_plaintext(std::string_view line) {
+    for (size_t at = 0; at < line.size(); ++at) {
+      if (!has(".Oo* ", line.substr(at, 1)) && !trim(line.substr(at)).empty())
+        throw bad_cell(line.substr(at), "is neither a dead cell, '.', nor a live one, 'O'");
+      add_cells(1, has("Oo*", line.substr(at, 1)));
+    }
+    add_rows(1);
+  }
+
+  // Takes the first character. A count may be broken across lines.
+  void take_rle(std::string_view rest) {
+    const char tag = rest[0];
+    if (tag == ' ' || tag == '\t') return;
+    if (is_digit(tag)) {
+      count_ = within_limit(10 * count_ + (tag - '0'));
+      if (count_ == 0) throw bad_cell(rest, "has a count of 0");
+      return;
+    }
+    const int count = std::max(std::exchange(count_, 0), 1);
+    if (tag == 'b' || tag == '.' || tag == 'o' || tag == 'A')
+      return add_cells(count, tag == 'o' || tag == 'A');
+    if (tag == '$') return add_rows(count);
+    if (tag != '!')
+      throw bad_cell(rest, "is neither RLE, of counts and b, o, $ and !, nor plaintext, of . and O");
+    has_ended_ = true;
+  }
+
+  void add_cells(int count, bool are_alive) {
+    if (are_alive) {
+      within_limit(y_ + 1);
+      pattern_.runs.push_back({x_, y_, count});
+    }
+    x_ = within_limit(x_ + count);
+  }
+
+  void add_rows(int count) {
+    x_ = 0;
+    y_ = within_limit(y_ + count);
+  }
+
+  static int within_limit(int extent) {
+    if (extent > most_extent) throw UsageError("the pattern is past the limit of 2^17 cells each way");
+    return extent;
+  }
+
+  LifePattern pattern_;
+  Format format_ = Format::unknown;
+  int x_ = 0, y_ = 0, count_ = 0;
+  bool has_ended_ = false;
+};
+
+LifePattern read_pattern(std::string_view text) {
+  PatternReader reader;
+  for (size_t number = 1; !text.empty(); ++number) {
+    naming_file(fmt::format("line {}", number), [&] { reader.take(take_line(text)); });
+  }
+  return reader.finish();
+}
+
+}  // namespace
+
+LifePattern load_life_pattern(const std::string& path) {
+  const std::string bytes = read_file(path, most_file_bytes);
+  return naming_file(path, [&] { return read_pattern(plain_text_of(bytes, "a pattern")); });
+}
+
+}  // namespace ladder

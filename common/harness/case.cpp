@@ -1,0 +1,18 @@
+#include <fmt/core.h>
+
+#include <ladder/case.hpp>
+#include <ladder/errors.hpp>
+
+#include "formats/text/numerals.hpp"
+
+namespace ladder {
+
+double Case::real(const std::string& option, double least, double most) const {
+  const std::optional<double> value =
+      text(option).find(',') == std::string::npos ? parse_real(text(option)) : std::nullopt;
+  if (value && *value >= least && *value <= most) return *value;
+  throw UsageError(
+      fmt::format("{} {}: expected a number from {:g} to {:g}", option, text(option), least, most));
+}
+
+}  // namespace ladder

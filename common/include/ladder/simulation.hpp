@@ -1,0 +1,126 @@
+// A problem whose state is a grid of cells with its opposite edges joined, which a rung takes `steps` steps
+// on. Of a long run only a stretch at each end is a rung's problem; one rung plays what lies between.
+#pragma once
+
+#include <ladder/exercise.hpp>
+#include <ladder/film.hpp>
+#include <ladder/patch.hpp>
+
+namespace ladder {
+
+// Calls launch(from, to, pass) that many times. The first reads `start`, each later one reads what the last
+// wrote, and the last writes `end`.
+template <class T, class Launch>
+void ping_pong(const T* start, T* end, T* spare, int passes, const Launch& launch) {
+  const T* from = start;
+  for (int pass = 0; pass < passes; ++pass) {
+    T* to = (passes - pass) % 2 == 1 ? end : spare;
+    launch(from, to, pass);
+    from = to;
+    keep_pace((pass + 1.0) / passes);
+  }
+}
+
+class Simulation : public Problem {
+ public:
+  static constexpr int usual_stretch = on_gpu ? 256 : 40;
+
+  int width, height;
+  int steps;                 // that a rung takes
+  long long first_step = 0;  // how many came before those
+
+  size_t cells() const { return static_cast<size_t>(width) * height; }
+
+  // Runs the rung for `count` steps, and makes their end the start.
+  virtual void advance(int count, const RunRung& run_rung);
+
+  virtual void draw(const Canvas& canvas) const = 0;  // the start
+  Camera camera() const;
+  const ColorMap& colors() const { return colors_; }
+
+  Mistake find_mistake(Kind kind) const override;
+  std::string remarks() const override;
+  bool play(const RunRung& run_rung) override;
+  void write_output(const std::string& path) const override;
+
+ protected:
+  struct Traits {
+    std::vector<std::string> planes;  // the names of a cell's numbers, each a plane of the state
+    ColorMap colors;
+    int stretch = usual_stretch;  // the most steps that are checked at once
+  };
+
+  // What all descriptions share. A cell takes `state_bytes` in each copy of the state, and `other_bytes`
+  // besides.
+  static Description describe(const char* name, const char* title, size_t usual_steps, double state_bytes,
+                              double other_bytes);
+
+  // The case's size is width x height x steps.
+  Simulation(const Case& chosen, Traits traits);
+
+  // The reference: takes the patch `steps` steps on, in doubles.
+  virtual void solve(Patch& patch) const = 0;
+
+  // Fills the patch from a state. Unless overridden, a state is its planes of floats, one after another.
+  virtual void read(const void* state, Patch& patch) const;
+
+  // As a fraction of the largest value.
+  virtual double tolerance() const { return 0x1p-22 * (steps + 4); }
+
+  double allowed_error() const { return tolerance() * expected().front().largest; }
+
+  virtual bool must_play() const { return all_steps_ > steps || film_.is_wanted(); }
+
+  Work work_moving(double bytes_each_step) const;  // for each cell
+  bool is_filmed() const { return film_.is_wanted(); }
+  void use_state(const void* start, const void* end, size_t bytes);
+
+ private:
+  const std::vector<Patch>& expected() const;
+
+  std::vector<std::string> planes_;
+  ColorMap colors_;
+  int all_steps_;
+  Film film_;
+  const void *start_ = nullptr, *end_ = nullptr;
+  size_t state_bytes_ = 0;
+  bool has_played_ = false;
+  mutable std::vector<Patch> expected_;
+};
+
+template <class T>
+class SimulationOf : public Simulation {
+ public:
+  const T* start;
+  T *end, *spare;
+
+  // Calls launch(from, to, step) for each step.
+  template <class Launch>
+  void each_step(const Launch& launch) {
+    ping_pong(start, end, spare, steps, launch);
+  }
+
+  // Calls launch(from, to, step, count), whose count is `most` while that many steps are left, and then 1.
+  // The count is a std::integral_constant, so it can be a kernel's template argument.
+  template <int most, class Launch>
+  void each_leap(const Launch& launch) {
+    const int leaps = steps / most;
+    ping_pong(start, end, spare, leaps + steps % most, [&](const T* from, T* to, int pass) {
+      if (pass < leaps) return launch(from, to, pass * most, std::integral_constant<int, most>());
+      launch(from, to, leaps * most + pass - leaps, std::integral_constant<int, 1>());
+    });
+  }
+
+ protected:
+  using Simulation::Simulation;
+
+  template <class ValueAt>
+  void start_with(size_t count, const ValueAt& value_at) {
+    start = buffers.input<T>("start", count, value_at);
+    end = buffers.output<T>("end", count);
+    spare = buffers.output<T>("spare", count);
+    use_state(start, end, count * sizeof(T));
+  }
+};
+
+}  // namespace ladder

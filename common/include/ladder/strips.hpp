@@ -1,0 +1,72 @@
+// Shares a grid out among warps for temporal blocking, which projects/life/README.md explains.
+#pragma once
+
+#include <ladder/blocks.hpp>
+#include <ladder/warp.hpp>
+
+namespace ladder {
+
+__host__ __device__ inline int wrapped(int place, int period) { return (place % period + period) % period; }
+
+// A lane's part of a strip: one column, whose element may be several cells.
+struct Lane {
+  int column, top, rows;  // no rows if its warp has no strip
+  bool is_halo;           // it only serves its neighbours, and stores nothing
+};
+
+// A strip is 32 columns wide. It overlaps those beside it, since `halo` lanes on each side end up wrong.
+struct Strips {
+  Strips(int columns, int rows, int halo, int rows_each)
+      : columns(columns),
+        rows(rows),
+        halo(halo),
+        rows_each(rows_each),
+        across(blocks_for(columns, 32 - 2 * halo)) {}
+
+  unsigned blocks(unsigned block) const {
+    return blocks_for(size_t{across} * blocks_for(rows, rows_each), block / 32);
+  }
+
+  __device__ Lane own_lane() const {
+    const unsigned strip = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32;
+    const int lane = threadIdx.x % 32, top = strip / across * rows_each;
+    const int column = static_cast<int>(strip % across) * (32 - 2 * halo) + lane - halo;
+    return {wrapped(column, columns), top, max(0, min(rows_each, rows - top)),
+            lane < halo || lane >= 32 - halo || column >= columns};
+  }
+
+  int columns, rows, halo, rows_each;
+  unsigned across;
+};
+
+// The whole warp must call these. An outermost lane gets its own value.
+template <class T>
+__device__ T from_left(T value) {
+  return __shfl_up_sync(all_lanes, value, 1);
+}
+template <class T>
+__device__ T from_right(T value) {
+  return __shfl_down_sync(all_lanes, value, 1);
+}
+
+// Life's march, for the projects that only use it. load(row) feeds the first stage, and store(row, element)
+// gets what the last gives out. push(stage, index, element) takes a row, and gives the row above a step
+// later.
+template <class Stage, int steps, class Load, class Push, class Store>
+__device__ void march(const Strips& strips, Lane lane, Load load, Push push, Store store) {
+  if (lane.rows == 0) return;
+  Stage stages[steps] = {};
+  int row = wrapped(lane.top - steps, strips.rows);
+  auto ahead = load(row);
+#pragma unroll 2
+  for (int leaving = -2 * steps; leaving < lane.rows; ++leaving) {
+    auto element = ahead;
+    row = row + 1 == strips.rows ? 0 : row + 1;
+    ahead = load(row);
+#pragma unroll
+    for (int step = 0; step < steps; ++step) element = push(stages[step], step, element);
+    if (leaving >= 0 && !lane.is_halo) store(lane.top + leaving, element);
+  }
+}
+
+}  // namespace ladder

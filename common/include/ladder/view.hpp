@@ -1,0 +1,71 @@
+// How a project joins `./ladder view`. Its view.cu derives from View, and defines make_view.
+#pragma once
+
+#include <ladder/canvas.hpp>
+#include <ladder/color_maps.hpp>
+#include <ladder/problem.hpp>
+#include <memory>
+
+namespace ladder {
+
+// A move of the pointer with its button down, in the camera's space.
+struct Stroke {
+  Vector3 from, to;
+  int tool;  // its place in View::tools
+  bool begins;
+
+  // To the middle of a cell of a painted grid.
+  __host__ __device__ float distance_to(int x, int y) const {
+    const Vector3 along = to - from, offset = Vector3{x + 0.5f, -y - 0.5f, from.z} - from;
+    const float part = fminf(fmaxf(dot(offset, along) / (dot(along, along) + 1e-6f), 0), 1);
+    return sqrtf(dot(offset - part * along, offset - part * along));
+  }
+};
+
+struct Parameter {
+  const char* name;
+  float* value;
+  float least, most;
+};
+
+class View {
+ public:
+  virtual ~View() = default;
+
+  virtual void step(int count, const RunRung& run_rung) = 0;
+  virtual void draw(const Canvas& canvas) const = 0;
+  virtual void apply(const Stroke& /*stroke*/, const RunRung& /*run_rung*/) {}
+
+  Camera camera{};
+  ColorMap colors;
+  int steps_per_frame = 1;
+  std::vector<const char*> tools;     // with none, dragging turns the camera
+  std::vector<Parameter> parameters;  // each gets a slider
+  std::vector<float> sound;           // the window plays what is put here, at 44,100 samples a second
+};
+
+std::unique_ptr<View> make_view(Problem& problem);
+
+// For an input that the pointer changes. No rung is checked in a window.
+template <class T>
+T* writable(const T* input) {
+  return const_cast<T*>(input);
+}
+
+// Most of the view of a Simulation.
+template <class SimulationType>
+class GridView : public View {
+ public:
+  explicit GridView(Problem& problem) : simulation(static_cast<SimulationType&>(problem)) {
+    camera = simulation.camera();
+    colors = simulation.colors();
+  }
+
+  void step(int count, const RunRung& run_rung) override { simulation.advance(count, run_rung); }
+  void draw(const Canvas& canvas) const override { simulation.draw(canvas); }
+
+ protected:
+  SimulationType& simulation;
+};
+
+}  // namespace ladder

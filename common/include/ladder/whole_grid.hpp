@@ -1,0 +1,29 @@
+// What day 17 teaches, for the projects that only use it: a barrier across all the blocks of a cooperative
+// launch.
+#pragma once
+
+#include <ladder/device.hpp>
+
+#ifdef LADDER_CPU_BACKEND
+namespace ladder {
+
+__device__ inline void sync_grid() { __syncthreads(); }  // there the grid must be one block
+
+}  // namespace ladder
+#else
+#include <cooperative_groups.h>
+
+namespace ladder {
+
+__device__ inline void sync_grid() { cooperative_groups::this_grid().sync(); }
+
+// The most that such a launch may have.
+template <class Kernel>
+unsigned blocks_at_once(Kernel* kernel, unsigned block) {
+  int each = 0;
+  check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block, 0));
+  return each * device_attribute(cudaDevAttrMultiProcessorCount);
+}
+
+}  // namespace ladder
+#endif

@@ -1,0 +1,125 @@
+#include "session.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <film/easel.hpp>
+#include <harness/case_run.hpp>
+#include <harness/machine.hpp>
+#include <harness/plan.hpp>
+#include <numbers>
+
+namespace ladder {
+namespace {
+
+constexpr unsigned inks = 256;
+
+Case case_to_view(const Description& description, const Options& options) {
+  if (options.check || options.sweep || options.record || !options.outputs().empty() ||
+      !options.json_file.empty() || options.blocks.size() > 1) {
+    throw UsageError("--check, --sweep, --record, --output, --json and several blocks are for ./ladder run");
+  }
+  open_device();
+  Case chosen = plan_view(description, options);
+  if (chosen.is_generated()) require_memory("size " + chosen.size.text(), description.needs(chosen));
+  return chosen;
+}
+
+}  // namespace
+
+Session::Session(const Lesson& lesson, const Options& options)
+    : lesson_(lesson),
+      case_(case_to_view(lesson.description, options)),
+      block_(options.blocks.empty() ? 0 : options.blocks[0]) {
+  for (const Rung& rung : lesson.rungs) {
+    if (!rung.ends_on_host && options.selects(rung)) choices.push_back({&rung});
+  }
+  if (choices.empty()) throw UsageError("the viewer runs kernels, and --rung names none");
+  const auto is_quickest = [&](const Choice& choice) {
+    return !on_gpu && choice.rung->name == lesson.description.plays_on_cpu;
+  };
+  chosen = static_cast<int>(std::find_if(choices.begin(), choices.end() - 1, is_quickest) - choices.begin());
+  restart();
+}
+
+void Session::restart() {
+  view_.reset();
+  problem_.reset();  // first, since two may not fit
+  problem_ = lesson_.make_problem(case_);
+  view_ = make_view(*problem_);
+  steps_taken = 0;
+}
+
+// A rung that does not suit the case hands over to the one below it.
+void Session::with_rung(const std::function<void(const RunRung&)>& action) {
+  for (size_t tries = 0; tries < choices.size(); ++tries) {
+    const Rung& rung = *choices[chosen].rung;
+    try {
+      return action(
+          [&] { run_to_completion([&] { rung.launch(*problem_, block_ ? block_ : rung.blocks.usual()); }); });
+    } catch (const Skip& skip) {
+      choices[chosen].refusal = skip.what();
+      chosen = static_cast<int>((chosen + choices.size() - 1) % choices.size());
+    }
+  }
+  throw UsageError("no rung takes this case: " + choices[chosen].refusal);
+}
+
+void Session::step(int count) {
+  std::chrono::duration<double, std::milli> spent{};
+  with_rung([&](const RunRung& run_rung) {
+    view_->step(count, [&] {
+      check(cudaDeviceSynchronize());
+      const auto start = std::chrono::steady_clock::now();
+      run_rung();
+      spent += std::chrono::steady_clock::now() - start;
+    });
+  });
+  steps_taken += count;
+  double& shown = choices[chosen].milliseconds_per_step;
+  shown += (shown == 0 ? 1 : 0.1) * (spent.count() / count - shown);  // smoothed, so that it can be read
+}
+
+// The camera's whole frame must fit, however wide the window is.
+Canvas Session::canvas() const {
+  Camera camera = view_->camera;
+  camera.reach *= std::max(1.0f, camera.aspect * static_cast<float>(width_) / static_cast<float>(height_));
+  return canvas_of(static_cast<unsigned*>(pixels_.get()), {width_, height_, 1, inks}, camera);
+}
+
+const std::vector<Color>& Session::picture(int width, int height) {
+  if (!pixels_ || width != width_ || height != height_)
+    pixels_ = allocate_device(sizeof(unsigned) * width * height);
+  width_ = width;
+  height_ = height;
+  const std::vector<Color> palette = palette_of(view_->colors, inks);
+  const std::vector<uint8_t> drawn = inks_after(canvas(), [&](const Canvas& blank) { view_->draw(blank); });
+  picture_.resize(drawn.size());
+  std::transform(drawn.begin(), drawn.end(), picture_.begin(), [&](uint8_t ink) { return palette[ink]; });
+  return picture_;
+}
+
+void Session::drag(Place from, Place to, bool begins) {
+  if (view_->tools.empty()) {
+    constexpr float half_turn = std::numbers::pi_v<float>;
+    Camera& camera = view_->camera;
+    camera.turn -= half_turn * (to.x - from.x) / static_cast<float>(width_);
+    camera.tilt = std::clamp(camera.tilt + half_turn * (to.y - from.y) / static_cast<float>(width_),
+                             -half_turn / 2, half_turn / 2);
+    return;
+  }
+  const Stroke stroke{canvas().place_of(from.x, from.y), canvas().place_of(to.x, to.y), tool, begins};
+  with_rung([&](const RunRung& run_rung) { view_->apply(stroke, run_rung); });
+}
+
+void Session::pan(Place from, Place to) {
+  view_->camera.target += canvas().place_of(from.x, from.y) - canvas().place_of(to.x, to.y);
+}
+
+// What is under the pointer stays there.
+void Session::zoom(Place at, float factor) {
+  const Vector3 held = canvas().place_of(at.x, at.y);
+  view_->camera.reach = std::clamp(view_->camera.reach / factor, 1.0f, 1e6f);
+  view_->camera.target += held - canvas().place_of(at.x, at.y);
+}
+
+}  // namespace ladder

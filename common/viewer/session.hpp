@@ -1,0 +1,53 @@
+// All of the viewer but its window: a project's view, the rung that steps it, and the camera.
+#pragma once
+
+#include <harness/options.hpp>
+#include <ladder/view.hpp>
+
+namespace ladder {
+
+class Session {
+ public:
+  struct Choice {
+    const Rung* rung;
+    double milliseconds_per_step = 0;  // of late; 0 until it has run
+    std::string refusal{};             // why it skipped itself
+  };
+  struct Place {  // on the picture, in pixels
+    float x, y;
+  };
+
+  // Throws UsageError.
+  Session(const Lesson& lesson, const Options& options);
+
+  void restart();
+  void step(int count);
+
+  // Red, green and blue bytes, in rows from the top. Places refer to the last picture.
+  const std::vector<Color>& picture(int width, int height);
+
+  void drag(Place from, Place to, bool begins);  // with the chosen tool
+  void pan(Place from, Place to);
+  void zoom(Place at, float factor);
+
+  View& view() { return *view_; }
+
+  std::vector<Choice> choices;
+  int chosen = 0, tool = 0;
+  long long steps_taken = 0;
+
+ private:
+  void with_rung(const std::function<void(const RunRung&)>& action);
+  Canvas canvas() const;
+
+  const Lesson& lesson_;
+  Case case_;
+  unsigned block_;  // or 0, for each rung's own
+  std::unique_ptr<Problem> problem_;
+  std::unique_ptr<View> view_;
+  int width_ = 1, height_ = 1;
+  DeviceMemory pixels_;
+  std::vector<Color> picture_;
+};
+
+}  // namespace ladder

@@ -1,0 +1,36 @@
+// An SDL2 window with Dear ImGui in it, a picture to show, and a speaker.
+#pragma once
+
+#include <SDL.h>
+#include <imgui.h>
+
+#include <ladder/color_maps.hpp>
+#include <string>
+
+namespace ladder {
+
+class Window {
+ public:
+  // Throws MachineError if there is no display.
+  explicit Window(const std::string& title);
+  ~Window();
+  Window(const Window&) = delete;
+  Window& operator=(const Window&) = delete;
+
+  bool begin_frame();  // false once the user has closed it
+  void end_frame();
+
+  ImTextureID texture_of(const std::vector<Color>& pixels, int width, int height);
+
+  // Instead of what is playing. Returns false if the machine has no speaker.
+  bool play(const std::vector<float>& samples);
+
+ private:
+  SDL_Window* window_ = nullptr;
+  SDL_GLContext context_ = nullptr;
+  SDL_AudioDeviceID speaker_ = 0;
+  unsigned texture_ = 0;
+  Uint32 frame_began_ = 0;
+};
+
+}  // namespace ladder

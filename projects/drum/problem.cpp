@@ -1,0 +1,124 @@
+#include "problem.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+#include <ladder/sound.hpp>
+
+using namespace ladder;
+
+namespace {
+
+constexpr int most_samples = sample_rate;  // in one run of a rung
+
+bool is_sound(const std::string& path) {
+  const std::string extension = std::filesystem::path(path).extension();
+  return extension == ".wav" || extension == ".WAV";
+}
+
+Case without_sound_file(Case chosen) {
+  if (is_sound(chosen.output_file)) chosen.output_file.clear();
+  return chosen;
+}
+
+// A reed magnifies roundings, so a pipe cannot be compared with the reference for long.
+int stretch_for(const Case& chosen) { return on_gpu && chosen.text("--scene") == "drum" ? most_samples : 40; }
+
+Case case_to_show(const Showing& showing) {
+  const bool is_pipe = showing.has("--scene", "pipe");
+  const size_t scale = is_sound(showing.path) || (showing.is_live && !on_gpu) ? 1 : 2;
+  const size_t steps = is_sound(showing.path) ? sample_rate : is_pipe ? 1600 : 320;
+  return {is_pipe ? Size{64 * scale, 32 * scale, steps} : Size{64 * scale, 64 * scale, steps}};
+}
+
+}  // namespace
+
+Description Drum::describe() {
+  const Settings pipe{{"--scene", "pipe"}};
+  Description drum = Simulation::describe("drum", "A drum", sample_rate, 2 * sizeof(float), sizeof(Spot));
+  drum.standard = {{on_gpu ? Size{256, 256, sample_rate} : Size{256, 256, 40}}};
+  drum.awkward = {{{5, 5, 1}},
+                  {{6, 7, 2}},
+                  {{33, 31, 3}, {{"--strike", "0,0"}}},
+                  {{47, 23, 16}, {{"--pitch", "900"}}},
+                  {{9, 9, 601}, {{"--pitch", "2000"}}},
+                  {{32, 17, 39}, pipe},
+                  {{37, 33, 90}, pipe}};
+  drum.options.insert(
+      drum.options.end(),
+      {Option::choice("--scene", "A round skin; or a pipe with a reed, in open air", {"drum", "pipe"}),
+       Option::text("--strike", "Where, as X,Y in radii from the middle (default 0.4,0.1)"),
+       Option::text("--pitch",
+                    "Of the drum's lowest note in Hz (default 147, or as high as the grid allows)")});
+  drum.output_help = "The sound, if named .wav; the last frame as a PNG; or, named .gif, an animation";
+  drum.explained = {64, 64, 16};
+  drum.explained_settings = {{"--pitch", "300"}};
+  drum.case_for_output = case_to_show;
+  return drum;
+}
+
+Drum::Drum(const Case& chosen) : Drum(chosen, instrument_for(chosen)) {}
+
+Drum::Drum(const Case& chosen, Instrument made)
+    : SimulationOf(without_sound_file(chosen),
+                   {{"the displacement", "the velocity"}, ColorMap::tides(), stretch_for(chosen)}),
+      instrument(std::move(made)),
+      listens(is_sound(chosen.output_file)) {
+  start_with(2 * cells(), [&](size_t i) { return i < cells() ? 0 : instrument.velocities[i - cells()]; });
+  body = {width, width * height, buffers.input("spots", instrument.spots), instrument.medium,
+          instrument.microphone};
+  samples = buffers.output<float>("samples", most_samples);
+  counter = buffers.output<int>("counter", 1);
+}
+
+Work Drum::work() const { return work_moving(2 * 2 * sizeof(float)); }
+
+Facts Drum::input() const { return {{"width", width}, {"height", height}, {"pitch", instrument.pitch}}; }
+
+Facts Drum::answer() const {
+  double squares = 0;
+  for (const double sample : download(samples, steps)) squares += sample * sample;
+  return {{"step", first_step + steps}, {"rms", std::sqrt(squares / steps)}};
+}
+
+// Roundings have no bias and the waves no gain, so the errors add up as a random walk does.
+double Drum::tolerance() const { return 0x1p-20 * std::sqrt(steps + 16.0); }
+
+Mistake Drum::find_mistake(Kind kind) const {
+  if (Mistake mistake = Simulation::find_mistake(kind)) return mistake;
+  return compare("samples", samples, steps, [&](size_t i) { return expected_samples_[i]; },
+                 {allowed_error()});
+}
+
+void Drum::solve(Patch& patch) const {
+  const Medium medium = instrument.medium;
+  std::vector<double>&u = patch.planes[0], &v = patch.planes[1], tension(u.size());
+  expected_samples_.clear();
+  for (int step = 0; step < steps; ++step) {
+    for (size_t i = 0; i < u.size(); ++i) tension[i] = u[i] + medium.viscosity * v[i];
+    for (size_t i = 0; i < u.size(); ++i) {
+      const Spot spot = instrument.spots[i];
+      if (spot.role == Role::still) continue;
+      const double around = tension[i - 1] + tension[i + 1] + tension[i - width] + tension[i + width];
+      const double drop = medium.breath - v[i];
+      v[i] = spot.keep * v[i] + medium.courant_squared * (around - spot.neighbours * tension[i]);
+      if (spot.role == Role::reed && drop < 1)
+        v[i] += medium.reed_flow * (1 - drop) * drop / std::sqrt(std::abs(drop) + smooth_drop);
+      u[i] += v[i];
+    }
+    expected_samples_.push_back(v[instrument.microphone]);
+  }
+}
+
+void Drum::advance(int count, const RunRung& run_rung) {
+  for (int left = count; left > 0; left -= most_samples) {
+    Simulation::advance(std::min(left, most_samples), run_rung);
+    const std::vector<float> heard = download(samples, listens ? std::min(left, most_samples) : 0);
+    sound.insert(sound.end(), heard.begin(), heard.end());
+  }
+}
+
+void Drum::write_output(const std::string& path) const {
+  if (is_sound(path)) return save_wav(path, at_full_volume(sound));
+  Simulation::write_output(path);
+}

@@ -1,0 +1,63 @@
+// Counts the neighbours of 32 cells at once. Each bit of a count has a word of its own, so adding is logic.
+#pragma once
+
+#include "problem.hpp"
+
+// 32 numbers from 0 to 3.
+struct Sums {
+  unsigned ones, twos;
+};
+
+// A full adder. A card has one instruction for any logic of three words, so this is two.
+__device__ inline Sums add(unsigned a, unsigned b, unsigned c) {
+  return {a ^ b ^ c, (a & b) | (c & (a ^ b))};
+}
+
+// The live cells among nine, a cell and its neighbours: ones + 2 (twos + more_twos) + 4 fours.
+struct Census {
+  unsigned ones, twos, more_twos, fours;
+};
+
+// Each argument is a row's sums of three cells side by side.
+__device__ inline Census census_of(Sums above, Sums level, Sums below) {
+  const Sums low = add(above.ones, level.ones, below.ones), high = add(above.twos, level.twos, below.twos);
+  return {low.ones, low.twos, high.ones, high.twos};
+}
+
+// B3/S23. With itself counted, a cell will be alive if there are three, and stay as it is if there are four.
+struct Conway {
+  __device__ unsigned operator()(unsigned alive, Census census) const {
+    const auto [ones, twos, more_twos, fours] = census;
+    const unsigned one_pair = (twos ^ more_twos) & ~fours;
+    const unsigned two_pairs = (twos & more_twos & ~fours) | (~twos & ~more_twos & fours);
+    return (ones & one_pair) | (~ones & two_pairs & alive);
+  }
+};
+
+// Asks of each total in turn which cells have it.
+struct AnyRule {
+  ladder::LifeRule rule;
+
+  __device__ unsigned operator()(unsigned alive, Census census) const {
+    const unsigned carry = census.twos & census.more_twos;
+    const unsigned digits[] = {census.ones, census.twos ^ census.more_twos, carry ^ census.fours,
+                               carry & census.fours};
+    unsigned next = 0;
+#pragma unroll
+    for (int total = 0; total <= 9; ++total) {
+      unsigned lives =
+          (rule.births >> total & 1 ? ~alive : 0) | (2 * rule.survivals >> total & 1 ? alive : 0);
+#pragma unroll
+      for (int digit = 0; digit < 4; ++digit) lives &= total >> digit & 1 ? digits[digit] : ~digits[digit];
+      next |= lives;
+    }
+    return next;
+  }
+};
+
+// Calls launch(rule) with the rule as a type, so that Conway's is compiled in.
+template <class Launch>
+void with_rule(const Life& life, Launch launch) {
+  if (life.rule == ladder::LifeRule()) return launch(Conway());
+  launch(AnyRule{life.rule});
+}
