@@ -33,6 +33,7 @@ ladder_mutant(misses_a_cell boids "y <= last.y" 1 "y < last.y" "velocity.. of ne
 ladder_mutant(wrong_constant lorenz "k * rho * beta" 1 "k * 27.99f * beta" "of points.[0-9]*.: expected")
 ladder_mutant(stops_early lorenz "i < steps" 3 "i < min(steps, 1400)" "most ends are not 64 steps on")
 ladder_mutant(keeps_padding life " & in_row" 1 "" "the cell at x = .*: expected")
+ladder_mutant(misses_a_far_word life "census) & in_row" 1 "census) & (word == 30 ? 0 : in_row)" "the cell at x = .*: expected")
 ladder_mutant(no_halo_lane life "halo_lanes = 1" 1 "halo_lanes = 0" "the cell at x = .*: expected")
 ladder_mutant(own_material fdtd "space.kinds[above]" 1 "space.kinds[own]" "Ez at x = .*: expected")
 ladder_mutant(late_source fdtd "source_at(step + i)" 1 "source_at(step)" "at x = .*: expected")

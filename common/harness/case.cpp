@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include <cmath>
 #include <ladder/case.hpp>
 #include <ladder/errors.hpp>
 
@@ -11,8 +12,8 @@ double Case::real(const std::string& option, double least, double most) const {
   const std::optional<double> value =
       text(option).find(',') == std::string::npos ? parse_real(text(option)) : std::nullopt;
   if (value && *value >= least && *value <= most) return *value;
-  throw UsageError(
-      fmt::format("{} {}: expected a number from {:g} to {:g}", option, text(option), least, most));
+  const std::string upper = std::isinf(most) ? "up" : fmt::format("to {:g}", most);
+  throw UsageError(fmt::format("{} {}: expected a number from {:g} {}", option, text(option), least, upper));
 }
 
 }  // namespace ladder

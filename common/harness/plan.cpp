@@ -87,12 +87,17 @@ std::vector<Case> chosen_cases(const Description& description, const Options& op
   return cases;
 }
 
-// Ascending, each a quarter of the next or less.
+// Ascending, each a quarter of the next or less, and none below where a problem's own sweep begins.
 Sweep sweep_up_to(const Case& largest, const Description& description) {
   Sweep sweep = description.sweep;
+  const auto count_without_steps = [&](const Size& size) {
+    return size.count() / (description.steps.usual ? size.extents.back() : 1);
+  };
+  const size_t least =
+      sweep.sizes.empty() ? least_swept_count : count_without_steps(sweep.sizes.front().size);
   sweep.sizes = {sweep.at_each_block = largest};
   halved_until(largest.size, description, [&](const Size& size) {
-    if (size.count() < least_swept_count) return true;
+    if (count_without_steps(size) < least) return true;
     if (size.count() <= sweep.sizes.front().size.count() / 4)
       sweep.sizes.insert(sweep.sizes.begin(), {size, largest.settings});
     return false;

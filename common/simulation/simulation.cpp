@@ -22,7 +22,7 @@ const Size& size_within_limits(const Case& chosen) {
 }
 
 double largest_magnitude_in(const Patch& patch) {
-  double largest = 0;
+  double largest = 1e-30;  // a sound that dies away ends among denormal floats, which have fewer digits
   for (const std::vector<double>& plane : patch.planes) {
     for (const double value : plane) largest = std::max(largest, std::abs(value));
   }
@@ -46,11 +46,11 @@ Mistake compare_plane(const std::string& name, size_t plane, const Patch& expect
 }  // namespace
 
 Description Simulation::describe(const char* name, const char* title, size_t usual_steps, double state_bytes,
-                                 double other_bytes) {
+                                 Footprint other) {
   const auto footprint_of = [=](const Case& c) {
     const size_t cells = c.size.extents[0] * c.size.extents[1];
     constexpr int states = 4;  // the start, the end, the spare, and one that play() keeps
-    return Footprint{states * state_bytes + other_bytes, other_bytes}.times(cells);
+    return Footprint{states * state_bytes + other.device_bytes, state_bytes + other.host_bytes}.times(cells);
   };
   return {.name = name,
           .title = title,
@@ -62,6 +62,12 @@ Description Simulation::describe(const char* name, const char* title, size_t usu
           .footprint_of = footprint_of,
           .forecasts = false,
           .steps = {usual_steps, "WIDTHxHEIGHT"}};
+}
+
+Sweep Simulation::squares(size_t least_side, size_t most_side, size_t side_for_blocks, size_t steps) {
+  Sweep sweep{.at_each_block = {{side_for_blocks, side_for_blocks, steps}}};
+  for (size_t side = least_side; side <= most_side; side *= 2) sweep.sizes.push_back({{side, side, steps}});
+  return sweep;
 }
 
 Simulation::Simulation(const Case& chosen, Traits traits)
@@ -116,6 +122,10 @@ const std::vector<Patch>& Simulation::expected() const {
     patch.largest = std::max(patch.largest, largest_magnitude_in(patch));
   }
   return expected_;
+}
+
+double Simulation::allowed_error() const {
+  return tolerance() * std::max(expected().front().largest, expected().back().largest);
 }
 
 Mistake Simulation::find_mistake(Kind) const {

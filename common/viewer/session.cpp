@@ -49,7 +49,7 @@ void Session::restart() {
   steps_taken = 0;
 }
 
-// A rung that does not suit the case hands over to the one below it.
+// A rung that does not suit the case hands over to the one before it.
 void Session::with_rung(const std::function<void(const RunRung&)>& action) {
   for (size_t tries = 0; tries < choices.size(); ++tries) {
     const Rung& rung = *choices[chosen].rung;

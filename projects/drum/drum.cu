@@ -25,7 +25,7 @@ __global__ void take_step_of_batch(Body body, const float* now, float* next, flo
 __global__ void count_batch(int* steps_done, int steps) { *steps_done += steps; }
 
 void graph(Drum& drum, unsigned block) {
-  constexpr int batch = ladder::on_gpu ? 200 : 6;  // even, so that each begins with the same array
+  const int batch = 2 * std::clamp(drum.steps / 8, 1, 100);  // even, so each begins with the same array
   float *now = drum.steps % 2 ? drum.spare : drum.end, *next = drum.steps % 2 ? drum.end : drum.spare;
   cudaMemcpyAsync(now, drum.start, 2 * drum.cells() * sizeof(float), cudaMemcpyDeviceToDevice);
   cudaMemsetAsync(drum.counter, 0, sizeof(int));
@@ -74,7 +74,7 @@ int main(int argc, char** argv) {
   ladder::Exercise<Drum> exercise(argc, argv);
   exercise.rung("launch_per_sample", ladder::any_blocks, launch_per_sample);
   exercise.rung("graph", ladder::any_blocks, graph);
-  exercise.rung("persistent", ladder::any_blocks.preferring(ladder::on_gpu ? 1024 : 128),
-                persistent);  // fewer blocks to wait for
+  // Large blocks leave the barrier fewer to wait for.
+  exercise.rung("persistent", ladder::any_blocks.preferring(ladder::on_gpu ? 1024 : 128), persistent);
   return exercise.run();
 }

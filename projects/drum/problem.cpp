@@ -9,7 +9,8 @@ using namespace ladder;
 
 namespace {
 
-constexpr int most_samples = sample_rate;  // in one run of a rung
+constexpr int most_samples = sample_rate;                  // in one run of a rung
+constexpr size_t most_reference_updates = two_to_the(32);  // a few seconds on one core
 
 bool is_sound(const std::string& path) {
   const std::string extension = std::filesystem::path(path).extension();
@@ -21,8 +22,12 @@ Case without_sound_file(Case chosen) {
   return chosen;
 }
 
-// A reed magnifies roundings, so a pipe cannot be compared with the reference for long.
-int stretch_for(const Case& chosen) { return on_gpu && chosen.text("--scene") == "drum" ? most_samples : 40; }
+int stretch_for(const Case& chosen) {
+  // A reed magnifies roundings, so a pipe cannot be compared with the reference for long.
+  if (!on_gpu || chosen.text("--scene") == "pipe") return 40;
+  const size_t cells = chosen.size.extents[0] * chosen.size.extents[1];
+  return std::min<size_t>(most_samples, most_reference_updates / cells);
+}
 
 Case case_to_show(const Showing& showing) {
   const bool is_pipe = showing.has("--scene", "pipe");
@@ -35,7 +40,9 @@ Case case_to_show(const Showing& showing) {
 
 Description Drum::describe() {
   const Settings pipe{{"--scene", "pipe"}};
-  Description drum = Simulation::describe("drum", "A drum", sample_rate, 2 * sizeof(float), sizeof(Spot));
+  Description drum =
+      Simulation::describe("drum", "A drum", sample_rate, 2 * sizeof(float), {sizeof(Spot), sizeof(Spot)});
+  drum.sweep = squares(32, 1024, 256, 4000);
   drum.standard = {{on_gpu ? Size{256, 256, sample_rate} : Size{256, 256, 40}}};
   drum.awkward = {{{5, 5, 1}},
                   {{6, 7, 2}},

@@ -29,7 +29,8 @@ Case case_to_show(const Showing& showing) {
 }  // namespace
 
 Description Waves::describe() {
-  Description waves = Simulation::describe("fdtd", "Electromagnetic waves", 256, 3 * sizeof(float), 1);
+  Description waves = Simulation::describe("fdtd", "Electromagnetic waves", 256, 3 * sizeof(float), {1, 1});
+  waves.sweep = squares(128, 8192, 4096, 256);
   waves.standard = {{on_gpu ? Size{8192, 8192, 256} : Size{480, 256, 32}}};
   waves.awkward = {{{1, 1, 1}},
                    {{2, 3, 2}},
@@ -62,9 +63,12 @@ Waves::Waves(const Case& chosen)
   const bool is_noise = scene_ == "noise";
   if (!is_noise && std::min(width, height) < least_side)
     throw UsageError("--scene " + scene_ + " needs " + std::to_string(least_side) + " cells each way");
-  start_with(3 * cells(),
-             [=, random = Random(chosen.seed)](size_t i) { return is_noise ? random.signed_unit(i) : 0; });
   kinds_ = kinds_in_scene(scene_, width, height, chosen.seed);
+  start_with(3 * cells(), [&, random = Random(chosen.seed)](size_t i) {
+    // Metal would keep an Ez for ever, and the H beside it would grow, and with it the tolerance.
+    const bool is_ez_in_metal = i < cells() && kinds_[i] == metal;
+    return is_noise && !is_ez_in_metal ? random.signed_unit(i) : 0;
+  });
   table_ = material_table(space.dt);
   space.kinds = buffers.input("kinds", kinds_);
   space.table = buffers.input("table", table_);

@@ -95,28 +95,33 @@ void array_of_structs(Fluid& fluid, unsigned block) {
       });
 }
 
+void struct_of_arrays(Fluid& fluid, unsigned block) {
+  fluid.each_step([&](const float* from, float* to, int) {
+    stream_then_collide<StructOfArrays>(from, to, fluid.tank, pieces_of_rows(fluid, block));
+  });
+}
+
+void fused(Fluid& fluid, unsigned block) {
+  const ladder::Tiles tiles = pieces_of_rows(fluid, block);
+  fluid.each_step([&](const float* from, float* to, int) {
+    stream_and_collide<<<tiles.count, block>>>(from, to, fluid.tank, tiles);
+  });
+}
+
+// A lane is one cell, so each step costs a lane of halo on each side.
+void in_registers(Fluid& fluid, unsigned block) {
+  constexpr int steps = 4, rows_in_strip = 64;
+  const ladder::Strips strips(fluid.width, fluid.height, steps, rows_in_strip);
+  fluid.each_leap<steps>([&](const float* from, float* to, int, auto count) {
+    leap<count()><<<strips.blocks(block), block>>>(from, to, fluid.tank, strips);
+  });
+}
+
 int main(int argc, char** argv) {
   ladder::Exercise<Fluid> exercise(argc, argv);
   exercise.rung("array_of_structs", ladder::any_blocks, array_of_structs);
-  exercise.rung("struct_of_arrays", ladder::any_blocks, [](Fluid& fluid, unsigned block) {
-    fluid.each_step([&](const float* from, float* to, int) {
-      stream_then_collide<StructOfArrays>(from, to, fluid.tank, pieces_of_rows(fluid, block));
-    });
-  });
-  exercise.rung("fused", ladder::any_blocks, [](Fluid& fluid, unsigned block) {
-    const ladder::Tiles tiles = pieces_of_rows(fluid, block);
-    fluid.each_step([&](const float* from, float* to, int) {
-      stream_and_collide<<<tiles.count, block>>>(from, to, fluid.tank, tiles);
-    });
-  });
-  exercise.rung(
-      "in_registers", ladder::whole_warp_blocks.up_to(256).preferring(128), [](Fluid& fluid, unsigned block) {
-        constexpr int steps = 4,
-                      rows_in_strip = 64;  // a lane is one cell, so each step costs a lane on each side
-        const ladder::Strips strips(fluid.width, fluid.height, steps, rows_in_strip);
-        fluid.each_leap<steps>([&](const float* from, float* to, int, auto count) {
-          leap<count()><<<strips.blocks(block), block>>>(from, to, fluid.tank, strips);
-        });
-      });
+  exercise.rung("struct_of_arrays", ladder::any_blocks, struct_of_arrays);
+  exercise.rung("fused", ladder::any_blocks, fused);
+  exercise.rung("in_registers", ladder::whole_warp_blocks.up_to(256).preferring(128), in_registers);
   return exercise.run();
 }

@@ -53,7 +53,8 @@ void collide(double (&f)[directions], uint8_t kind, double relaxation) {
 
 Description Fluid::describe() {
   Description fluid =
-      Simulation::describe("fluid", "A fluid on a lattice", 64, sizeof(Populations), 1 + sizeof(float));
+      Simulation::describe("fluid", "A fluid on a lattice", 64, sizeof(Populations), {1, 1 + sizeof(float)});
+  fluid.sweep = squares(128, 8192, 4096, 64);
   fluid.standard = {{on_gpu ? Size{8192, 8192, 64} : Size{240, 128, 32}}};
   fluid.awkward = {{{1, 1, 1}},
                    {{2, 3, 2}},

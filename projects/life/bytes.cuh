@@ -22,6 +22,12 @@ __global__ void step_bytes(const uint8_t* now, uint8_t* next, Torus torus, ladde
   next[torus.byte_at(x, y)] = fate(rule, level[x], neighbours);
 }
 
+// The halo lies from -1 to one past the end. A tile that overhangs the torus has no use for what is further.
+__device__ inline int round_torus(int place, int period) {
+  if (place < 0) return period - 1;
+  return place < period ? place : 0;
+}
+
 // The block loads its cells once, with a halo of one all round, as on day 5.
 __global__ void step_tile(const uint8_t* now, uint8_t* next, Torus torus, ladder::LifeRule rule,
                           ladder::Tiles tiles) {
@@ -29,15 +35,8 @@ __global__ void step_tile(const uint8_t* now, uint8_t* next, Torus torus, ladder
   __shared__ uint8_t tile[pitch * pitch];
   const int left = tiles.left(), top = tiles.top();
   for (unsigned i = threadIdx.y * 32 + threadIdx.x; i < pitch * (blockDim.y + 2); i += 32 * blockDim.y) {
-    const int x =
-        min(left + static_cast<int>(i % pitch), torus.width + 1) - 1;  // from -1 to one past the last
-    const int y = min(top + static_cast<int>(i / pitch), torus.height + 1) - 1;
-    tile[i] = now[torus.byte_at(x < 0              ? torus.width - 1
-                                : x == torus.width ? 0
-                                                   : x,
-                                y < 0               ? torus.height - 1
-                                : y == torus.height ? 0
-                                                    : y)];
+    const int x = left + static_cast<int>(i % pitch) - 1, y = top + static_cast<int>(i / pitch) - 1;
+    tile[i] = now[torus.byte_at(round_torus(x, torus.width), round_torus(y, torus.height))];
   }
   __syncthreads();
 

@@ -47,7 +47,8 @@ LifeRule rule_of(const Case& chosen, const std::optional<LifePattern>& pattern) 
 
 Description Life::describe() {
   const auto ruled = [](Size size, const char* rule) { return Case{std::move(size), {{"--rule", rule}}}; };
-  Description life = Simulation::describe("life", "The Game of Life", 256, 1.0 / 8, 2);
+  Description life = Simulation::describe("life", "The Game of Life", 256, 1.0 / 8, {2, 0});
+  life.sweep = squares(256, 32768, 16384, 256);
   life.standard = {{on_gpu ? Size{65536, 65536, 256} : Size{960, 256, 16}}};
   life.awkward = {{{1, 1, 1}},
                   {{2, 3, 2}},

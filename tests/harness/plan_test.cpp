@@ -124,6 +124,15 @@ TEST_CASE("a problem's own sweep leaves out what the machine cannot hold") {
   CHECK(names == std::vector<std::string>{"1x10@10", "3x10@30", "5x10@64", "5x10@192"});
 }
 
+TEST_CASE("a sweep up to a simulation's size stops where its own does, however many the steps") {
+  Description described = simulation();
+  described.sweep = {.sizes = {{{20, 10}}}, .blocks = {}};
+  std::vector<std::string> names;
+  for (const PlannedCase& planned : plan_cases(described, {.size = Size{400, 5000}, .sweep = true}, plenty))
+    names.push_back(planned.name);
+  CHECK(names == std::vector<std::string>{"25x5000", "100x5000", "400x5000"});
+}
+
 TEST_CASE("an output file has a case of its own, whose settings outlast a change of size") {
   CHECK(plan_cases(simulation(), {.output_file = "a"}, plenty).at(0).input.size == Size{9, 9});
   const Case sized = plan_cases(simulation(), {.size = Size{2, 2}, .output_file = "a"}, plenty).at(0).input;

@@ -97,6 +97,12 @@ TEST_CASE("a sound may be longer than one run of a rung") {
   CHECK(whole.starts_with(samples_of("9x9x1000")));
 }
 
+TEST_CASE("a drum that has died away is still right") {
+  const nlohmann::json answer =
+      answer_of("drum", {"--size", "5x5x1000000", "--rung", "persistent", "--block", "1"});
+  CHECK(answer["rms"] < 1e-37);
+}
+
 TEST_CASE("drums of any shape, filmed") {
   const Scratch scratch;
   std::mt19937 random(1);

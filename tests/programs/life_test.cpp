@@ -57,6 +57,13 @@ TEST_CASE("a grid too large for the host is checked in patches") {
   CHECK(outcome.rung("in_registers")["status"] == "ok");
 }
 
+TEST_CASE("a mistake outside the patches is found by comparing rungs") {
+  const Outcome outcome =
+      run_program("tests/mutant_misses_a_far_word", {"--size", "4096x2x2", "--rung", "byte_per_cell,packed"});
+  CHECK(outcome.rung("byte_per_cell")["status"] == "ok");
+  CHECK(outcome.rung("packed")["reason"].get<std::string>().ends_with("right in its patches"));
+}
+
 TEST_CASE("a cell is coloured by its age") {
   const Scratch scratch;
   const std::string block_and_blinker = scratch.write("p", "2o3b3o$2o!"), gif = scratch.path("a.gif");

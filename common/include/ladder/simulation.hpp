@@ -2,6 +2,7 @@
 // on. Of a long run only a stretch at each end is a rung's problem; one rung plays what lies between.
 #pragma once
 
+#include <algorithm>
 #include <ladder/exercise.hpp>
 #include <ladder/film.hpp>
 #include <ladder/patch.hpp>
@@ -50,10 +51,12 @@ class Simulation : public Problem {
     int stretch = usual_stretch;  // the most steps that are checked at once
   };
 
-  // What all descriptions share. A cell takes `state_bytes` in each copy of the state, and `other_bytes`
-  // besides.
+  // What all descriptions share. A cell takes `state_bytes` in each copy of the state, and `other` besides.
   static Description describe(const char* name, const char* title, size_t usual_steps, double state_bytes,
-                              double other_bytes);
+                              Footprint other);
+
+  // Squares whose sides double from the least to the most. The blocks are tried on one of `side_for_blocks`.
+  static Sweep squares(size_t least_side, size_t most_side, size_t side_for_blocks, size_t steps);
 
   // The case's size is width x height x steps.
   Simulation(const Case& chosen, Traits traits);
@@ -67,7 +70,8 @@ class Simulation : public Problem {
   // As a fraction of the largest value.
   virtual double tolerance() const { return 0x1p-22 * (steps + 4); }
 
-  double allowed_error() const { return tolerance() * expected().front().largest; }
+  double allowed_error() const;
+  bool is_checked_whole() const { return expected().size() == 1; }
 
   virtual bool must_play() const { return all_steps_ > steps || film_.is_wanted(); }
 
@@ -111,6 +115,11 @@ class SimulationOf : public Simulation {
     });
   }
 
+  Mistake find_mistake(Kind kind) const override {
+    if (Mistake mistake = Simulation::find_mistake(kind)) return mistake;
+    return is_checked_whole() ? std::nullopt : compare_with_first_end();
+  }
+
  protected:
   using Simulation::Simulation;
 
@@ -120,7 +129,26 @@ class SimulationOf : public Simulation {
     end = buffers.output<T>("end", count);
     spare = buffers.output<T>("spare", count);
     use_state(start, end, count * sizeof(T));
+    count_ = count;
   }
+
+ private:
+  // The reference covers only patches of a large grid. For the rest, all runs must agree with the first.
+  Mistake compare_with_first_end() const {
+    if (first_end_began_at_ != first_step) first_end_ = download(end, count_);
+    double largest = 0;
+    for (const double value : first_end_) largest = std::max({largest, value, -value});
+    const Tolerance either_may_err{2 * std::max(allowed_error(), tolerance() * largest)};
+    const Mistake mistake = compare(
+        "end", end, count_, [&](size_t i) { return first_end_[i]; }, either_may_err);
+    if (mistake) return *mistake + ", by the first run that was right in its patches";
+    first_end_began_at_ = first_step;
+    return std::nullopt;
+  }
+
+  size_t count_ = 0;
+  mutable std::vector<T> first_end_;
+  mutable long long first_end_began_at_ = -1;
 };
 
 }  // namespace ladder
