@@ -37,6 +37,11 @@ ladder_exercise(projects/life            FAMILY projects    USES film images pat
 ladder_exercise(projects/fdtd            FAMILY projects    USES film images matrix_files)
 ladder_exercise(projects/drum            FAMILY projects    USES film images sounds)
 ladder_exercise(projects/fluid           FAMILY projects    USES film images matrix_files)
+ladder_exercise(projects/filters         FAMILY projects    USES film images npp)
+ladder_exercise(projects/audio_filter    FAMILY projects    USES sounds cufft)
+ladder_exercise(projects/waveform        FAMILY projects    USES images sounds openmp)
+ladder_exercise(projects/raytracer       FAMILY projects    USES images)
+ladder_exercise(projects/shader          FAMILY projects    USES film images reloading)
 
 enable_testing()
 add_subdirectory(tests)

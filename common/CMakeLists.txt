@@ -57,7 +57,7 @@ target_link_libraries(ladder_thrust PUBLIC ladder)
 if(TARGET CUDA::nppicc)
   add_library(ladder_npp STATIC baselines/npp.cpp)
   target_compile_definitions(ladder_npp PUBLIC LADDER_WITH_NPP)
-  target_link_libraries(ladder_npp PUBLIC ladder PRIVATE CUDA::nppial CUDA::nppicc CUDA::nppif CUDA::nppc)
+  target_link_libraries(ladder_npp PUBLIC ladder PRIVATE CUDA::nppial CUDA::nppicc CUDA::nppidei CUDA::nppif CUDA::nppc)
 else()
   add_library(ladder_npp INTERFACE) # its rungs are then skipped, with the reason
 endif()
@@ -71,8 +71,8 @@ if(NOT LADDER_LACKING_images)
 endif()
 
 if(NOT LADDER_LACKING_images AND NOT LADDER_LACKING_film)
-  add_library(ladder_film STATIC film/color_maps.cpp film/easel.cpp film/film.cpp formats/gif.cpp
-                                 simulation/patch.cpp simulation/simulation.cpp)
+  add_library(ladder_film STATIC film/color_maps.cpp film/easel.cpp film/film.cpp film/palette.cpp film/reel.cpp
+                                 formats/gif.cpp simulation/patch.cpp simulation/simulation.cpp)
   target_link_libraries(ladder_film PUBLIC ladder_images PRIVATE GIF::GIF fmt::fmt)
 endif()
 
@@ -82,8 +82,19 @@ target_link_libraries(ladder_matrix_files PUBLIC ladder PRIVATE fmt::fmt)
 add_library(ladder_patterns STATIC formats/life_pattern.cpp formats/life_rule.cpp)
 target_link_libraries(ladder_patterns PUBLIC ladder PRIVATE fmt::fmt)
 
-add_library(ladder_sounds STATIC formats/sound.cpp)
-target_link_libraries(ladder_sounds PUBLIC ladder)
+if(NOT LADDER_LACKING_sounds)
+  add_library(ladder_sounds STATIC formats/series_file.cpp formats/sound.cpp signal/fir.cpp signal/tune.cpp)
+  target_include_directories(ladder_sounds SYSTEM PRIVATE "${SNDFILE_INCLUDE_DIR}")
+  target_link_libraries(ladder_sounds PUBLIC ladder PRIVATE fmt::fmt "${SNDFILE_LIBRARY}")
+endif()
+
+if(TARGET CUDA::cufft)
+  add_library(ladder_cufft STATIC baselines/cufft_fir.cu)
+  target_compile_definitions(ladder_cufft PUBLIC LADDER_WITH_CUFFT)
+  target_link_libraries(ladder_cufft PUBLIC ladder PRIVATE CUDA::cufft)
+else()
+  add_library(ladder_cufft INTERFACE)
+endif()
 
 # The viewer. A session is all of it but the window, so it can be tested where there is none.
 if(TARGET ladder_film)
@@ -91,10 +102,12 @@ if(TARGET ladder_film)
   target_link_libraries(ladder_session PUBLIC ladder_film)
 endif()
 if(TARGET ladder_session AND NOT LADDER_LACKING_viewer)
-  add_library(ladder_window OBJECT viewer/viewer.cpp viewer/window.cpp)
+  add_library(ladder_window OBJECT viewer/reloader.cpp viewer/viewer.cpp viewer/window.cpp)
   target_include_directories(ladder_window SYSTEM PRIVATE "${IMGUI_INCLUDE_DIR}" "${IMGUI_INCLUDE_DIR}/backends")
-  target_link_libraries(ladder_window PUBLIC ladder_session "${IMGUI_LIBRARY}" "${STB_LIBRARY}" SDL2::SDL2 OpenGL::GL)
+  target_link_libraries(ladder_window PUBLIC ladder_session "${IMGUI_LIBRARY}" "${STB_LIBRARY}" SDL2::SDL2 OpenGL::GL
+                                             ${CMAKE_DL_LIBS})
 endif()
+add_library(ladder_reloading INTERFACE) # the viewer then takes the lesson anew at each save
 
 add_library(ladder_primitives STATIC)
 ladder_cuda_sources(ladder_primitives baselines/primitives.cu)

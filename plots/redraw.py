@@ -10,7 +10,7 @@ from common.launcher import atomic, course, markdown, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
 
-from . import charts, ladders, parts, roofline, sweeps, tables
+from . import charts, curves, ladders, parts, roofline, sweeps, tables
 
 RECORDED_NOTE = "\n(recorded figures, not measured on this machine)"
 
@@ -35,6 +35,12 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
     for folder in dict.fromkeys(path.parent for path in paths):
         names = {path.stem for path in paths if path.parent == folder}
         same_device, note = results.load_folder(folder), ""
+        local_charts = root / "plots" / "local" / folder.name
+        of_data = [
+            atomic.replace(local_charts / f"{run.exercise}_curves.png", picture)
+            for run in same_device
+            if run.exercise in names and (picture := curves.curves_chart(run))
+        ]
         if all(run.backend == "cpu" for run in same_device):
             same_device, note = _first_recorded(names), RECORDED_NOTE
         chosen = [run for run in same_device if run.exercise in names]
@@ -44,7 +50,7 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
         if folder.parent.name != "local":  # recorded: a day's chart also shows an earlier day
             redraw_all()
             continue
-        for chart in _draw(chosen, same_device, root / "plots" / "local" / folder.name, note):
+        for chart in [*_draw(chosen, same_device, local_charts, note), *of_data]:
             print(f"Chart: {course.shown(chart)}")
 
 

@@ -1,5 +1,5 @@
-if(NOT Catch2_FOUND OR LADDER_LACKING_images OR LADDER_LACKING_film)
-  message(STATUS "The tests are left out: they need Catch2, giflib, libexif and stb")
+if(NOT Catch2_FOUND OR LADDER_LACKING_images OR LADDER_LACKING_film OR LADDER_LACKING_sounds)
+  message(STATUS "The tests are left out: they need Catch2, giflib, libexif, libsndfile and stb")
   return()
 endif()
 
@@ -31,7 +31,7 @@ endfunction()
 ladder_test_folder(cuda)
 ladder_test_folder(harness ladder_sum ladder_primitives)
 ladder_test_folder(formats ladder_film ladder_graphs ladder_matrix_files ladder_patterns ladder_sounds GIF::GIF)
-ladder_test_folder(programs ladder_images GIF::GIF)
+ladder_test_folder(programs ladder_images ladder_sounds GIF::GIF)
 target_include_directories(programs_tests PRIVATE "${PROJECT_SOURCE_DIR}") # for the projects' own headers
 
 add_executable(faulty)

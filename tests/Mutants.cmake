@@ -1,15 +1,22 @@
 # The tests can fail: each mutant is a lesson with one planted fault, which --check must find and describe.
 
-function(ladder_mutant name exercise find nth replace verdict)
-  set(mutant mutant_${name})
+# Sets `sources` to the changed lesson and its kernel headers, and `folder` to the exercise's.
+function(ladder_mutate mutant exercise find nth replace)
   get_target_property(folder ${exercise} LADDER_FOLDER)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${mutant}.cu")
   add_custom_command(OUTPUT "${source}" DEPENDS "${folder}/${exercise}.cu" mutate.cmake VERBATIM
                      COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${folder}/${exercise}.cu" "-DOUTPUT=${source}" "-DFIND=${find}"
                              -DNTH=${nth} "-DREPLACE=${replace}" -P "${CMAKE_CURRENT_SOURCE_DIR}/mutate.cmake")
-  add_executable(${mutant})
   file(GLOB kernel_headers "${folder}/[a-z]*.cuh")
-  ladder_cuda_sources(${mutant} "${source}" ${kernel_headers})
+  set(sources "${source}" ${kernel_headers} PARENT_SCOPE)
+  set(folder "${folder}" PARENT_SCOPE)
+endfunction()
+
+function(ladder_mutant name exercise find nth replace verdict)
+  set(mutant mutant_${name})
+  ladder_mutate(${mutant} ${exercise} "${find}" ${nth} "${replace}")
+  add_executable(${mutant})
+  ladder_cuda_sources(${mutant} ${sources})
   target_include_directories(${mutant} PRIVATE "${folder}")
   target_compile_options(${mutant} PRIVATE -w)
   target_link_libraries(${mutant} PRIVATE ${exercise}_host)
@@ -39,6 +46,11 @@ ladder_mutant(own_material fdtd "space.kinds[above]" 1 "space.kinds[own]" "Ez at
 ladder_mutant(late_source fdtd "source_at(step + i)" 1 "source_at(step)" "at x = .*: expected")
 ladder_mutant(pushes fluid "cell.at(-dx_of(d), -dy_of(d))" 2 "cell.at(dx_of(d), dy_of(d))" "f0 at x = .*: expected")
 ladder_mutant(stopped_clock drum "*steps_done += steps" 1 "*steps_done = steps" "samples.[0-9]*.: expected")
+ladder_mutant(wrong_weight filters "0.00317" 1 "0.00417" "out.[0-9]*.: expected")
+ladder_mutant(loses_last_tap audio_filter "i < fir.tap_count" 1 "i < fir.tap_count - 1" "out.0.: expected")
+ladder_mutant(loses_column_end waveform "column.end - 1 - threadIdx.x" 1 "column.begin" "highs.[0-9]*.: expected")
+ladder_mutant(gives_up_early raytracer "++bounces < most_bounces" 1 "++bounces < 8" "the mean error is")
+ladder_mutant(misses_a_row shader "lane / patch_width" 1 "lane / patch_width % 3" "never written")
 ladder_mutant(min_of_bits matrix_stats "value < guess" 1 "__float_as_int(value) < __float_as_int(guess)" "min_b.0.: expected")
 
 # On a card these may come out right.
@@ -51,4 +63,11 @@ if(LADDER_BACKEND STREQUAL "cpu")
   ladder_mutant(shares_overwrite day16_csr_mean "row == first_row || row == last_row" 1 "false" "means.[0-9]*.: expected")
   ladder_mutant(no_grid_barrier drum "    ladder::sync_grid()" 1 "" "at x = .*: expected")
   ladder_mutant(no_syncwarp day13_reduce_warp "__syncwarp()" 1 "" "total.0.: expected")
+endif()
+
+# For the window's test to reload.
+if(TARGET shader_module AND LADDER_BACKEND STREQUAL "cpu")
+  ladder_mutate(mutant_green shader "shade_pixel<shader>(frame, x, y)" 1 "frame.pixels[y * frame.width + x] = 0xff00")
+  ladder_module_target(green_module shader ${sources})
+  target_include_directories(green_module PRIVATE "${folder}")
 endif()

@@ -1,5 +1,6 @@
 #include <nppi_arithmetic_and_logical_operations.h>
 #include <nppi_color_conversion.h>
+#include <nppi_data_exchange_and_initialization.h>
 #include <nppi_filtering_functions.h>
 
 #include <climits>
@@ -31,6 +32,8 @@ Baseline npp(const char* name, size_t bytes, const std::function<NppStatus(NppSt
 }
 
 NppiSize size_of(size_t width, size_t height) { return {static_cast<int>(width), static_cast<int>(height)}; }
+
+size_t bytes_of(Rows rows) { return size_t{3} * rows.stride * rows.height; }
 
 }  // namespace
 
@@ -70,6 +73,46 @@ Baseline npp_blur_advanced(const uint8_t* in, uint8_t* out, size_t width, size_t
                return nppiFilterBoxBorderAdvanced_8u_C3R_Ctx(
                    in, step, size, {0, 0}, out, step, size, {2 * radius + 1, 2 * radius + 1},
                    {radius, radius}, NPP_BORDER_REPLICATE, static_cast<Npp8u*>(scratch.get()), context);
+             });
+}
+
+Baseline npp_gauss(const uint8_t* in, uint8_t* out, Rows rows, const float* weights, int taps) {
+  return npp("npp", bytes_of(rows), [=, size = size_of(rows.width, rows.height)](NppStreamContext context) {
+    return nppiFilterGaussAdvancedBorder_8u_C3R_Ctx(in, 3 * rows.stride, size, {0, 0}, out, 3 * rows.stride,
+                                                    size, taps, weights, NPP_BORDER_REPLICATE, context);
+  });
+}
+
+Baseline npp_sobel(const uint8_t* in, uint8_t* out, Rows rows, std::array<float, 3> weights) {
+  const NppiSize size = size_of(rows.width, rows.height);
+  const int stride = rows.stride;
+  return npp("npp", bytes_of(rows), [=, scratch = allocate_device(bytes_of(rows))](NppStreamContext context) {
+    auto* sums = static_cast<Npp16s*>(scratch.get());
+    auto* gray = reinterpret_cast<Npp8u*>(sums + stride * size.height);
+    NppStatus status =
+        nppiColorToGray_8u_C3C1R_Ctx(in, 3 * stride, gray, stride, size, weights.data(), context);
+    if (status < NPP_SUCCESS) return status;
+    status = nppiGradientVectorSobelBorder_8u16s_C1R_Ctx(
+        gray, stride, size, {0, 0}, nullptr, 0, nullptr, 0, sums, 2 * stride, nullptr, 0, size,
+        NPP_MASK_SIZE_3_X_3, nppiNormL1, NPP_BORDER_REPLICATE, context);
+    return status < NPP_SUCCESS ? status
+                                : nppiConvert_16s8u_C1R_Ctx(sums, 2 * stride, out, stride, size, context);
+  });
+}
+
+Baseline npp_sharpen(const uint8_t* in, uint8_t* out, Rows rows) {
+  return npp("npp", bytes_of(rows), [=, size = size_of(rows.width, rows.height)](NppStreamContext context) {
+    return nppiFilterSharpenBorder_8u_C3R_Ctx(in, 3 * rows.stride, size, {0, 0}, out, 3 * rows.stride, size,
+                                              NPP_BORDER_REPLICATE, context);
+  });
+}
+
+Baseline npp_crossfade(const uint8_t* first, const uint8_t* second, uint8_t* out, Rows rows, int mix) {
+  const int step = 3 * rows.stride;
+  return npp("npp", bytes_of(rows),
+             [=, size = size_of(3 * rows.width, rows.height)](NppStreamContext context) {
+               return nppiAlphaCompC_8u_C1R_Ctx(first, step, 255 - mix, second, step, mix, out, step, size,
+                                                NPPI_OP_ALPHA_PLUS, context);
              });
 }
 

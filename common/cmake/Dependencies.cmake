@@ -57,6 +57,13 @@ if(NOT GIF_FOUND)
   set(LADDER_LACKING_film giflib)
 endif()
 
+find_path(SNDFILE_INCLUDE_DIR sndfile.h)
+find_library(SNDFILE_LIBRARY sndfile)
+if(NOT SNDFILE_INCLUDE_DIR OR NOT SNDFILE_LIBRARY)
+  list(APPEND lacking libsndfile)
+  set(LADDER_LACKING_sounds libsndfile)
+endif()
+
 find_package(SDL2 CONFIG QUIET)
 find_package(OpenGL QUIET)
 find_path(IMGUI_INCLUDE_DIR imgui.h PATH_SUFFIXES imgui)

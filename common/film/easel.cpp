@@ -27,13 +27,12 @@ std::vector<Color> palette_of(const ColorMap& colors, unsigned inks) {
   return palette;
 }
 
-std::vector<uint8_t> inks_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw) {
+std::vector<unsigned> pixels_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw) {
   const size_t count = canvas.width * canvas.height;
   check(cudaMemset(canvas.pixels, 0, count * sizeof(unsigned)));
   draw(canvas);
   check(cudaGetLastError());
-  const std::vector<unsigned> pixels = download(canvas.pixels, count);
-  return {pixels.begin(), pixels.end()};  // the ink is the low byte
+  return download(canvas.pixels, count);
 }
 
 }  // namespace ladder

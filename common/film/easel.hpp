@@ -15,7 +15,7 @@ struct Sheet {
 Canvas canvas_of(unsigned* pixels, Sheet sheet, const Camera& camera);
 std::vector<Color> palette_of(const ColorMap& colors, unsigned inks);
 
-// Clears the canvas, lets `draw` launch its kernels, and returns each pixel's ink.
-std::vector<uint8_t> inks_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw);
+// Clears the canvas, lets `draw` launch its kernels, and returns the pixels. An ink is a pixel's lowest byte.
+std::vector<unsigned> pixels_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw);
 
 }  // namespace ladder

@@ -1,11 +1,10 @@
 #include <algorithm>
-#include <filesystem>
 #include <ladder/errors.hpp>
+#include <ladder/files.hpp>
 #include <ladder/film.hpp>
 #include <ladder/image.hpp>
 
 #include "easel.hpp"
-#include "formats/text/lines.hpp"
 
 namespace ladder {
 namespace {
@@ -15,10 +14,6 @@ namespace {
 constexpr Sheet moving{400, 400, 1, 16}, still{1600, 1600, 2, 256};
 
 constexpr long long usual_frames = 80;
-
-std::string extension_of(const std::string& path) {
-  return lower_case(std::filesystem::path(path).extension().string());
-}
 
 // Or a flock.mp4 would be a PNG.
 void require_known_format(const std::string& path) {
@@ -55,7 +50,7 @@ Option Film::frames_option() {
   return Option::integer("--frames", "The most frames that a GIF gets", usual_frames, 1, 2000);
 }
 
-bool Film::is_animation(const std::string& path) { return extension_of(path) == ".gif"; }
+bool Film::is_animation(const std::string& path) { return is_named_gif(path); }
 
 Film::Film(const Case& chosen, const ColorMap& colors, const Camera& camera) {
   require_known_format(chosen.output_file);
@@ -78,7 +73,8 @@ std::vector<size_t> Film::moments(size_t steps) const {
 }
 
 void Film::shoot(const std::function<void(const Canvas&)>& draw) {
-  shot_.frames.push_back(inks_after(canvas_, draw));
+  const std::vector<unsigned> pixels = pixels_after(canvas_, draw);
+  shot_.frames.emplace_back(pixels.begin(), pixels.end());
 }
 
 void Film::save(const std::string& path) const {

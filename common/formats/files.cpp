@@ -11,6 +11,8 @@
 #include <ladder/files.hpp>
 #include <memory>
 
+#include "text/lines.hpp"
+
 namespace ladder {
 namespace {
 
@@ -36,6 +38,8 @@ bool is_standard_output(const std::string& path) {
 }
 
 }  // namespace
+
+std::string extension_of(const std::string& path) { return lower_case(fs::path(path).extension().string()); }
 
 std::string destination_of(const std::string& path) {
   return is_stream(path) ? path : fs::weakly_canonical(fs::absolute(path)).string();

@@ -2,7 +2,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <ladder/errors.hpp>
 #include <ladder/files.hpp>
 
@@ -25,9 +24,7 @@ Image decode(std::string_view bytes) {
   throw UsageError("not a PNG, JPEG, BMP or PNM picture");
 }
 
-std::string encode(const Image& image, std::string extension) {
-  std::transform(extension.begin(), extension.end(), extension.begin(),
-                 [](unsigned char c) { return std::tolower(c); });
+std::string encode(const Image& image, const std::string& extension) {
   const bool is_jpeg = extension == ".jpg" || extension == ".jpeg";
   const bool is_pnm = extension == ".pgm" || extension == ".ppm" || extension == ".pnm";
   if (!is_jpeg && !is_pnm && extension != ".bmp") return encode_with_stb(image, StbFormat::png);
@@ -65,6 +62,21 @@ Image from_interleaved(size_t width, size_t height, size_t channels, const uint8
   return image;
 }
 
+Image image_of_words(const std::vector<unsigned>& words, size_t width) {
+  Image image{width, words.size() / width, 3, std::vector<uint8_t>(3 * words.size())};
+  for (size_t at = 0; at < image.color.size(); ++at) image.color[at] = words[at / 3] >> 8 * (at % 3);
+  return image;
+}
+
+Image first_channel_of(Image image) {
+  for (size_t pixel = 0; pixel < image.pixels(); ++pixel) image.color[pixel] = image.sample(pixel, 0);
+  image.color.resize(image.pixels());
+  image.channels = 1;
+  return image;
+}
+
+bool is_named_gif(const std::string& path) { return extension_of(path) == ".gif"; }
+
 Image load_image(const std::string& path) {
   const std::string bytes = read_file(path, most_file_bytes);
   return naming_file(path, [&] { return decode(bytes); });
@@ -73,7 +85,7 @@ Image load_image(const std::string& path) {
 void save_image(const std::string& path, const Image& image) {
   write_file(path, naming_file(path, [&] {
                require_plausible_size(image.width, image.height, most_image_pixels);
-               return encode(image, std::filesystem::path(path).extension());
+               return encode(image, extension_of(path));
              }));
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <climits>
 #include <cmath>
-#include <filesystem>
 #include <ladder/files.hpp>
 #include <ladder/matrix_file.hpp>
 #include <ladder/numbers.hpp>
@@ -15,12 +14,6 @@ namespace ladder {
 namespace {
 
 constexpr size_t most_file_bytes = size_t{4} << 30, most_columns = size_t{1} << 24;
-
-bool may_space_thousands(std::string_view cell) {
-  const size_t space = cell.find(' ');
-  return space != cell.npos &&
-         may_group_thousands(std::string(cell.substr(0, cell.find(' ', space + 1))).replace(space, 1, ","));
-}
 
 int parse_element(std::string_view cell) {
   if (const auto plain = parse_integer<int>(cell)) return *plain;
@@ -36,27 +29,6 @@ int parse_element(std::string_view cell) {
   if (*value != std::floor(*value) || is_tiny) throw bad_cell(cell, "is not a whole number");
   if (may_be_rounded(cell, *value)) throw bad_cell(cell, "may have been rounded; write all its digits");
   return static_cast<int>(*value);
-}
-
-// Tabs and spaces may be mixed, but that must not hide a spreadsheet's empty cell, or split its 1 000.
-char blank_separator_in(std::string_view line) {
-  if (has(line, "\t\t")) return '\t';
-  if (!has(line, "\t") || !has(line, " ")) return ' ';
-  const Row cells(line, '\t');
-  for (size_t column = 0; column < cells.size(); ++column) {
-    if (may_space_thousands(cells[column])) return '\t';
-  }
-  return ' ';
-}
-
-// Beside semicolons or tabs, a comma is part of a number, unless a blank follows it.
-char separator_in(std::string_view line) {
-  line = trim(line.substr(0, line.find('#')));
-  if (has(line, ";")) return ';';
-  const size_t comma = line.find(',');
-  const bool commas_separate =
-      comma != line.npos && (!has(line, "\t") || line.find_first_of(" \t", comma) == comma + 1);
-  return commas_separate ? ',' : blank_separator_in(line);
 }
 
 std::string count_of_values(size_t count) { return fmt::format("{} value{}", count, count == 1 ? "" : "s"); }
@@ -103,7 +75,7 @@ MatrixFile load_matrix(const std::string& path) {
 
 template <class T>
 void save_matrix(const std::string& path, const std::vector<T>& values, size_t columns) {
-  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  const std::string extension = extension_of(path);
   const char separator = extension == ".csv" ? ',' : extension == ".tsv" ? '\t' : ' ';
   fmt::memory_buffer text;
   for (size_t i = 0; i < values.size(); ++i) {

@@ -1,39 +1,129 @@
+#include <fmt/core.h>
+#include <sndfile.h>
+
 #include <algorithm>
 #include <cmath>
-#include <cstdint>
 #include <ladder/files.hpp>
 #include <ladder/sound.hpp>
+#include <memory>
 
 namespace ladder {
+namespace {
+
+using SoundFile = std::unique_ptr<SNDFILE, decltype(&sf_close)>;
+
+// libsndfile works on these bytes, so that files.hpp alone touches the disk.
+struct FileInMemory {
+  std::string bytes;
+  sf_count_t place = 0;
+
+  static FileInMemory& at(void* file) { return *static_cast<FileInMemory*>(file); }
+  static sf_count_t length(void* file) { return static_cast<sf_count_t>(at(file).bytes.size()); }
+  static sf_count_t tell(void* file) { return at(file).place; }
+
+  static sf_count_t seek(sf_count_t offset, int whence, void* file) {
+    const sf_count_t from = whence == SEEK_CUR ? tell(file) : whence == SEEK_END ? length(file) : 0;
+    return offset < -from || offset > SF_COUNT_MAX - from ? -1 : at(file).place = from + offset;
+  }
+
+  static sf_count_t read(void* to, sf_count_t count, void* file) {
+    auto& [bytes, place] = at(file);
+    const size_t copied = bytes.copy(static_cast<char*>(to), count, std::min(place, length(file)));
+    place += static_cast<sf_count_t>(copied);
+    return static_cast<sf_count_t>(copied);
+  }
+
+  static sf_count_t write(const void* from, sf_count_t count, void* file) {
+    auto& [bytes, place] = at(file);
+    bytes.resize(std::max(length(file), place + count));
+    std::copy_n(static_cast<const char*>(from), count, &bytes[place]);
+    place += count;
+    return count;
+  }
+
+  SoundFile open(int mode, SF_INFO& info) {
+    SF_VIRTUAL_IO calls{length, seek, read, write, tell};
+    return {sf_open_virtual(&calls, mode, &info, this), sf_close};
+  }
+};
+
+bool is_deep(int format) {
+  constexpr int deep[] = {SF_FORMAT_PCM_24,  SF_FORMAT_PCM_32,  SF_FORMAT_FLOAT,  SF_FORMAT_DOUBLE,
+                          SF_FORMAT_ALAC_20, SF_FORMAT_ALAC_24, SF_FORMAT_ALAC_32};
+  return std::ranges::count(deep, format & SF_FORMAT_SUBMASK) > 0;
+}
+
+// A piece at a time, since a header may claim any length.
+std::vector<float> samples_in(SNDFILE* file, const SF_INFO& info) {
+  const auto too_long = [] { return UsageError("more samples than the limit of 2^28"); };
+  const bool knows_length = info.frames < SF_COUNT_MAX;
+  if (knows_length && static_cast<size_t>(info.frames) > most_sound_samples / info.channels) throw too_long();
+  std::vector<float> samples, piece(4096 * info.channels);
+  while (const sf_count_t count = sf_read_float(file, piece.data(), std::ssize(piece))) {
+    if (sf_error(file)) break;
+    if (samples.size() + count > most_sound_samples) throw too_long();
+    samples.insert(samples.end(), piece.begin(), piece.begin() + count);
+  }
+  if (sf_error(file)) throw UsageError(fmt::format("damaged or cut short: {}", sf_strerror(file)));
+  return samples;
+}
+
+}  // namespace
+
+std::vector<float> Sound::channel(size_t index) const {
+  std::vector<float> own(frames());
+  for (size_t frame = 0; frame < own.size(); ++frame) own[frame] = samples[frame * channels + index];
+  return own;
+}
+
+Sound decode_sound(std::string bytes) {
+  FileInMemory memory{std::move(bytes)};
+  SF_INFO info{};
+  const SoundFile file = memory.open(SFM_READ, info);
+  if (!file) throw UsageError(fmt::format("not a sound that libsndfile can read: {}", sf_strerror(nullptr)));
+  Sound sound{samples_in(file.get(), info), info.samplerate, static_cast<size_t>(info.channels),
+              is_deep(info.format)};
+  if (sound.frames() == 0) throw UsageError("the sound has no samples");
+  const auto wild =
+      std::ranges::find_if(sound.samples, [](float sample) { return !(std::abs(sample) <= 1e20f); });
+  if (wild == sound.samples.end()) return sound;
+  throw UsageError(fmt::format("frame {} holds {}, which is no sound",
+                               (wild - sound.samples.begin()) / info.channels, *wild));
+}
+
+Sound load_sound(const std::string& path) {
+  std::string bytes = read_file(path, most_sound_file_bytes);
+  return naming_file(path, [&] { return decode_sound(std::move(bytes)); });
+}
+
+bool is_named_wav(const std::string& path) { return extension_of(path) == ".wav"; }
+
+void save_wav(const std::string& path, const Sound& sound) {
+  const bool needs_floats =
+      sound.is_deep || std::ranges::any_of(sound.samples, [](float sample) { return std::abs(sample) > 1; });
+  SF_INFO info{.samplerate = sound.rate,
+               .channels = static_cast<int>(sound.channels),
+               .format = SF_FORMAT_WAV | (needs_floats ? SF_FORMAT_FLOAT : SF_FORMAT_PCM_16)};
+  FileInMemory memory;
+  SoundFile file = memory.open(SFM_WRITE, info);
+  if (!file) throw UsageError(fmt::format("{}: cannot be written: {}", path, sf_strerror(nullptr)));
+  if (needs_floats) {
+    sf_write_float(file.get(), sound.samples.data(), std::ssize(sound.samples));
+  } else {  // libsndfile divides by 32,768 but multiplies by 32,767, which would change what it had read
+    std::vector<short> levels(sound.samples.size());
+    std::ranges::transform(sound.samples, levels.begin(),
+                           [](float sample) { return std::min(std::lround(32768 * sample), 32767L); });
+    sf_write_short(file.get(), levels.data(), std::ssize(levels));
+  }
+  file.reset();  // which completes the header
+  write_file(path, memory.bytes);
+}
 
 std::vector<float> at_full_volume(std::vector<float> samples) {
   float peak = 0;
   for (const float sample : samples) peak = std::max(peak, std::abs(sample));
   for (float& sample : samples) sample = peak > 0 ? 0.9f * (sample / peak) : 0;
   return samples;
-}
-
-void save_wav(const std::string& path, const std::vector<float>& samples) {
-  std::string file;
-  const auto put = [&](int bytes, uint32_t value) {  // the least significant first
-    for (int i = 0; i < bytes; ++i) file.push_back(static_cast<char>(value >> 8 * i));
-  };
-  constexpr uint32_t format_bytes = 16, plain_integers = 1, channels = 1, sample_bytes = 2;
-  const uint32_t data_bytes = sample_bytes * samples.size();
-  file += "RIFF";
-  put(4, 20 + format_bytes + data_bytes);
-  file += "WAVEfmt ";
-  put(4, format_bytes);
-  put(2, plain_integers);
-  put(2, channels);
-  put(4, sample_rate);
-  put(4, sample_rate * sample_bytes);
-  put(2, sample_bytes);
-  put(2, 8 * sample_bytes);
-  file += "data";
-  put(4, data_bytes);
-  for (const float sample : samples) put(sample_bytes, std::lround(INT16_MAX * sample));
-  write_file(path, file);
 }
 
 }  // namespace ladder

@@ -12,8 +12,9 @@ double Case::real(const std::string& option, double least, double most) const {
   const std::optional<double> value =
       text(option).find(',') == std::string::npos ? parse_real(text(option)) : std::nullopt;
   if (value && *value >= least && *value <= most) return *value;
-  const std::string upper = std::isinf(most) ? "up" : fmt::format("to {:g}", most);
-  throw UsageError(fmt::format("{} {}: expected a number from {:g} {}", option, text(option), least, upper));
+  const std::string upper = std::isinf(most) ? "up" : fmt::format("to {:.10g}", most);
+  throw UsageError(
+      fmt::format("{} {}: expected a number from {:.10g} {}", option, text(option), least, upper));
 }
 
 }  // namespace ladder

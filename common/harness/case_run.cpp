@@ -65,6 +65,8 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
   restore_last_output();
   if (!has_lost_device()) result.answer = take_answer();
   if (!result.answer.empty()) result.remarks = problem_->remarks();
+  if (!result.answer.empty() && !has_any(Status::wrong) && !options_.check)
+    result.panels = problem_->panels();
   write_outputs();
   for (const Baseline& baseline : baselines) check_baseline(baseline);
   if (on_gpu && !options_.check && spoiled_by_.empty()) time_contenders();
@@ -76,7 +78,8 @@ void CaseRun::check_kernels() {
   contenders_.clear();
   for (const Rung& rung : lesson_.rungs) {
     const bool has_no_block_to_sweep = rung.kind == Kind::host && planned_.series == Series::block;
-    if (options_.selects(rung) && !has_no_block_to_sweep) check_kernel(rung);
+    if (options_.selects(rung) && planned_.input.has_all(rung.condition) && !has_no_block_to_sweep)
+      check_kernel(rung);
   }
 }
 

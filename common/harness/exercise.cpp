@@ -126,7 +126,8 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   results.seed = options.seed;
   results.score = description.score;
   results.times_against = description.sweep.times_against;
-  const std::vector<PlannedCase> plan = plan_cases(description, options, free_memory());
+  const std::vector<PlannedCase> plan =
+      with_rungs_to_run(plan_cases(description, options, free_memory()), lesson, options);
   require_feasible(description, options, plan);
   if (!options.check) require_replaceable(results_path(results, options.record));
 

@@ -48,19 +48,25 @@ CLI::Option* add_list(CLI::App& app, Text name, Text form, Text help, const std:
       ->type_name(form);
 }
 
+std::string form_of(const Option& option) {
+  if (option.type == Option::Type::choice) return fmt::format("{}", fmt::join(option.choices, "|"));
+  if (option.type == Option::Type::file || option.type == Option::Type::output) return "FILE";
+  return option.type == Option::Type::input_text ? "TEXT" : "N";
+}
+
+std::string upper_case(std::string text) {
+  for (char& c : text) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return text;
+}
+
 CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& options) {
   if (option.type == Option::Type::flag) {
     return app.add_flag_callback(
         option.name, [&] { options.settings[option.name] = ""; }, option.help);
   }
-  const std::string form = option.type == Option::Type::choice
-                               ? fmt::format("{}", fmt::join(option.choices, "|"))
-                           : option.type == Option::Type::input_text ? "TEXT"
-                           : option.type == Option::Type::output     ? "FILE"
-                                                                     : "N";
   const std::string help =
       option.preset.empty() ? option.help : option.help + " (default " + option.preset + ")";
-  return add_value(app, option.name, form, help, [&](Text value) {
+  return add_value(app, option.name, form_of(option), help, [&](Text value) {
     if (option.type == Option::Type::choice) require_one_of(option.name, value, option.choices);
     if (option.type == Option::Type::integer) integer_between(option.name, value, option.least, option.most);
     options.has_input |= option.type == Option::Type::input_text;
@@ -72,12 +78,14 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
   const size_t dimensions = description.standard.front().size.extents.size();
   const bool either = description.size_may_be_grid;
   const Steps& steps = description.steps;
-  const std::string form = steps.usual ? steps.size_form + "[xSTEPS]"
-                           : either    ? "N|ROWSxCOLUMNS"
-                                       : std::array{"N", "ROWSxCOLUMNS", "MxNxK"}.at(dimensions - 1);
+  const bool has_own_form = !steps.size_form.empty();
+  const std::string form = steps.usual    ? steps.size_form + "[x" + upper_case(steps.called) + "]"
+                           : has_own_form ? steps.size_form
+                           : either       ? "N|ROWSxCOLUMNS"
+                                          : std::array{"N", "ROWSxCOLUMNS", "MxNxK"}.at(dimensions - 1);
   return add_value(
       app, "--size", form, "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
-      [&options, &steps, form, dimensions, either](Text text) {
+      [&options, &steps, form, dimensions, either, has_own_form](Text text) {
         const size_t given =
             1 + std::count_if(text.begin(), text.end(), [](char c) { return c == 'x' || c == 'X'; });
         if (steps.usual && given > dimensions)
@@ -87,7 +95,7 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
           options.size->extents.push_back(steps.usual);
         } else {
           options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions,
-                                    steps.usual ? "expected " + form : "");
+                                    has_own_form ? "expected " + form : "");
         }
       });
 }
@@ -139,10 +147,12 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
     })->excludes(check, sweep);
   }
   if (description.steps.usual) {
+    const Steps& steps = description.steps;
+    const std::string name = "--" + steps.called;
     const std::string help =
-        fmt::format("Steps of each case (default {} with --size)", description.steps.usual);
-    add_value(app, "--steps", "N", help, [&](Text text) {
-      options.steps = integer_between("--steps", text, 1, INT32_MAX);
+        fmt::format("The {} of each case (default {} with --size)", steps.called, steps.usual);
+    add_value(app, name, "N", help, [&options, name](Text text) {
+      options.steps = integer_between(name, text, 1, INT32_MAX);
     })->excludes(record, sweep);
   }
   for (const Option& option : description.options) {

@@ -70,8 +70,9 @@ Size fitted_size(const Case& c, const Description& description, FreeMemory free)
 }
 
 Case case_for_input(const Description& description, const Options& options) {
-  return description.input_takes_size ? Case{options.size.value_or(Size{0, 0, description.steps.usual})}
-                                      : Case{};
+  const size_t steps = description.steps.usual;
+  if (description.input_takes_size) return {options.size.value_or(Size{0, 0, steps})};
+  return steps ? Case{{0, steps}} : Case{};
 }
 
 std::vector<Case> chosen_cases(const Description& description, const Options& options, FreeMemory free) {
@@ -165,6 +166,29 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
   for (const Case& c : description.awkward) {
     if (!options.size && c.size.count() <= counted.size.count() / 2) add(c);
   }
+  return plan;
+}
+
+std::vector<PlannedCase> with_rungs_to_run(std::vector<PlannedCase> plan, const Lesson& lesson,
+                                           const Options& options) {
+  const auto require_a_case = [&](const std::string& asked_for, const Settings& condition) {
+    if (std::ranges::any_of(plan, [&](const PlannedCase& p) { return p.input.has_all(condition); })) return;
+    throw UsageError(asked_for + " is for " + condition.begin()->first + " " + condition.begin()->second);
+  };
+  for (const Option& option : lesson.description.options) {
+    if (!options.settings.contains(option.name)) continue;
+    require_a_case(option.name, option.condition);
+    std::erase_if(plan, [&](const PlannedCase& planned) { return !planned.input.has_all(option.condition); });
+  }
+  for (const Rung& rung : lesson.rungs) {
+    if (!options.rungs.empty() && options.selects(rung)) require_a_case("rung " + rung.name, rung.condition);
+  }
+  std::erase_if(plan, [&](const PlannedCase& planned) {
+    const auto runs = [&](const Rung& rung) {
+      return options.selects(rung) && planned.input.has_all(rung.condition);
+    };
+    return std::ranges::none_of(lesson.rungs, runs);
+  });
   return plan;
 }
 

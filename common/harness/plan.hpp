@@ -27,6 +27,10 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
 // The case that `explain` counts. Unless the user chose it, the small awkward ones follow, for their faults.
 std::vector<PlannedCase> plan_trace(const Description& description, const Options& options);
 
+// Leaves out the cases that the chosen rungs and options do not suit. Throws UsageError if one suits none.
+std::vector<PlannedCase> with_rungs_to_run(std::vector<PlannedCase> plan, const Lesson& lesson,
+                                           const Options& options);
+
 // The case that the viewer shows: that of an animation, unless the user chose another.
 Case plan_view(const Description& description, const Options& options);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace ladder {
 namespace {
@@ -60,6 +61,29 @@ std::string parts_text(const Parts& parts) {
 
 std::string line(std::string text) { return text.erase(text.find_last_not_of(' ') + 1) + '\n'; }
 
+struct Attempt {
+  std::string case_name;
+  RungResult rung;
+};
+
+// The status of one rung over all its cases, and the words for it.
+std::pair<Status, std::string> summary_of(const std::vector<Attempt>& attempts,
+                                          const char* what_names_a_case) {
+  const auto has = [](Status status) { return [=](const Attempt& a) { return a.rung.status == status; }; };
+  const auto passed = std::ranges::count_if(attempts, has(Status::ok));
+  const auto wrong = std::ranges::find_if(attempts, has(Status::wrong));
+  const auto skipped = std::ranges::find_if(attempts, has(Status::skipped));
+  const std::string count = fmt::format("right in {} of {} cases", passed, attempts.size());
+  if (wrong != attempts.end()) {
+    const std::string block = wrong->rung.block ? fmt::format(" --block {}", wrong->rung.block) : "";
+    return {Status::wrong, fmt::format("{}; with {} {}{}: {}", count, what_names_a_case, wrong->case_name,
+                                       block, wrong->rung.reason)};
+  }
+  if (skipped == attempts.end()) return {Status::ok, count};
+  if (passed == 0) return {Status::skipped, skipped->rung.reason};
+  return {Status::ok, fmt::format("{}; skipped {}: {}", count, skipped->case_name, skipped->rung.reason)};
+}
+
 }  // namespace
 
 std::string case_table(const CaseResult& result, const Score& score) {
@@ -96,30 +120,24 @@ std::string case_table(const CaseResult& result, const Score& score) {
 }
 
 std::string check_table(const std::vector<CaseResult>& cases, const char* what_names_a_case) {
-  std::string table;
-  for (size_t i = 0; i < cases.front().rungs.size(); ++i) {
-    const auto has = [i](Status status) {
-      return [=](const CaseResult& c) { return c.rungs[i].status == status; };
-    };
-    const auto passed = std::count_if(cases.begin(), cases.end(), has(Status::ok));
-    const auto first_wrong = std::find_if(cases.begin(), cases.end(), has(Status::wrong));
-    const auto first_skipped = std::find_if(cases.begin(), cases.end(), has(Status::skipped));
-
-    Status status = Status::ok;
-    std::string detail = fmt::format("right in {} of {} cases", passed, cases.size());
-    if (first_wrong != cases.end()) {
-      const RungResult& rung = first_wrong->rungs[i];
-      status = Status::wrong;
-      detail += fmt::format("; with {} {}{}: {}", what_names_a_case, first_wrong->name,
-                            rung.block ? fmt::format(" --block {}", rung.block) : "", rung.reason);
-    } else if (passed == 0) {
-      status = Status::skipped;
-      detail = first_skipped->rungs[i].reason;
-    } else if (first_skipped != cases.end()) {
-      detail += fmt::format("; skipped {}: {}", first_skipped->name, first_skipped->rungs[i].reason);
+  std::vector<std::string> names;
+  std::map<std::string, std::vector<Attempt>> attempts;
+  size_t width = 0;
+  for (const CaseResult& result : cases) {
+    width = std::max(width, name_width(result));
+    for (const RungResult& rung : result.rungs) {
+      if (!attempts.contains(rung.name)) names.push_back(rung.name);
+      attempts[rung.name].push_back({result.name, rung});
     }
-    table += line(fmt::format("  {:<{}}  {:<7}  {}", cases.front().rungs[i].name, name_width(cases.front()),
-                              name_of(status), detail));
+  }
+  std::stable_partition(names.begin(), names.end(), [&](const std::string& name) {
+    return attempts[name].front().rung.kind != Kind::library;
+  });
+
+  std::string table;
+  for (const std::string& name : names) {
+    const auto [status, detail] = summary_of(attempts[name], what_names_a_case);
+    table += line(fmt::format("  {:<{}}  {:<7}  {}", name, width, name_of(status), detail));
   }
   return table;
 }

@@ -54,6 +54,7 @@ struct CaseResult {
   Facts input{}, answer{};
   std::vector<RungResult> rungs{};
   std::string remarks{};  // printed, and not stored
+  std::vector<Panel> panels{};
 };
 
 struct Device {

@@ -41,6 +41,12 @@ Json to_json(const RungResult& rung) {
   return json;
 }
 
+Json to_json(const Panel& panel) {
+  Json json{{"x_label", panel.x_label}, {"y_label", panel.y_label}, {"x", panel.x}};
+  for (const auto& [name, y] : panel.curves) json["curves"][name] = y;
+  return json;
+}
+
 // Each case says which run it is from, because a file's series may come from different ones.
 Json to_json(const CaseResult& result, const Results& run) {
   Json json{{"name", result.name}, {"series", name_of(result.series)}};
@@ -53,6 +59,7 @@ Json to_json(const CaseResult& result, const Results& run) {
   json["answer"] = to_json(result.answer);
   json["rungs"] = Json::array();
   for (const RungResult& rung : result.rungs) json["rungs"].push_back(to_json(rung));
+  for (const Panel& panel : result.panels) json["panels"].push_back(to_json(panel));
   return json;
 }
 

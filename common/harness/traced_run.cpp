@@ -49,10 +49,12 @@ bool is_device_lost() { return cudaDeviceSynchronize() != cudaSuccess; }
 void trace_case(const Lesson& lesson, const Options& options, const PlannedCase& planned, bool is_counted) {
   std::unique_ptr<Problem> problem;
   for (const Rung& rung : lesson.rungs) {
-    if (rung.kind == Kind::host || !options.selects(rung)) continue;
+    if (rung.kind == Kind::host || !options.selects(rung) || !planned.input.has_all(rung.condition)) continue;
     for (const unsigned block : planned.blocks_for(rung.blocks, !is_counted)) {
       if (is_device_lost()) return;
+      cpu::observer->follows_launches = false;
       if (!problem) problem = lesson.make_problem(planned.input);
+      cpu::observer->follows_launches = true;
       const size_t elements = planned.input.is_generated() ? planned.input.size.count() : 0;
       const Status status = trace({rung.name, planned.name, elements, block, is_counted},
                                   [&] { return run_and_verify(rung, block, *problem); });
@@ -69,7 +71,8 @@ bool run_if_traced(const Lesson& lesson, const Options& options) {
     throw UsageError("--check, --sweep, --record and --output are for ./ladder run");
   }
   Buffers::use_guard_bands(false);  // the tracer knows where each array ends
-  const std::vector<PlannedCase> plan = plan_trace(lesson.description, options);
+  const std::vector<PlannedCase> plan =
+      with_rungs_to_run(plan_trace(lesson.description, options), lesson, options);
   for (const PlannedCase& planned : plan) {
     if (planned.input.is_generated())
       require_memory("size " + planned.name, lesson.description.needs(planned.input));

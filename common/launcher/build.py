@@ -22,6 +22,7 @@ OPTIONAL_LIBRARIES = {
     "stb": "images",
     "libexif": "images",
     "giflib": "film",
+    "libsndfile": "sounds",
     "Catch2": "tests",
     "SDL2": "viewer",
     "imgui": "viewer",
@@ -97,6 +98,11 @@ class Build:
             if self.configure_error:
                 print(self.configure_error, file=sys.stderr)
                 raise MachineError("CMake could not configure the build; ./ladder doctor may know why")
+            self._compile(targets)
+
+    def remake(self, targets: Sequence[str]) -> None:
+        """Quicker than `make`, for after it."""
+        with self._locked():
             self._compile(targets)
 
     def survey(self) -> list[str]:

@@ -37,6 +37,7 @@ SYSTEM_PACKAGES = {
     "stb": Names("libstb-dev", "", "stb"),
     "libexif": Names("libexif-dev", "libexif", "libexif"),
     "giflib": Names("libgif-dev", "giflib", "giflib"),
+    "libsndfile": Names("libsndfile1-dev", "libsndfile", "libsndfile"),
     "SDL2": Names("libsdl2-dev", "sdl2", "sdl2"),
     "imgui": Names("libimgui-dev", "", "imgui"),
     "Catch2": Names("catch2", "catch2", "catch2"),

@@ -51,6 +51,13 @@ class Rung:
 
 
 @dataclass(frozen=True)
+class Panel:
+    x_label: str
+    y_label: str
+    curves: Mapping[str, list[tuple[float, float]]]
+
+
+@dataclass(frozen=True)
 class Case:
     name: str
     series: str
@@ -59,6 +66,7 @@ class Case:
     date: str
     toolkit: str
     rungs: tuple[Rung, ...]
+    panels: tuple[Panel, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -159,4 +167,10 @@ def _parse_case(case: dict[str, Any], score: Score) -> Case:
         date=str(case["date"]),
         toolkit=case["toolkit"],
         rungs=rungs,
+        panels=tuple(map(_parse_panel, case.get("panels", ()))),
     )
+
+
+def _parse_panel(panel: dict[str, Any]) -> Panel:
+    curves = {name: list(zip(map(float, panel["x"]), map(float, y))) for name, y in panel["curves"].items()}
+    return Panel(str(panel["x_label"]), str(panel["y_label"]), curves)

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections.abc import Sequence
 
-from . import build, course, run
+from . import build, course, reloading, run
 from .course import Exercise
 from .errors import MachineError, UsageError
 
@@ -16,13 +16,19 @@ def view(exercise: Exercise, backend: str | None, options: Sequence[str]) -> int
     if not _has_view(exercise):
         others = ", ".join(other.name for other in course.exercises() if _has_view(other))
         raise UsageError(f"{exercise.short_name} has nothing to watch; try {others}")
-    if not _has_display() and not {"-h", "--help"} & set(options):  # before anything is installed for it
+    asks_for_help = {"-h", "--help"} & set(options)
+    if not _has_display() and not asks_for_help:  # before anything is installed for it
         name = exercise.name
-        raise MachineError(f"there is no display; for an animation: ./ladder run {name} --output {name}.gif")
+        result, ending = ("an animation", "gif") if "film" in exercise.uses else ("a picture", "png")
+        raise MachineError(f"there is no display; for {result}: ./ladder run {name} --output {name}.{ending}")
 
     programs = build.Build(build.install_tools(), *build.choose_backend(backend))
     program = programs.folder / f"{exercise.name}_view"
-    programs.make([program.name], {*exercise.uses, "viewer"})
+    programs.make([program.name], {*exercise.uses, "film", "viewer"})
+    if "reloading" in exercise.uses:
+        if not asks_for_help:
+            print(f"Save a .cuh file in {course.shown(exercise.folder)}, and the window follows.", flush=True)
+        return run.status_of(program, reloading.run_window([program, *options], exercise, programs))
     return run.status_of(program, subprocess.run([program, *options], check=False).returncode)
 
 

@@ -31,11 +31,11 @@ Session::Session(const Lesson& lesson, const Options& options)
       case_(case_to_view(lesson.description, options)),
       block_(options.blocks.empty() ? 0 : options.blocks[0]) {
   for (const Rung& rung : lesson.rungs) {
-    if (!rung.ends_on_host && options.selects(rung)) choices.push_back({&rung});
+    if (!rung.ends_on_host && options.selects(rung)) choices.push_back({rung});
   }
   if (choices.empty()) throw UsageError("the viewer runs kernels, and --rung names none");
   const auto is_quickest = [&](const Choice& choice) {
-    return !on_gpu && choice.rung->name == lesson.description.plays_on_cpu;
+    return !on_gpu && choice.rung.name == lesson.description.plays_on_cpu;
   };
   chosen = static_cast<int>(std::find_if(choices.begin(), choices.end() - 1, is_quickest) - choices.begin());
   restart();
@@ -52,7 +52,7 @@ void Session::restart() {
 // A rung that does not suit the case hands over to the one before it.
 void Session::with_rung(const std::function<void(const RunRung&)>& action) {
   for (size_t tries = 0; tries < choices.size(); ++tries) {
-    const Rung& rung = *choices[chosen].rung;
+    const Rung& rung = choices[chosen].rung;
     try {
       return action(
           [&] { run_to_completion([&] { rung.launch(*problem_, block_ ? block_ : rung.blocks.usual()); }); });
@@ -64,19 +64,31 @@ void Session::with_rung(const std::function<void(const RunRung&)>& action) {
   throw UsageError("no rung takes this case: " + choices[chosen].refusal);
 }
 
-void Session::step(int count) {
+void Session::with_timed_rung(int steps, const std::function<void(const RunRung&)>& action) {
   std::chrono::duration<double, std::milli> spent{};
   with_rung([&](const RunRung& run_rung) {
-    view_->step(count, [&] {
+    action([&] {
       check(cudaDeviceSynchronize());
       const auto start = std::chrono::steady_clock::now();
       run_rung();
       spent += std::chrono::steady_clock::now() - start;
     });
   });
-  steps_taken += count;
+  if (spent.count() == 0) return;
   double& shown = choices[chosen].milliseconds_per_step;
-  shown += (shown == 0 ? 1 : 0.1) * (spent.count() / count - shown);  // smoothed, so that it can be read
+  shown += (shown == 0 ? 1 : 0.1) * (spent.count() / steps - shown);  // smoothed, so that it can be read
+}
+
+void Session::step(int count) {
+  with_timed_rung(count, [&](const RunRung& run_rung) { view_->step(count, run_rung); });
+  steps_taken += count;
+}
+
+void Session::take_rungs(const std::vector<Rung>& rungs) {
+  for (Choice& choice : choices) {
+    const auto same = std::ranges::find(rungs, choice.rung.name, &Rung::name);
+    if (same != rungs.end()) choice = {*same};
+  }
 }
 
 // The camera's whole frame must fit, however wide the window is.
@@ -91,14 +103,21 @@ const std::vector<Color>& Session::picture(int width, int height) {
     pixels_ = allocate_device(sizeof(unsigned) * width * height);
   width_ = width;
   height_ = height;
-  const std::vector<Color> palette = palette_of(view_->colors, inks);
-  const std::vector<uint8_t> drawn = inks_after(canvas(), [&](const Canvas& blank) { view_->draw(blank); });
+  std::vector<unsigned> drawn;
+  with_timed_rung(1, [&](const RunRung& run_rung) {
+    drawn = pixels_after(canvas(), [&](const Canvas& blank) { view_->render(blank, run_rung); });
+  });
+  const auto palette = view_->is_in_full_color ? std::vector<Color>() : palette_of(view_->colors, inks);
   picture_.resize(drawn.size());
-  std::transform(drawn.begin(), drawn.end(), picture_.begin(), [&](uint8_t ink) { return palette[ink]; });
+  std::transform(drawn.begin(), drawn.end(), picture_.begin(), [&](unsigned pixel) {
+    return palette.empty() ? Color{uint8_t(pixel), uint8_t(pixel >> 8), uint8_t(pixel >> 16)}
+                           : palette[pixel % inks];
+  });
   return picture_;
 }
 
 void Session::drag(Place from, Place to, bool begins) {
+  if (view_->tools.empty() && !view_->turns) return pan(from, to);
   if (view_->tools.empty()) {
     constexpr float half_turn = std::numbers::pi_v<float>;
     Camera& camera = view_->camera;

@@ -9,7 +9,7 @@ namespace ladder {
 class Session {
  public:
   struct Choice {
-    const Rung* rung;
+    Rung rung;
     double milliseconds_per_step = 0;  // of late; 0 until it has run
     std::string refusal{};             // why it skipped itself
   };
@@ -22,6 +22,7 @@ class Session {
 
   void restart();
   void step(int count);
+  void take_rungs(const std::vector<Rung>& rungs);  // instead of those of the same names
 
   // Red, green and blue bytes, in rows from the top. Places refer to the last picture.
   const std::vector<Color>& picture(int width, int height);
@@ -38,6 +39,7 @@ class Session {
 
  private:
   void with_rung(const std::function<void(const RunRung&)>& action);
+  void with_timed_rung(int steps, const std::function<void(const RunRung&)>& action);
   Canvas canvas() const;
 
   const Lesson& lesson_;

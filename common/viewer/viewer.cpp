@@ -2,6 +2,7 @@
 #include <cmath>
 #include <harness/viewing.hpp>
 
+#include "reloader.hpp"
 #include "session.hpp"
 #include "window.hpp"
 
@@ -20,11 +21,13 @@ class Viewer {
 
   void run() {
     while (window_.begin_frame() && !is_pressed(SDL_SCANCODE_ESCAPE)) {
+      if (const auto rungs = reloader_.poll()) session_.take_rungs(*rungs);
       show_panel();
       if (!is_paused_) session_.step(session_.view().steps_per_frame);
       show_picture();
+      show_notice();
       std::vector<float>& sound = session_.view().sound;
-      if (!sound.empty()) is_mute_ = !window_.play(std::exchange(sound, {}));
+      if (!sound.empty()) is_mute_ = !window_.play(std::exchange(sound, {}), session_.view().sound_rate);
       window_.end_frame();
     }
   }
@@ -61,6 +64,7 @@ class Viewer {
     ImGui::SliderInt("steps a frame", &session_.view().steps_per_frame, 1, on_gpu ? 1024 : 64, "%d",
                      ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     ImGui::Text("Step %lld", session_.steps_taken);
+    if (!session_.view().caption.empty()) ImGui::TextUnformatted(session_.view().caption.c_str());
   }
 
   void show_tools() {
@@ -75,16 +79,18 @@ class Viewer {
                          ImGuiSliderFlags_AlwaysClamp);
     }
     ImGui::TextWrapped("The left button %s, the right pans, and the wheel zooms. Space pauses.",
-                       view.tools.empty() ? "turns the picture" : "uses the tool");
+                       !view.tools.empty() ? "uses the tool"
+                       : view.turns        ? "turns the picture"
+                                           : "pans too");
     if (is_mute_)
-      ImGui::TextWrapped("There is no speaker. ./ladder run with --output FILE.wav writes the sound.");
+      ImGui::TextWrapped("There is no speaker. The drum and audio_filter can write a .wav instead.");
   }
 
   void show_rungs() {
     ImGui::Separator();
     for (size_t i = 0; i < session_.choices.size(); ++i) {
       const Session::Choice& choice = session_.choices[i];
-      ImGui::RadioButton(choice.rung->name.c_str(), &session_.chosen, static_cast<int>(i));
+      ImGui::RadioButton(choice.rung.name.c_str(), &session_.chosen, static_cast<int>(i));
       if (!choice.refusal.empty()) {
         ImGui::TextDisabled("    %s", choice.refusal.c_str());
       } else if (choice.milliseconds_per_step > 0) {
@@ -115,6 +121,19 @@ class Viewer {
     ImGui::End();
   }
 
+  // Over the picture, which goes on as it was.
+  void show_notice() {
+    const char* text = reloader_.notice.c_str();
+    if (*text == '\0') return;
+    constexpr float margin = 8;
+    const float right = ImGui::GetIO().DisplaySize.x, width = right - panel_width - 2 * margin;
+    ImDrawList* marks = ImGui::GetForegroundDrawList();
+    marks->AddRectFilled({panel_width, 0},
+                         {right, ImGui::CalcTextSize(text, nullptr, false, width).y + 2 * margin},
+                         IM_COL32(96, 16, 16, 255));
+    marks->AddText(nullptr, 0, {panel_width + margin, margin}, IM_COL32_WHITE, text, nullptr, width);
+  }
+
   void follow_pointer() {
     const ImGuiIO& io = ImGui::GetIO();
     const Session::Place at{(io.MousePos.x - panel_width) / points_per_pixel,
@@ -128,6 +147,7 @@ class Viewer {
 
   Session session_;  // before the window, so that a bad option or file opens none
   Window window_;
+  Reloader reloader_;
   Session::Place pointer_{};
   std::map<SDL_Scancode, bool> was_down_;
   bool is_paused_ = false, is_mute_ = false;
@@ -136,7 +156,7 @@ class Viewer {
 }  // namespace
 
 bool run_if_viewed(const Lesson& lesson, const Options& options) {
-  Viewer(lesson, options).run();
+  if (!Reloader::takes(lesson)) Viewer(lesson, options).run();
   return true;
 }
 

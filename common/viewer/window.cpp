@@ -4,7 +4,6 @@
 #include <imgui_impl_opengl2.h>
 
 #include <ladder/errors.hpp>
-#include <ladder/sound.hpp>
 
 #if __has_include(<imgui_impl_sdl2.h>)  // its name since version 1.89
 #include <imgui_impl_sdl2.h>
@@ -20,7 +19,7 @@ constexpr Uint32 least_frame_milliseconds = 25;
 void require(bool has_worked) {
   if (has_worked) return;
   throw MachineError(std::string("cannot open a window: ") + SDL_GetError() +
-                     "; ./ladder run with --output FILE.gif needs none");
+                     "; ./ladder run with --output needs none");
 }
 
 }  // namespace
@@ -87,8 +86,8 @@ ImTextureID Window::texture_of(const std::vector<Color>& pixels, int width, int 
   return (ImTextureID)(intptr_t)texture_;  // NOLINT(performance-no-int-to-ptr): its type varies by version
 }
 
-bool Window::play(const std::vector<float>& samples) {
-  const SDL_AudioSpec mono{.freq = sample_rate, .format = AUDIO_F32SYS, .channels = 1, .samples = 512};
+bool Window::play(const std::vector<float>& samples, int rate) {
+  const SDL_AudioSpec mono{.freq = rate, .format = AUDIO_F32SYS, .channels = 1, .samples = 512};
   if (speaker_ == 0 && SDL_InitSubSystem(SDL_INIT_AUDIO) == 0)
     speaker_ = SDL_OpenAudioDevice(nullptr, 0, &mono, nullptr, 0);
   if (speaker_ == 0) return false;

@@ -23,7 +23,7 @@ class Window {
   ImTextureID texture_of(const std::vector<Color>& pixels, int width, int height);
 
   // Instead of what is playing. Returns false if the machine has no speaker.
-  bool play(const std::vector<float>& samples);
+  bool play(const std::vector<float>& samples, int rate);
 
  private:
   SDL_Window* window_ = nullptr;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <filesystem>
 #include <ladder/sound.hpp>
 
 using namespace ladder;
@@ -12,13 +11,8 @@ namespace {
 constexpr int most_samples = sample_rate;                  // in one run of a rung
 constexpr size_t most_reference_updates = two_to_the(32);  // a few seconds on one core
 
-bool is_sound(const std::string& path) {
-  const std::string extension = std::filesystem::path(path).extension();
-  return extension == ".wav" || extension == ".WAV";
-}
-
 Case without_sound_file(Case chosen) {
-  if (is_sound(chosen.output_file)) chosen.output_file.clear();
+  if (is_named_wav(chosen.output_file)) chosen.output_file.clear();
   return chosen;
 }
 
@@ -31,8 +25,8 @@ int stretch_for(const Case& chosen) {
 
 Case case_to_show(const Showing& showing) {
   const bool is_pipe = showing.has("--scene", "pipe");
-  const size_t scale = is_sound(showing.path) || (showing.is_live && !on_gpu) ? 1 : 2;
-  const size_t steps = is_sound(showing.path) ? sample_rate : is_pipe ? 1600 : 320;
+  const size_t scale = is_named_wav(showing.path) || (showing.is_live && !on_gpu) ? 1 : 2;
+  const size_t steps = is_named_wav(showing.path) ? sample_rate : is_pipe ? 1600 : 320;
   return {is_pipe ? Size{64 * scale, 32 * scale, steps} : Size{64 * scale, 64 * scale, steps}};
 }
 
@@ -70,7 +64,7 @@ Drum::Drum(const Case& chosen, Instrument made)
     : SimulationOf(without_sound_file(chosen),
                    {{"the displacement", "the velocity"}, ColorMap::tides(), stretch_for(chosen)}),
       instrument(std::move(made)),
-      listens(is_sound(chosen.output_file)) {
+      listens(is_named_wav(chosen.output_file)) {
   start_with(2 * cells(), [&](size_t i) { return i < cells() ? 0 : instrument.velocities[i - cells()]; });
   body = {width, width * height, buffers.input("spots", instrument.spots), instrument.medium,
           instrument.microphone};
@@ -126,6 +120,6 @@ void Drum::advance(int count, const RunRung& run_rung) {
 }
 
 void Drum::write_output(const std::string& path) const {
-  if (is_sound(path)) return save_wav(path, at_full_volume(sound));
+  if (is_named_wav(path)) return save_wav(path, {at_full_volume(sound)});
   Simulation::write_output(path);
 }

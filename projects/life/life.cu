@@ -16,8 +16,7 @@ __device__ Sums sums_across(const unsigned* row, int word, Torus torus) {
 template <class Rule>
 __global__ void step_packed(Rule rule, const unsigned* now, unsigned* next, Torus torus) {
   // practice: A thread for each word. Take the census_of three rows' sums_across, and store rule(word,
-  // census).
-  //   The bits past a row's end must stay 0. Torus, `before` and `after` are in problem.hpp.
+  //   census). The bits past a row's end must stay 0. Torus, `before` and `after` are in problem.hpp.
   // budget packed: requests 0.5
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
   const int word = index % torus.words, y = index / torus.words;

@@ -93,6 +93,12 @@ def test_view_without_a_display_says_how_to_get_a_gif(ladder):
     assert done.returncode == 3 and "./ladder run fluid --output fluid.gif" in done.stderr
 
 
+def test_a_filtered_sound_gets_a_chart_of_itself(ladder, tmp_path):
+    done = ladder("run", "audio_filter", "--backend", "cpu", "--size", "3000", "--signal", "tune")
+    assert done.returncode == 0 and "Chart: plots/local/cpu/audio_filter_curves.png" in done.stdout
+    assert (tmp_path / "plots/local/cpu/audio_filter_curves.png").read_bytes().startswith(b"\x89PNG")
+
+
 def test_view_names_what_can_be_watched(ladder):
     done = ladder("view", "day01")
     assert done.returncode == 2 and "boids, lorenz, life" in done.stderr

@@ -72,7 +72,7 @@ def test_a_bad_marker_is_named_by_file_and_line(middle, complaint):
 
 @each_exercise
 def test_each_lesson_budgets_rungs_that_it_has(exercise):
-    rungs = re.findall(r'exercise\.(?:rung|round_trip)\("(\w+)"', markers.lesson_text(exercise))
+    rungs = re.findall(r'\b(?:rung|round_trip)\(\s*"(\w+)"', markers.lesson_text(exercise))
     assert set() < set(markers.budgets(exercise)) <= set(rungs)
 
 

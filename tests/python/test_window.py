@@ -27,6 +27,9 @@ class Screen:
     def open(self, *arguments):
         command = [sys.executable, ROOT / "ladder", "view", *arguments, "--backend", "cpu"]
         self.viewer = subprocess.Popen(command, env=self.environment, cwd=self.folder)
+        self.wait_for_window()
+
+    def wait_for_window(self):
         self.wait_until(lambda: self.pixels()[:, :PANEL].any() and self.picture().any(), seconds=300)
 
     def pixels(self):
@@ -53,6 +56,10 @@ class Screen:
         while not holds():
             assert self.viewer.poll() is None and time.monotonic() < deadline
             time.sleep(0.1)
+
+    def loudest(self):
+        heard = (self.folder / "heard").read_bytes() if (self.folder / "heard").exists() else b""
+        return max(map(abs, struct.unpack_from(f"{len(heard) // 4}f", heard)), default=0)
 
     def at_rest(self):
         def is_still():
@@ -122,12 +129,7 @@ def test_a_struck_drum_is_heard(screen, tmp_path):
     screen.open("drum")
     screen.click(PAUSE)
     screen.click(MIDDLE)
-
-    def loudest():
-        heard = (tmp_path / "heard").read_bytes() if (tmp_path / "heard").exists() else b""
-        return max(map(abs, struct.unpack_from(f"{len(heard) // 4}f", heard)), default=0)
-
-    screen.wait_until(lambda: loudest() == pytest.approx(0.9))
+    screen.wait_until(lambda: screen.loudest() == pytest.approx(0.9))
 
 
 def test_the_flock_is_paused_by_a_key_and_turned(screen):
@@ -135,3 +137,33 @@ def test_the_flock_is_paused_by_a_key_and_turned(screen):
     screen.send("mousemove", *MIDDLE)
     screen.send("key", "--delay", 400, "space")
     screen.change_by(lambda: screen.drag(MIDDLE, (800, 400)))
+
+
+def test_a_plot_is_zoomed_and_heard(screen, tmp_path):
+    (tmp_path / "steps").write_text("1\n" * 5000 + "-1\n" * 5000)
+    screen.open("waveform", "--input", "steps")
+
+    def step_at(picture):
+        return is_lit(picture).sum(axis=0).argmax()
+
+    assert step_at(screen.at_rest()) == pytest.approx(400, abs=2)
+    screen.send("mousemove", PANEL + 200, 360)
+    assert step_at(screen.change_by(lambda: screen.send("click", 4))) == pytest.approx(450, abs=2)
+    screen.change_by(lambda: screen.click(MIDDLE))
+    screen.wait_until(lambda: screen.loudest() == pytest.approx(0.9))
+
+
+def test_a_shader_is_reloaded_and_outlives_an_error(screen, tmp_path):
+    """The test stands in for the launcher's watcher, so that no file of the course is edited."""
+    programs, news = ROOT / "build" / "cpu", tmp_path / "news"
+    screen.viewer = subprocess.Popen(
+        [programs / "shader_view"], env={**screen.environment, "LADDER_NEWS": str(news)}
+    )
+    screen.wait_for_window()
+    screen.send("mousemove", *MIDDLE)
+    screen.send("key", "--delay", 1000, "space")
+    before = screen.at_rest()
+    with_error = screen.change_by(lambda: news.write_text("\nmine.cuh:1: error"))
+    assert np.array_equal(with_error[40:], before[40:])
+    reloaded = screen.change_by(lambda: news.write_text(f"{programs}/tests/green_module.so\n"))
+    assert (reloaded == (0, 255, 0)).all()

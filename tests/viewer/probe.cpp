@@ -1,5 +1,5 @@
 // Stands in for the window: tries each control of a project's view, and prints as JSON what changed the
-// picture.
+// picture or the sound.
 #include <harness/viewing.hpp>
 #include <iostream>
 #include <nlohmann/json.hpp>
@@ -12,7 +12,7 @@ bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
     session.picture(240, 160);
     deed();
     if (steps > 0) session.step(steps);
-    return session.picture(240, 160);
+    return std::pair(session.picture(240, 160), session.view().sound);
   };
   const auto stroke_from = [&](Session::Place start) {
     session.drag(start, start, true);
@@ -21,13 +21,18 @@ bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
   const auto stroke = [&] { stroke_from({112, 72}); };
   const auto nothing = [] {};
   const int steps = 8 * session.view().steps_per_frame;
-  const std::vector<Color> at_first = picture_after(0, nothing), left_alone = picture_after(steps, nothing);
+  const auto at_first = picture_after(0, nothing), left_alone = picture_after(steps, nothing);
 
   nlohmann::json report{{"restart_repeats", picture_after(steps, nothing) == left_alone}};
   nlohmann::json& changes = report["changes"];
   changes["step"] = left_alone != at_first;
-  changes["pan"] = picture_after(steps, [&] { session.pan({0, 0}, {9, 9}); }) != left_alone;
-  changes["zoom"] = picture_after(steps, [&] { session.zoom({99, 99}, 2); }) != left_alone;
+  const auto zoom = [&] { session.zoom({99, 99}, 2); };
+  const auto zoom_and_pan = [&] {  // a plot cannot move while all of it is in sight
+    zoom();
+    session.pan({0, 0}, {9, 9});
+  };
+  changes["zoom"] = picture_after(steps, zoom) != left_alone;
+  changes["pan"] = picture_after(steps, zoom_and_pan) != picture_after(steps, zoom);
   if (session.view().tools.empty()) changes["orbit"] = picture_after(steps, stroke) != left_alone;
 
   // Each tool goes over the work of the one before it, since one may be an eraser.
@@ -36,7 +41,7 @@ bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
     for (session.tool = 0; session.tool < static_cast<int>(count); ++session.tool) stroke();
   };
   for (size_t tool = 0; tool < tools.size(); ++tool) {
-    const std::vector<Color> before = picture_after(steps, [&] { use_tools(tool); });
+    const auto before = picture_after(steps, [&] { use_tools(tool); });
     changes[tools[tool]] = picture_after(steps, [&] { use_tools(tool + 1); }) != before;
   }
   report["samples"] = session.view().sound.size();
@@ -48,6 +53,8 @@ bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
         *parameter.value = is_most ? parameter.most : parameter.least;
         for (session.tool = static_cast<int>(tools.size()) - 2; session.tool >= 0; --session.tool)
           stroke_from({112, session.tool % 2 ? 99.0f : 72.0f});  // a source in glass, but not in a wall
+        session.tool = static_cast<int>(tools.size()) - 1;
+        if (!session.view().sound.empty()) stroke();  // the last way to play is the filtered one
       });
     };
     const bool matters = at_end(true) != at_end(false);
@@ -57,8 +64,9 @@ bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
   for (size_t i = 0; i < session.choices.size(); ++i) {
     session.chosen = static_cast<int>(i);
     session.step(1);
+    session.picture(240, 160);
     const Session::Choice& choice = session.choices[i];
-    report["rungs"][choice.rung->name] = choice.milliseconds_per_step > 0 ? "timed" : choice.refusal;
+    report["rungs"][choice.rung.name] = choice.milliseconds_per_step > 0 ? "timed" : choice.refusal;
   }
   std::cout << report;
   return true;

@@ -69,8 +69,9 @@ void run_grid(const Launch& launch) {
       if (observer) observer->launch_refused(launch, objection);
       return cudaErrorInvalidValue;
     }
-    const std::optional<Fault> fault =
-        observer ? observer->run(launch, thread_order) : run_every_block(launch);
+    const std::optional<Fault> fault = observer && observer->follows_launches
+                                           ? observer->run(launch, thread_order)
+                                           : run_every_block(launch);
     if (fault) set_fault(fault->error, describe(launch, *fault));
     return cudaSuccess;
   });

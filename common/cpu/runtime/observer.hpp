@@ -56,6 +56,8 @@ class Observer {
   virtual void name_array(const void* start, const std::string& name) = 0;
   virtual void rung_begins(const RungRun& run) = 0;
   virtual void rung_ends(const char* status, const std::string& reason) = 0;
+
+  bool follows_launches = true;  // not those of a problem that is setting itself up
 };
 
 inline constinit Observer* observer = nullptr;

@@ -11,6 +11,7 @@ namespace {
 
 constexpr uint64_t events_per_thread = 4;  // about what it costs to start one
 constexpr size_t events_per_turn = 1024, most_events_pending = 8 * events_per_turn;
+constexpr int most_turns_sat_out = 256;
 constexpr size_t most_pieces_logged = 1024;
 constexpr size_t stack_bytes_for_hooks = size_t{32} << 10;
 
@@ -307,9 +308,13 @@ void LaunchTrace::keep_logs_short() {
     expecting = active = nullptr;
     return;
   }
-  const bool can_wait = logs_[thread_].pending() < most_events_pending;
-  replay_warp(thread_ / 32, can_wait ? meetings_.running_lanes(thread_ / 32) : 1u << thread_ % 32);
-  cpu::BlockRunner::running()->yield();
+  // One that is far ahead sits out some turns. Not for ever, since the others may be waiting for it.
+  int turns = 0;
+  do {
+    const bool can_wait = ++turns < most_turns_sat_out;
+    replay_warp(thread_ / 32, can_wait ? meetings_.running_lanes(thread_ / 32) : 1u << thread_ % 32);
+    cpu::BlockRunner::running()->yield();
+  } while (active && turns < most_turns_sat_out && logs_[thread_].pending() >= most_events_pending);
 }
 
 void LaunchTrace::replay_warp(unsigned warp, unsigned unfinished) {

@@ -7,6 +7,20 @@
 #include "lines.hpp"
 
 namespace ladder {
+namespace {
+
+// Tabs and spaces may be mixed, but that must not hide a spreadsheet's empty cell, or split its 1 000.
+char blank_separator_in(std::string_view line) {
+  if (has(line, "\t\t")) return '\t';
+  if (!has(line, "\t") || !has(line, " ")) return ' ';
+  const Row cells(line, '\t');
+  for (size_t column = 0; column < cells.size(); ++column) {
+    if (may_space_thousands(cells[column])) return '\t';
+  }
+  return ' ';
+}
+
+}  // namespace
 
 std::string_view without_plus(std::string_view cell) {
   return cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0);
@@ -30,11 +44,26 @@ bool may_group_thousands(std::string_view cell) {
          std::ranges::all_of(cell.substr(mark + 1), is_digit);
 }
 
+bool may_space_thousands(std::string_view cell) {
+  const size_t space = cell.find(' ');
+  return space != cell.npos &&
+         may_group_thousands(std::string(cell.substr(0, cell.find(' ', space + 1))).replace(space, 1, ","));
+}
+
 bool may_be_rounded(std::string_view cell, double value) {
   const std::string_view mantissa = cell.substr(0, cell.find_first_of("eE"));
   const auto digits = static_cast<double>(std::ranges::count_if(mantissa, is_digit));
   const bool is_exact = std::abs(value) < std::pow(10, digits) || (digits == 1 && has(cell, "e"));
   return !is_exact || std::abs(value) >= 0x1p53;
+}
+
+char separator_in(std::string_view line) {
+  line = trim(line.substr(0, line.find('#')));
+  if (has(line, ";")) return ';';
+  const size_t comma = line.find(',');
+  const bool commas_separate =
+      comma != line.npos && (!has(line, "\t") || line.find_first_of(" \t", comma) == comma + 1);
+  return commas_separate ? ',' : blank_separator_in(line);
 }
 
 }  // namespace ladder

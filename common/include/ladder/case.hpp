@@ -1,6 +1,7 @@
 // What a problem says of itself before it exists, and the case that the harness then makes it from.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <functional>
 #include <ladder/size.hpp>
@@ -22,6 +23,9 @@ struct Case {
 
   bool is_generated() const { return !size.extents.empty() && input_file.empty(); }
   bool has(const std::string& option) const { return settings.contains(option); }
+  bool has_all(const Settings& wanted) const {
+    return std::includes(settings.begin(), settings.end(), wanted.begin(), wanted.end());
+  }
   const std::string& text(const std::string& option) const { return settings.at(option); }
   long long integer(const std::string& option) const { return std::stoll(text(option)); }
   double real(const std::string& option, double least, double most) const;  // throws UsageError
@@ -40,7 +44,7 @@ struct Showing {
 };
 
 struct Option {
-  enum class Type { flag, integer, choice, input_text, text, output };
+  enum class Type { flag, integer, choice, input_text, text, file, output };
 
   static Option flag(const char* name, const char* help) { return {Type::flag, name, help}; }
   static Option integer(const char* name, const char* help, long long preset, long long least,
@@ -55,15 +59,24 @@ struct Option {
   static Option text(const char* name, const char* help, const char* preset = "") {
     return {Type::text, name, help, preset};
   }
+  // A further input, which the problem reads.
+  static Option file(const char* name, const char* help) { return {Type::file, name, help}; }
   // Takes the place of --size and --input.
   static Option input_text(const char* name, const char* help) { return {Type::input_text, name, help}; }
   // Like --output, for a problem with several results. Problem::write_own_output gets the file's name.
   static Option output(const char* name, const char* help) { return {Type::output, name, help}; }
 
+  // For a program of several problems: giving it leaves out the cases in which `option` has another value.
+  Option only_with(const char* option, const char* value) && {
+    condition[option] = value;
+    return *this;
+  }
+
   Type type;
   std::string name, help, preset{};
   long long least = 0, most = 0;
   std::vector<std::string> choices{};
+  Settings condition{};
 };
 
 // Doubles, because the question is asked of sizes whose bytes no integer holds.
@@ -101,8 +114,9 @@ struct Sweep {
 
 // For a simulation whose size ends in its steps. --steps sets them, and they are never scaled down.
 struct Steps {
-  size_t usual = 0;         // for a --size that leaves them out
-  std::string size_form{};  // of the other extents, for --help
+  size_t usual = 0;              // for a --size that leaves them out
+  std::string size_form{};       // of the other extents, for --help; with no steps, of them all
+  std::string called = "steps";  // which also names their option: a filter has --taps
 };
 
 struct Description {

@@ -16,6 +16,10 @@ struct Rung {
   std::function<void(Problem&, unsigned block)> launch;
   Kind kind = Kind::kernel;
   bool ends_on_host = false;  // its output is in the buffers' host twins, and the host's clock times it
+  Settings condition{};
+
+  // For a program of several problems: the rung is left out unless the option has that value.
+  void only_with(const char* option, const char* value) { condition[option] = value; }
 };
 
 // An exercise with its problem's type erased, which lets the harness be compiled once.
@@ -41,17 +45,17 @@ class Exercise {
 
   // `launch(problem, threads per block)` does all the work that the rung needs. All of it is timed.
   template <class Launch>
-  void rung(const char* name, Blocks blocks, Launch launch) {
+  Rung& rung(const char* name, Blocks blocks, Launch launch) {
     lesson_.rungs.push_back({name, blocks, [=](Problem& problem, unsigned block) {
                                launch(static_cast<ProblemType&>(problem), block);
                              }});
+    return lesson_.rungs.back();
   }
 
   // Like a rung, but the data starts and ends on the host, so `launch` also does the copies.
   template <class Launch>
   void round_trip(const char* name, Blocks blocks, Launch launch) {
-    rung(name, blocks, launch);
-    lesson_.rungs.back().ends_on_host = true;
+    rung(name, blocks, launch).ends_on_host = true;
   }
 
   // `solve(problem)` does the job in plain C++, for comparison. It ignores --block.

@@ -17,6 +17,9 @@ void write_file(const std::string& path, std::string_view content);
 // The file that write_file would replace. Links are followed, so that they survive.
 std::string destination_of(const std::string& path);
 
+// In lower case, with its dot.
+std::string extension_of(const std::string& path);
+
 // Says now what write_file would say after a long run.
 void require_writable(const std::string& path);
 

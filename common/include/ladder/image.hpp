@@ -25,6 +25,13 @@ struct Image {
   }
 };
 
+// Each word is a pixel, with red in its lowest byte.
+Image image_of_words(const std::vector<unsigned>& words, size_t width);
+
+Image first_channel_of(Image image);
+
+bool is_named_gif(const std::string& path);
+
 // PNG, JPEG, BMP or PNM, told apart by content. Throws UsageError.
 Image load_image(const std::string& path);
 

@@ -30,6 +30,13 @@ struct Id {
 
 using Facts = std::vector<std::pair<std::string, std::variant<long long, double, std::string, Id>>>;
 
+// A chart of the data itself, such as a sound before and after.
+struct Panel {
+  std::string x_label, y_label;
+  std::vector<double> x{};
+  std::vector<std::pair<std::string, std::vector<double>>> curves{};  // each has a name, and a y for every x
+};
+
 // What rungs are measured against. A library's output is checked like a kernel's; a ceiling has none.
 struct Baseline {
   static Baseline missing(const char* name, Kind kind, const char* reason) {
@@ -61,6 +68,7 @@ class Problem {
   virtual Mistake find_mistake(Kind kind) const = 0;
   virtual std::vector<Baseline> baselines() { return {}; }  // the harness adds the ceiling
   virtual std::string remarks() const { return ""; }        // lines to print under the table
+  virtual std::vector<Panel> panels() const { return {}; }
   virtual void write_output(const std::string& /*path*/) const {}
   virtual void write_own_output(const std::string& /*option*/, const std::string& /*path*/) const {}
 

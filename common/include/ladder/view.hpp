@@ -4,6 +4,7 @@
 #include <ladder/canvas.hpp>
 #include <ladder/color_maps.hpp>
 #include <ladder/problem.hpp>
+#include <ladder/sound.hpp>
 #include <memory>
 
 namespace ladder {
@@ -32,16 +33,22 @@ class View {
  public:
   virtual ~View() = default;
 
-  virtual void step(int count, const RunRung& run_rung) = 0;
-  virtual void draw(const Canvas& canvas) const = 0;
+  virtual void step(int /*count*/, const RunRung& /*run_rung*/) {}
+  virtual void draw(const Canvas& /*canvas*/) const {}
+  // Instead of draw, for a project whose rung makes the picture.
+  virtual void render(const Canvas& canvas, const RunRung& /*run_rung*/) { draw(canvas); }
   virtual void apply(const Stroke& /*stroke*/, const RunRung& /*run_rung*/) {}
 
   Camera camera{};
   ColorMap colors;
   int steps_per_frame = 1;
-  std::vector<const char*> tools;     // with none, dragging turns the camera
+  bool is_in_full_color = false;  // the canvas holds colours, with red in the lowest byte, and not inks
+  bool turns = true;              // with no tools, dragging turns the camera, or else pans
+  std::vector<const char*> tools;
   std::vector<Parameter> parameters;  // each gets a slider
-  std::vector<float> sound;           // the window plays what is put here, at 44,100 samples a second
+  std::vector<float> sound;           // the window plays what is put here
+  int sound_rate = sample_rate;
+  std::string caption;
 };
 
 std::unique_ptr<View> make_view(Problem& problem);

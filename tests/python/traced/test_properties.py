@@ -107,6 +107,18 @@ def test_lanes_meet_again_as_they_would_in_lock_step(explain, program, seed):
     assert max(expected.values())[0] > 20
 
 
+def test_a_lane_waits_however_long_another_takes(explain, program):
+    kernel = """__global__ void uneven(int* data) {
+      for (int round = 0; round < 4; ++round) {
+        int sum = 0;
+        for (int i = 0; i < (threadIdx.x == round ? 20000 : 1); ++i) sum += data[32];
+        data[threadIdx.x] = sum;
+      }
+    }"""
+    counts = explain(program(kernel, "uneven<<<1, 32>>>(data);")).kernels["uneven"]
+    assert (counts["global_load"]["requests"], counts["global_store"]["requests"]) == (80000, 4)
+
+
 class Step(NamedTuple):
     line: int
     kind: str

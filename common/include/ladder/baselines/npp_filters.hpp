@@ -1,9 +1,15 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <ladder/problem.hpp>
 
 namespace ladder {
+
+// RGB pictures whose rows begin `stride` pixels apart. A gray result's rows do too.
+struct Rows {
+  int width, height, stride;
+};
 
 #ifdef LADDER_WITH_NPP
 // nppiNot, which flips every byte.
@@ -12,8 +18,16 @@ Baseline npp_invert(const uint8_t* in, uint8_t* out, size_t row_bytes, size_t he
 Baseline npp_blur(const uint8_t* in, uint8_t* out, size_t width, size_t height, size_t pitch, int radius);
 Baseline npp_blur_advanced(const uint8_t* in, uint8_t* out, size_t width, size_t height, size_t pitch,
                            int radius);
+// The separable nppiFilterGaussAdvancedBorder, with weights that are on the device.
+Baseline npp_gauss(const uint8_t* in, uint8_t* out, Rows rows, const float* weights, int taps);
+// Three calls: to gray by those weights, to |gx| + |gy| in 16 bits, and to bytes.
+Baseline npp_sobel(const uint8_t* in, uint8_t* out, Rows rows, std::array<float, 3> weights);
+Baseline npp_sharpen(const uint8_t* in, uint8_t* out, Rows rows);
+// nppiAlphaCompC. The mix is the second picture's share, out of 255.
+Baseline npp_crossfade(const uint8_t* first, const uint8_t* second, uint8_t* out, Rows rows, int mix);
 #else
-constexpr auto npp_invert = without_library("npp"), npp_blur = npp_invert,
+constexpr auto npp_invert = without_library("npp"), npp_blur = npp_invert, npp_gauss = npp_invert,
+               npp_sobel = npp_invert, npp_sharpen = npp_invert, npp_crossfade = npp_invert,
                npp_blur_advanced = without_library("npp_advanced");
 #endif
 

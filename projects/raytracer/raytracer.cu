@@ -1,0 +1,111 @@
+// A path tracer: code that branches and recurses, on a machine that wants 32 threads to do the same.
+// A thread has a pixel, whose colour is the mean of many paths.
+#include <ladder/warp.hpp>
+
+#include "problem.hpp"
+#include "search.cuh"
+
+// The light that comes along a ray is what comes along the next, times the surface's colour.
+__device__ Vector3 light_along(const World& world, Ray ray, Dice& dice, int bounces_left) {
+  if (bounces_left == 0) return {};
+  const Hit hit = EverySphere::nearest(world, ray);
+  if (hit.sphere == no_sphere) return sky(world, ray);
+  const Vector3 color = bounce(world, hit, ray, dice);
+  return times(color, light_along(world, ray, dice, bounces_left - 1));
+}
+
+__global__ void trace_recursively(World world, Lens lens, Vector3* pixels) {
+  const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel >= lens.width * lens.height) return;
+  Vector3 sum;
+  for (int sample = 0; sample < lens.samples; ++sample) {
+    Dice dice(lens.seed, pixel, sample);
+    sum += light_along(world, first_ray(lens, pixel, dice), dice, most_bounces);
+  }
+  pixels[pixel] = 1.0f / lens.samples * sum;
+}
+
+// The colours can be multiplied on the way out instead of on the way back. Then nothing has to be remembered.
+struct Path {
+  __device__ Path(const Lens& lens, int pixel, int sample)
+      : dice(lens.seed, pixel, sample), ray(first_ray(lens, pixel, dice)) {}
+
+  // Goes as far as the next surface. Returns false once the path has ended, and its light is in `sum`.
+  template <class Search>
+  __device__ bool advance(const World& world, Vector3& sum) {
+    const Hit hit = Search::nearest(world, ray);
+    if (hit.sphere == no_sphere) {
+      sum += times(tint, sky(world, ray));
+      return false;
+    }
+    tint = times(tint, bounce(world, hit, ray, dice));
+    return ++bounces < most_bounces;
+  }
+
+  Dice dice;
+  Ray ray;
+  Vector3 tint{1, 1, 1};
+  int bounces = 0;
+};
+
+template <class Search>
+__global__ void trace_in_a_loop(World world, Lens lens, Vector3* pixels) {
+  const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  if (pixel >= lens.width * lens.height) return;
+  Vector3 sum;
+  for (int sample = 0; sample < lens.samples; ++sample) {
+    Path path(lens, pixel, sample);
+    while (path.advance<Search>(world, sum)) continue;  // the warp waits here for its longest path
+  }
+  pixels[pixel] = 1.0f / lens.samples * sum;
+}
+
+// One loop instead of two, so a lane whose path has ended begins its next at once.
+__global__ void trace_with_full_warps(World world, Lens lens, Vector3* pixels) {
+  // practice: Do what trace_in_a_loop<ThroughTree> does, in a single loop that advances a path once each time
+  //   round. Let __any_sync decide when it ends, which keeps the lanes together; so no thread may return
+  //   early.
+  // budget full_warps: requests 460
+  const int pixel = blockIdx.x * blockDim.x + threadIdx.x;
+  const int samples = pixel < lens.width * lens.height ? lens.samples : 0;
+  Vector3 sum;
+  Path path(lens, pixel, 0);
+  for (int sample = 0; __any_sync(ladder::all_lanes, sample < samples);) {
+    if (sample < samples && !path.advance<ThroughTree>(world, sum)) path = Path(lens, pixel, ++sample);
+  }
+  if (samples > 0) pixels[pixel] = 1.0f / samples * sum;
+  // end practice
+}
+
+using Kernel = void(World, Lens, Vector3*);
+
+auto launcher_of(Kernel* trace) {
+  return [trace](Render& render, unsigned block) {
+    const unsigned grid = ladder::blocks_for(render.lens.width * render.lens.height, block);
+    trace<<<grid, block>>>(render.world, render.lens, render.pixels);
+  };
+}
+
+// A thread's stack is 1 KiB unless the host asks for more, and the card sets that aside for every thread it
+// holds.
+void make_room_to_recurse() {
+  constexpr size_t frame_bytes = 256, needed = (most_bounces + 4) * frame_bytes;
+  size_t bytes = 0;
+  ladder::check(cudaDeviceGetLimit(&bytes, cudaLimitStackSize));
+  if (bytes >= needed || cudaDeviceSetLimit(cudaLimitStackSize, needed) == cudaSuccess) return;
+  cudaGetLastError();
+  throw ladder::Skip("its stacks do not fit in memory");
+}
+
+int main(int argc, char** argv) {
+  constexpr ladder::Blocks blocks = ladder::whole_warp_blocks.up_to(512).preferring(128);
+  ladder::Exercise<Render> exercise(argc, argv);
+  exercise.rung("recursive", blocks, [](Render& render, unsigned block) {
+    make_room_to_recurse();
+    launcher_of(trace_recursively)(render, block);
+  });
+  exercise.rung("iterative", blocks, launcher_of(trace_in_a_loop<EverySphere>));
+  exercise.rung("bvh", blocks, launcher_of(trace_in_a_loop<ThroughTree>));
+  exercise.rung("full_warps", blocks, launcher_of(trace_with_full_warps));
+  return exercise.run();
+}

@@ -1,0 +1,73 @@
+#include <ladder/series_file.hpp>
+#include <random>
+#include <support/catch.hpp>
+#include <support/scratch.hpp>
+
+namespace {
+
+std::vector<float> series_of(const std::string& text, std::optional<size_t> channel = std::nullopt) {
+  const Scratch scratch;
+  return ladder::load_series(scratch.write("s", text), channel).samples;
+}
+
+std::string refusal_of(const std::string& text, std::optional<size_t> channel = std::nullopt) {
+  try {
+    series_of(text, channel);
+  } catch (const std::exception& error) {
+    const std::string message = error.what();
+    return message.substr(message.find("/s: ") + 4);
+  }
+  return "none";
+}
+
+}  // namespace
+
+TEST_CASE("a series is a column, a row, or a chosen column of a table") {
+  const std::vector<float> series{1.5f, -2, 300};
+  for (const char* text : {"1.5\n-2\n3e2\n", "\xef\xbb\xbflevel\r\n+1.5\r\n\r\n\"-2\"\r\n300",
+                           "# a note\n1.5 -2 300\n", "1.5, -2, 300", "1,5;-2;300"})
+    CHECK(series_of(text) == series);
+  for (const char* text : {"time,level\n0,1.5\n1,-2\n2,300\n", "a,1.5\nb;7,-2\nc\t7,300",
+                           "mon;1,5\ntue;-2\nwed;300", "9:00\t1.5\n9:01\t-2\n9:02\t300"})
+    CHECK(series_of(text, 2) == series);
+}
+
+TEST_CASE("a series that could be misread is refused, with its line") {
+  CHECK(refusal_of("0 1\n1 2\n") == "line 1: 2 columns; --channel N picks one");
+  CHECK(refusal_of("1\n0,5\n").starts_with("line 2: 2 columns, since a comma"));
+  CHECK(refusal_of("0,1\n1\n", 2) == "line 2: nothing in column 2");
+  CHECK(refusal_of("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands separator"));
+  CHECK(refusal_of("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' would be plotted"));
+  CHECK(refusal_of("nan\n1\n") == "line 1: 'nan' is not a number");
+  CHECK(refusal_of("1O\n1\n") == "line 1: '1O' is not a number");
+  CHECK(refusal_of("1\n1e39\n") == "line 2: '1e39' is past the limit of 10^30");
+  CHECK(refusal_of("# only this\n") == "the file holds no numbers");
+  CHECK(refusal_of("\xff\xfe"
+                   "1") == "UTF-16 text; save it as UTF-8");
+}
+
+TEST_CASE("a sound gives its first channel, or the chosen one") {
+  const Scratch scratch;
+  ladder::save_wav(scratch.path("a.wav"), {{0.5f, 0.25f, -0.5f, 0}, 8000, 2});
+  const std::string file = content_of(scratch.path("a.wav"));
+  CHECK(series_of(file) == std::vector{0.5f, -0.5f});
+  CHECK(series_of(file, 2) == std::vector{0.25f, 0.0f});
+  CHECK(refusal_of(file, 3) == "there is no channel 3; the last is 2");
+}
+
+TEST_CASE("random tables give back their columns") {
+  std::mt19937 random(1);
+  for (int trial = 0; trial < 100; ++trial) {
+    const size_t columns = 1 + random() % 4, chosen = random() % columns;
+    const char *separator = std::array{" ", "\t", ",", ", ", ";"}[random() % 5],
+               *ending = std::array{"\n", "\r\n", "\r"}[random() % 3];
+    std::string text;
+    std::vector<float> expected;
+    for (size_t cell = 0; cell < 5 * columns; ++cell) {
+      const float value = static_cast<float>(random() % 20001) / 8 - 1250;
+      text += std::to_string(value) + (cell % columns + 1 == columns ? ending : separator);
+      if (cell % columns == chosen) expected.push_back(value);
+    }
+    CHECK(series_of(text, chosen + 1) == expected);
+  }
+}
