@@ -36,8 +36,11 @@ def ladder_table(ladder: Ladder) -> str:
     libraries = [rung.name for rung in ladder.baselines if rung.kind == "library"]
     unit = ladder.source.score.unit
     is_arithmetic = any(rung.kind == "ceiling" and rung.work["flops"] for rung in ladder.case.rungs)
-    ceiling = "Of the FMA peak" if is_arithmetic else "Of a copy"
-    against = {"ceiling": ceiling, **({"library": f"Of {' or '.join(libraries)}"} if libraries else {})}
+    against = {}
+    if any(rung.kind == "ceiling" for rung in ladder.case.rungs):
+        against["ceiling"] = "Of the FMA peak" if is_arithmetic else "Of a copy"
+    if libraries:
+        against["library"] = f"Of {' or '.join(libraries)}"
 
     def row(step: Step) -> list[str]:
         rung, name = step.rung, step.label

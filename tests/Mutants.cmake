@@ -48,7 +48,7 @@ ladder_mutant(pushes fluid "cell.at(-dx_of(d), -dy_of(d))" 2 "cell.at(dx_of(d), 
 ladder_mutant(stopped_clock drum "*steps_done += steps" 1 "*steps_done = steps" "samples.[0-9]*.: expected")
 ladder_mutant(wrong_weight filters "0.00317" 1 "0.00417" "out.[0-9]*.: expected")
 ladder_mutant(loses_last_tap audio_filter "i < fir.tap_count" 1 "i < fir.tap_count - 1" "out.0.: expected")
-ladder_mutant(loses_column_end waveform "column.end - 1 - threadIdx.x" 1 "column.begin" "highs.[0-9]*.: expected")
+ladder_mutant(loses_column_end waveform "column.end - 1 - threadIdx.x" 1 "column.begin" "of ranges.[0-9]*.: expected")
 ladder_mutant(gives_up_early raytracer "++bounces < most_bounces" 1 "++bounces < 8" "the mean error is")
 ladder_mutant(misses_a_row shader "lane / patch_width" 1 "lane / patch_width % 3" "never written")
 ladder_mutant(min_of_bits matrix_stats "value < guess" 1 "__float_as_int(value) < __float_as_int(guess)" "min_b.0.: expected")

@@ -10,8 +10,7 @@ namespace {
 
 constexpr unsigned block = 256;
 
-// A piece gives `hop` right samples, and begins that far after the last. The rest wrap round, and are
-// dropped.
+// A piece gives `hop` right samples, and begins that far after the last. The rest wrap round.
 struct Pieces {
   explicit Pieces(const Fir& fir)
       : length(std::clamp<int>(std::bit_ceil(8u * fir.tap_count), 1024, 16384)),

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <ladder/errors.hpp>
-#include <ladder/files.hpp>
 #include <ladder/film.hpp>
 #include <ladder/image.hpp>
 
@@ -14,14 +13,6 @@ namespace {
 constexpr Sheet moving{400, 400, 1, 16}, still{1600, 1600, 2, 256};
 
 constexpr long long usual_frames = 80;
-
-// Or a flock.mp4 would be a PNG.
-void require_known_format(const std::string& path) {
-  for (const char* known : {"", ".gif", ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".pgm", ".pnm"}) {
-    if (extension_of(path) == known) return;
-  }
-  throw UsageError(path + ": name it .gif for an animation, or .png for the last frame");
-}
 
 // It has as many pixels as the square.
 Sheet reshaped(Sheet square, float aspect) {
@@ -53,7 +44,7 @@ Option Film::frames_option() {
 bool Film::is_animation(const std::string& path) { return is_named_gif(path); }
 
 Film::Film(const Case& chosen, const ColorMap& colors, const Camera& camera) {
-  require_known_format(chosen.output_file);
+  require_picture_name(chosen.output_file, true);
   const bool moves = is_animation(chosen.output_file);
   if (!moves && chosen.integer("--frames") != usual_frames)
     throw UsageError("--frames needs an --output FILE.gif");

@@ -77,6 +77,14 @@ Image first_channel_of(Image image) {
 
 bool is_named_gif(const std::string& path) { return extension_of(path) == ".gif"; }
 
+void require_picture_name(const std::string& path, bool may_be_gif) {
+  for (const char* known : {"", ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".pgm", ".pnm"}) {
+    if (extension_of(path) == known) return;
+  }
+  if (!may_be_gif) throw UsageError(path + ": this is a still picture; name it .png");
+  if (!is_named_gif(path)) throw UsageError(path + ": name it .gif for an animation, or .png for one frame");
+}
+
 Image load_image(const std::string& path) {
   const std::string bytes = read_file(path, most_file_bytes);
   return naming_file(path, [&] { return decode(bytes); });

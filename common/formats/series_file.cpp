@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <ladder/files.hpp>
 #include <ladder/series_file.hpp>
@@ -29,10 +30,13 @@ float parse_sample(std::string_view cell, char separator) {
   return static_cast<float>(*value);
 }
 
-// A cell such as 1O or nan is a slip or a gap, and not a name.
+// A cell such as 1O, $5 or N/A is a slip or a gap, and not a name.
 bool is_name(std::string_view cell) {
-  return !cell.empty() && !is_digit(cell[0]) && !has("+-.#\xe2", cell.substr(0, 1)) && !parse_real(cell) &&
-         cell != "NA";
+  const auto first = static_cast<unsigned char>(cell.empty() ? ' ' : cell[0]);
+  const bool is_symbol = first == 0xe2 || first == 0xc2;  // in UTF-8: a minus sign, or a currency's
+  if (!(std::isalpha(first) || first == '_' || (first > 127 && !is_symbol)) || parse_real(cell)) return false;
+  constexpr std::string_view gaps[] = {"na", "n/a", "null", "none"};
+  return std::ranges::count(gaps, lower_case(cell)) == 0;
 }
 
 bool is_summary(std::string_view label) {
@@ -47,12 +51,13 @@ class Table {
   std::vector<float> read() {
     try {
       if (!next_row()) throw UsageError("the file holds no numbers");
-      if (is_name(row_[channel_.value_or(row_.size()) - 1]) && !next_row())
-        throw UsageError("the file holds words, and no numbers");
+      const bool has_header = is_name(row_[channel_.value_or(row_.size()) - 1]);
+      if (has_header && !next_row()) throw UsageError("the file holds words, and no numbers");
       std::string_view after = rest_;
-      return !channel_ && take_content_line(after).empty() ? along_row() : down_column();
+      return !has_header && !channel_ && take_content_line(after).empty() ? along_row() : down_column();
     } catch (const BadLine& bad) {
-      const bool may_be_title = samples_.empty() && is_name(row_[0]);
+      const bool may_be_title = samples_.empty() && is_name(row_[0]) && is_name(row_[row_.size() - 1]) &&
+                                (line_number_ > 1 || row_.size() == 1);
       throw UsageError(
           fmt::format("line {}: {}{}", line_number_, bad.what(),
                       may_be_title ? "; only one line of names may stand above the numbers" : ""));
@@ -65,6 +70,8 @@ class Table {
       ++line_number_;
       const std::string_view line = take_line(rest_);
       if (separator_ == ' ' || row_.size() < 2) separator_ = separator_in(line);  // a table keeps its own
+      // Between tabs a cell may be empty, or hold spaces.
+      if (separator_ == ' ' && has(channel_ > 1u ? line : trim(line), "\t")) separator_ = '\t';
       row_.split(line, separator_, most_sound_samples + 1);
       if (row_.size() > 0) return true;
     }
@@ -82,15 +89,21 @@ class Table {
     return std::move(samples_);
   }
 
+  void require_channel() const {
+    if (channel_ ? row_.size() >= *channel_ : row_.size() == 1) return;
+    const std::string columns = fmt::format("{} column{}", row_.size(), row_.size() == 1 ? "" : "s");
+    if (channel_) {
+      const char* comment = row_.comment().empty() ? "" : " before a comment";
+      throw BadLine(row_.line(), fmt::format("no column {}; it has {}{}", *channel_, columns, comment));
+    }
+    const bool may_be_decimal = separator_ == ',' && parse_real(row_.line());
+    throw BadLine(row_.line(), columns + (may_be_decimal ? ", since a comma is no decimal point" : "") +
+                                   "; --channel N picks one");
+  }
+
   std::vector<float> down_column() {
     do {
-      if (channel_ && row_.size() < *channel_)
-        throw BadLine(row_.line(), fmt::format("nothing in column {}", *channel_));
-      if (!channel_ && row_.size() > 1) {
-        throw BadLine(row_.line(),
-                      fmt::format("{} columns{}; --channel N picks one", row_.size(),
-                                  separator_ == ',' ? ", since a comma is no decimal point" : ""));
-      }
+      require_channel();
       if (is_summary(row_[0])) throw bad_cell(row_[0], "would be plotted as a sample; remove that row");
       add(channel_.value_or(1) - 1);
     } while (next_row());

@@ -54,7 +54,7 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
   std::vector<Baseline> baselines = problem_->baselines();
   if (options_.check) {
     std::erase_if(baselines, [](const Baseline& baseline) { return baseline.kind == Kind::ceiling; });
-  } else {
+  } else if (lesson_.description.has_ceiling) {
     const bool is_arithmetic = lesson_.description.is_arithmetic || lesson_.description.score.of == "flops";
     baselines.push_back(is_arithmetic ? fma_ceiling() : copy_ceiling(problem_->work().bytes));
   }

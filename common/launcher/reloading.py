@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from . import atomic, build, course
 from .course import Exercise
 from .errors import UsageError
 
-_POLL_SECONDS = 0.25
+_POLL_SECONDS, _SETTLING_SECONDS = 0.25, 0.05
 _MOST_NOTICE_LINES = 24
 
 
@@ -29,10 +30,10 @@ def run_window(command: Sequence[str | Path], exercise: Exercise, programs: buil
         with subprocess.Popen(command, env={**os.environ, "LADDER_NEWS": str(news)}) as window:
             modules = (Path(scratch, f"{number}.so") for number in itertools.count())  # dlopen goes by name
             while not _has_ended(window):
-                saved = _contents(exercise, "*.cu", "*.cuh")
-                if saved == kernels or not all(saved.values()):  # an editor may empty a file before it writes
+                if _contents(exercise, "*.cu", "*.cuh") == kernels:
                     continue
-                kernels = saved
+                time.sleep(_SETTLING_SECONDS)  # it may empty a file before it writes
+                kernels = _contents(exercise, "*.cu", "*.cuh")
                 if _contents(exercise, "*.hpp") != headers:
                     atomic.replace(news, b"\nA .hpp file has changed. Close the window, and open it again.")
                     continue
@@ -50,7 +51,7 @@ def _has_ended(window: subprocess.Popen[bytes]) -> bool:
 def _contents(exercise: Exercise, *patterns: str) -> dict[Path, bytes]:
     contents = {}
     for path in (path for pattern in patterns for path in exercise.folder.glob(f"[a-z]{pattern}")):
-        with contextlib.suppress(OSError):  # or save by renaming
+        with contextlib.suppress(OSError):  # an editor may save by renaming
             contents[path] = path.read_bytes()
     return contents
 

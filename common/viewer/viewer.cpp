@@ -33,9 +33,8 @@ class Viewer {
   }
 
  private:
-  bool is_pressed(SDL_Scancode key) {
-    const bool is_down = SDL_GetKeyboardState(nullptr)[key] && !ImGui::GetIO().WantTextInput;
-    return !std::exchange(was_down_[key], is_down) && is_down;
+  bool is_pressed(SDL_Scancode key) const {
+    return window_.was_pressed(key) && !ImGui::GetIO().WantTextInput;
   }
 
   void show_panel() {
@@ -149,7 +148,6 @@ class Viewer {
   Window window_;
   Reloader reloader_;
   Session::Place pointer_{};
-  std::map<SDL_Scancode, bool> was_down_;
   bool is_paused_ = false, is_mute_ = false;
 };
 

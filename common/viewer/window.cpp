@@ -56,10 +56,11 @@ bool Window::begin_frame() {
   if (spent < least_frame_milliseconds) SDL_Delay(least_frame_milliseconds - spent);
   frame_began_ = SDL_GetTicks();
 
+  pressed_.clear();
   for (SDL_Event event; SDL_PollEvent(&event);) {
     if (event.type == SDL_QUIT) return false;
     ImGui_ImplSDL2_ProcessEvent(&event);
-    if (event.type == SDL_KEYDOWN) break;  // in a slow frame, its release would hide it
+    if (event.type == SDL_KEYDOWN && !event.key.repeat) pressed_.insert(event.key.keysym.scancode);
   }
   ImGui_ImplOpenGL2_NewFrame();
   ImGui_ImplSDL2_NewFrame();

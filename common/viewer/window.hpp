@@ -5,6 +5,7 @@
 #include <imgui.h>
 
 #include <ladder/color_maps.hpp>
+#include <set>
 #include <string>
 
 namespace ladder {
@@ -19,6 +20,7 @@ class Window {
 
   bool begin_frame();  // false once the user has closed it
   void end_frame();
+  bool was_pressed(SDL_Scancode key) const { return pressed_.contains(key); }  // since the last frame
 
   ImTextureID texture_of(const std::vector<Color>& pixels, int width, int height);
 
@@ -31,6 +33,7 @@ class Window {
   SDL_AudioDeviceID speaker_ = 0;
   unsigned texture_ = 0;
   Uint32 frame_began_ = 0;
+  std::set<SDL_Scancode> pressed_;
 };
 
 }  // namespace ladder

@@ -1,5 +1,4 @@
-// A filter for sound: each sample becomes the sum of those round it, times the taps. A grid's y is the
-// channel.
+// A filter for sound: each sample becomes the sum of those round it, times the taps. blockIdx.y is a channel.
 #include "problem.hpp"
 
 // Before the first sample and after the last there is silence.

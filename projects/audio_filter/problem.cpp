@@ -87,7 +87,7 @@ Description SoundFilter::describe() {
       .name = "audio_filter",
       .title = "A filter for sound",
       .standard = {{{two_to_the(26), usual_taps}}},
-      .most_on_cpu = two_to_the(28),
+      .most_on_cpu = two_to_the(30),
       .awkward = {{{1, 1}},
                   {{1, 3}},
                   {{2, 255}},
@@ -111,6 +111,7 @@ Description SoundFilter::describe() {
           [](const Case& c) {
             return Footprint{7 * sizeof(float), 4 * sizeof(float)}.times(c.size.extents[0]);
           },
+      .forecasts = false,  // the trial would not have the file's rate
       .explained = {5120, usual_taps},
       .sweep = sweep_of_taps(),
       .steps = {usual_taps, "SAMPLES", "taps"},

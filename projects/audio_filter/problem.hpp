@@ -1,5 +1,4 @@
-// A filter of finite impulse response, an FIR, on each channel of a sound. It is centred, so it delays
-// nothing.
+// A filter of finite impulse response on each channel of a sound. It is centred, so it delays nothing.
 #pragma once
 
 #include <ladder/baselines/cufft_fir.hpp>

@@ -37,8 +37,8 @@ void make_drum(Instrument& drum, const Case& chosen) {
   const double highest = std::floor(most_courant / courant_for_1_hz);
   drum.pitch = chosen.has("--pitch") ? chosen.real("--pitch", 10, HUGE_VAL) : std::min(147.0, highest);
   if (drum.pitch > highest) {
-    throw UsageError("--pitch " + chosen.text("--pitch") +
-                     ": unstable; on this grid the Courant limit allows " +
+    throw UsageError("--pitch " + chosen.text("--pitch") + ": unstable; at size " +
+                     Size{size_t(drum.width), size_t(drum.height)}.text() + " the Courant limit allows " +
                      std::to_string(static_cast<int>(highest)) + " Hz, and a smaller --size allows more");
   }
   const double courant = drum.pitch * courant_for_1_hz;

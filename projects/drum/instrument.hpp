@@ -1,5 +1,4 @@
-// A drum's skin and the air in a pipe obey one wave equation. They differ in their edges, and in what drives
-// them.
+// A drum's skin and the air in a pipe obey one wave equation. They differ in their edges and their drive.
 #pragma once
 
 #include <cstdint>

@@ -86,7 +86,7 @@ Facts Drum::answer() const {
 double Drum::tolerance() const { return 0x1p-20 * std::sqrt(steps + 16.0); }
 
 Mistake Drum::find_mistake(Kind kind) const {
-  if (Mistake mistake = Simulation::find_mistake(kind)) return mistake;
+  if (Mistake mistake = SimulationOf::find_mistake(kind)) return mistake;
   return compare("samples", samples, steps, [&](size_t i) { return expected_samples_[i]; },
                  {allowed_error()});
 }
@@ -112,9 +112,11 @@ void Drum::solve(Patch& patch) const {
 }
 
 void Drum::advance(int count, const RunRung& run_rung) {
-  for (int left = count; left > 0; left -= most_samples) {
-    Simulation::advance(std::min(left, most_samples), run_rung);
-    const std::vector<float> heard = download(samples, listens ? std::min(left, most_samples) : 0);
+  // On the CPU back end the persistent kernel is one block, and a block that takes seconds counts as endless.
+  const int at_once = on_gpu ? most_samples : std::min<int>(most_samples, two_to_the(22) / cells());
+  for (int left = count; left > 0; left -= at_once) {
+    Simulation::advance(std::min(left, at_once), run_rung);
+    const std::vector<float> heard = download(samples, listens ? std::min(left, at_once) : 0);
     sound.insert(sound.end(), heard.begin(), heard.end());
   }
 }

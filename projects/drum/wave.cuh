@@ -3,8 +3,7 @@
 
 #include "problem.hpp"
 
-// The more the mouth's pressure exceeds the pipe's, the faster the air comes in, but the further the reed
-// shuts.
+// The more the mouth's pressure exceeds the pipe's, the faster the air, but the further the reed shuts.
 __device__ inline float flow_through_reed(Medium medium, float pressure) {
   const float drop = medium.breath - pressure;
   return medium.reed_flow * fmaxf(1 - drop, 0) * drop / sqrtf(fabsf(drop) + smooth_drop);

@@ -22,6 +22,7 @@ Footprint footprint_of(const Case& c) {
 // An option that would change nothing is more likely a slip than a wish.
 const Case& consistent(const Case& chosen) {
   const std::string& filter = chosen.text("--filter");
+  require_picture_name(chosen.output_file, true);
   const bool moves = is_named_gif(chosen.output_file);
   if (moves && filter != "crossfade")
     throw UsageError(chosen.output_file + ": a GIF is for --filter crossfade");
@@ -80,6 +81,7 @@ Description Filter::describe() {
       .output_help = "The result: PNG, or by its ending JPEG, BMP or PNM; or, named .gif, a whole crossfade",
       .naming = {name_of, {"--filter", "--frames"}},
       .footprint_of = footprint_of,
+      .forecasts = false,  // the trial would be a blur, whatever the filter
       .explained = {32, 144},
       .case_for_output = [](const std::string&) {
         return Case{{360, 640}};

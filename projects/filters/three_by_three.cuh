@@ -1,5 +1,4 @@
-// Filters that look at a pixel and the eight round it. A pixel travels as a word, with red in its lowest
-// byte.
+// Filters of a pixel and the eight round it. A pixel travels as a word, with red in its lowest byte.
 #pragma once
 
 #include "edges.cuh"

@@ -1,5 +1,4 @@
-// Where a path begins, and what happens to it at a surface. It runs backwards, from the eye towards the
-// light.
+// Where a path begins, and what happens to it at a surface. It runs backwards, from the eye to the light.
 #pragma once
 
 #include "world.hpp"
@@ -22,8 +21,7 @@ __device__ inline Vector3 round_circle(float radius, Dice& dice) {
   return {radius * __cosf(angle), radius * __sinf(angle)};
 }
 
-// Bands of equal height on a sphere have equal area. So it needs no loop of tries, which would split the
-// warp.
+// Bands of equal height on a sphere have equal area. So it needs no loop of tries, which would split warps.
 __device__ inline Vector3 any_direction(Dice& dice) {
   const float z = 1 - 2 * dice.roll();
   return round_circle(sqrtf(1 - z * z), dice) + Vector3{0, 0, z};

@@ -17,8 +17,7 @@ Lens lens_for(const Case& chosen) {
   const std::vector<size_t>& extents = chosen.size.extents;
   if (std::max(extents[0], extents[1]) > two_to_the(14) || extents[2] > two_to_the(14))
     throw UsageError("size " + chosen.size.text() + ": the limit is 2^14 pixels each way, and 2^14 samples");
-  if (is_named_gif(chosen.output_file))
-    throw UsageError(chosen.output_file + ": the scene is a still; name it .png");
+  require_picture_name(chosen.output_file, false);
   return make_lens(static_cast<int>(extents[0]), static_cast<int>(extents[1]), static_cast<int>(extents[2]),
                    chosen.seed);
 }
@@ -47,6 +46,7 @@ Description Render::describe() {
             return Footprint{sizeof(Vector3), 2 * sizeof(Vector3)}.times(c.size.extents[0] *
                                                                          c.size.extents[1]);
           },
+      .forecasts = !on_gpu,  // a trial has too few pixels to fill a card
       .explained = {16, 4, 12},
       .sweep = {.sizes = {{{240, 135, usual_samples}},
                           {{480, 270, usual_samples}},
@@ -58,7 +58,8 @@ Description Render::describe() {
       .case_for_output =
           [](const std::string&) {
             return Case{on_gpu ? Size{1920, 1080, 256} : Size{384, 216, 12}};
-          }};
+          },
+      .has_ceiling = false};
 }
 
 Render::Render(const Case& chosen) : lens(lens_for(chosen)) {

@@ -86,8 +86,7 @@ auto launcher_of(Kernel* trace) {
   };
 }
 
-// A thread's stack is 1 KiB unless the host asks for more, and the card sets that aside for every thread it
-// holds.
+// A thread's stack is 1 KiB unless the host asks for more. The card reserves it for every thread it holds.
 void make_room_to_recurse() {
   constexpr size_t frame_bytes = 256, needed = (most_bounces + 4) * frame_bytes;
   size_t bytes = 0;

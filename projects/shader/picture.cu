@@ -1,5 +1,4 @@
-// The picture that the rungs are held to. A shader is its own definition, so this only calls it in the
-// plainest way.
+// The picture that the rungs are held to. A shader is its own definition, so this only calls it plainly.
 #include "shaders.cuh"
 
 namespace {

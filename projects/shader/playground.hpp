@@ -19,6 +19,14 @@ __host__ __device__ inline float clamp(float x, float least, float most) {
   return fminf(fmaxf(x, least), most);
 }
 
+// Rises gently from 0 to 1, as x goes from one edge to the other.
+__host__ __device__ inline float smoothstep(float from, float to, float x) {
+  const float share = clamp((x - from) / (to - from), 0, 1);
+  return share * share * (3 - 2 * share);
+}
+
+__host__ __device__ inline Vector3 operator*(Vector3 a, float k) { return k * a; }
+
 template <class T>
 __host__ __device__ T mix(T from, T to, float share) {
   return from + share * (to - from);

@@ -23,6 +23,7 @@ std::pair<int, int> size_of(const Case& chosen, const Image& photo) {
 }
 
 int frames_of(const Case& chosen) {
+  require_picture_name(chosen.output_file, true);
   const auto frames = static_cast<int>(chosen.integer("--frames"));
   if (is_named_gif(chosen.output_file)) return frames;
   if (frames != usual_frames) throw UsageError("--frames needs an --output FILE.gif");
@@ -63,7 +64,8 @@ Description Shading::describe() {
           [](const std::string& path) {
             return Case{is_named_gif(path) ? Size{400, 224} : Size{1280, 720}};
           },
-      .input_takes_size = true};
+      .input_takes_size = true,
+      .has_ceiling = false};
 }
 
 Shading::Shading(const Case& chosen)

@@ -13,8 +13,7 @@ __global__ void shade_strips(Frame frame) {
 
 constexpr int patch_width = 8, patch_height = 4;
 
-// A warp takes as long as its slowest pixel, and near pixels are alike. So it gets as compact a patch as it
-// can.
+// A warp takes as long as its slowest pixel, and near pixels are alike. So it gets a compact patch.
 template <Shader shader>
 __global__ void shade_patches(Frame frame, ladder::Tiles tiles) {
   // practice: The block has blockDim.x threads in a line, and its tile is patch_height rows of patches side

@@ -3,6 +3,13 @@
 
 #include "problem.hpp"
 
+// A shader must return a colour on every path.
+#ifdef __NVCC__
+#pragma nv_diag_error 940
+#else
+#pragma GCC diagnostic error "-Wreturn-type"
+#endif
+
 namespace {
 
 namespace scene {
@@ -34,6 +41,7 @@ void with_shader(Shader shader, Launch launch) {
   if (shader == Shader::scene) launch(std::integral_constant<Shader, Shader::scene>());
   if (shader == Shader::ripples) launch(std::integral_constant<Shader, Shader::ripples>());
   if (shader == Shader::mine) launch(std::integral_constant<Shader, Shader::mine>());
+  ladder::check(cudaGetLastError());  // a reloaded module has a CUDA runtime of its own, unseen by the viewer
 }
 
 }  // namespace

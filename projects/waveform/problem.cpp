@@ -12,8 +12,7 @@ namespace {
 constexpr int picture_height = 480;
 
 Sound series_of(const Case& chosen) {
-  if (is_named_gif(chosen.output_file))
-    throw UsageError(chosen.output_file + ": a plot is a still; name it .png");
+  require_picture_name(chosen.output_file, false);
   const auto channel =
       chosen.has("--channel") ? std::optional<size_t>(chosen.integer("--channel")) : std::nullopt;
   if (!chosen.is_generated()) return load_series(chosen.input_file, channel);
@@ -131,9 +130,16 @@ Facts Waveform::answer() const {
 
 // Only a crossing of an edge is rounded, and so is its place: by 2^-24 of a sample at the very end.
 Mistake Waveform::find_mistake(Kind) const {
-  const auto expected_at = [&](size_t i) { return i % 2 ? expected_[i / 2].high : expected_[i / 2].low; };
-  return compare("lows and highs", &plot.ranges->low, 2 * expected_.size(), expected_at,
-                 {0x1p-20 * peak_ + 0x1p-126});
+  const std::vector<Range> got = download(plot.ranges, plot.columns);
+  const Tolerance tolerance{0x1p-20 * peak_ + 0x1p-126};
+  for (size_t column = 0; column < got.size(); ++column) {
+    for (const auto& [name, end] : {std::pair("low", &Range::low), {"high", &Range::high}}) {
+      const double expected = expected_[column].*end, found = got[column].*end;
+      if (!tolerance.allows(expected, found))
+        return describe_difference(std::string("the ") + name + " of ranges", column, expected, found);
+    }
+  }
+  return std::nullopt;
 }
 
 void Waveform::write_output(const std::string& path) const {

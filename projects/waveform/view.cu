@@ -1,5 +1,4 @@
-// The plot in a window. Every frame is worked out afresh from the samples, so it can show any stretch of
-// them.
+// The plot in a window. Every frame is worked out afresh from the samples, so it can show any stretch.
 #include <algorithm>
 #include <ladder/signal.hpp>
 #include <ladder/sound.hpp>

@@ -62,6 +62,14 @@ TEST_CASE("the spectrum shows a tone at its pitch and level, before and after") 
   CHECK(after[peak] < -60);
 }
 
+TEST_CASE("a long sound's own rate decides what may pass") {
+  const Scratch scratch;
+  ladder::save_wav(scratch.path("a.wav"), {std::vector(1100000, 0.5f), 96000});
+  const double rms = answer_of("audio_filter", {"--input", scratch.path("a.wav"), "--lowpass", "30000",
+                                                "--taps", "1023", "--rung", "register_blocked"})["rms"];
+  CHECK(std::abs(rms - 0.5) < 1e-4);
+}
+
 TEST_CASE("sounds of any length, with any number of taps") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 12; ++trial) {

@@ -74,6 +74,13 @@ TEST_CASE("a crossfade's GIF goes there and back, and a wide one is shrunk") {
   CHECK(greens == Bytes{20, 120, 220, 120});
 }
 
+TEST_CASE("photos of more than a million pixels can be crossfaded") {
+  const Scratch scratch;
+  const std::string photo = scratch.write("a", "P5 4096 2304 255 " + std::string(size_t{4096} * 2304, 'd'));
+  CHECK(answer_of("filters", {"--filter", "crossfade", "--input", photo, "--second", photo, "--rung",
+                              "fade_words"})["mean_red"] == 100);
+}
+
 TEST_CASE("filters on pictures of any shape") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 16; ++trial) {

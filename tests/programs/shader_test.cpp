@@ -62,5 +62,6 @@ TEST_CASE("what cannot be shaded is refused") {
   check_refused("shader", {"--input", scratch.write("a", "hello")}, "a: not a PNG");
   check_refused("shader", {"--size", "2^14+1x1"}, "2^14 pixels each way");
   check_refused("shader", {"--size", "1x2x3"}, "expected WIDTHxHEIGHT");
+  check_refused("shader", {"--output", scratch.path("a.mp4")}, "name it .gif");
   check_refused("shader", {"--frames", "3"}, "needs an --output FILE.gif");
 }

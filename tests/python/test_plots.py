@@ -61,6 +61,12 @@ def test_only_the_cards_own_copy_is_the_ceiling(write_results):
     assert ladders.of_exercise(run, [run])[0].steps[0].share_of("ceiling") is None
 
 
+def test_a_problem_with_no_ceiling_has_no_column_for_one(write_results, tmp_path):
+    write_results("raytracer", {"bvh": 2.0})
+    document = "<!-- results: card/raytracer -->\n<!-- end results -->"
+    assert "| Rung | Block |     Time | GB/s |\n" in tables.refreshed(document, tmp_path / "results")
+
+
 def test_plot_redraws_everything_and_names_what_is_stale(ladder, write_results, tmp_path):
     write_results("day08_reduce_atomic", {"atomic": 100, "copy": 1})
     write_results("day09_reduce_interleaved", {"interleaved": 2, "copy": 1})

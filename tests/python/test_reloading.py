@@ -38,6 +38,7 @@ class Compiler:
 
 def test_each_save_brings_a_module_or_the_compilers_message(tmp_path, capfd):
     (tmp_path / "mine.cuh").write_text("first")
+    (tmp_path / "empty.cuh").touch()
     saves = ["mine.cuh=second", "mine.cuh=slip", "mine.cuh=third", "problem.hpp=new mine.cuh=fourth"]
     window = [sys.executable, "-c", WINDOW, tmp_path, *saves]
     assert reloading.run_window(window, Exercise(tmp_path, "projects", ()), Compiler(tmp_path)) == 7

@@ -94,7 +94,7 @@ def screen(tmp_path):
         made = Screen(f":{server.stdout.readline().strip()}", tmp_path)
         try:
             yield made
-            made.send("key", "--delay", 400, "Escape")
+            made.send("key", "Escape")
             assert made.viewer.wait(20) == 0
         finally:
             if made.viewer:
@@ -135,7 +135,7 @@ def test_a_struck_drum_is_heard(screen, tmp_path):
 def test_the_flock_is_paused_by_a_key_and_turned(screen):
     screen.open("boids", "--size", "500")
     screen.send("mousemove", *MIDDLE)
-    screen.send("key", "--delay", 400, "space")
+    screen.send("key", "space")
     screen.change_by(lambda: screen.drag(MIDDLE, (800, 400)))
 
 
@@ -161,7 +161,7 @@ def test_a_shader_is_reloaded_and_outlives_an_error(screen, tmp_path):
     )
     screen.wait_for_window()
     screen.send("mousemove", *MIDDLE)
-    screen.send("key", "--delay", 1000, "space")
+    screen.send("key", "space")
     before = screen.at_rest()
     with_error = screen.change_by(lambda: news.write_text("\nmine.cuh:1: error"))
     assert np.array_equal(with_error[40:], before[40:])

@@ -32,6 +32,9 @@ Image first_channel_of(Image image);
 
 bool is_named_gif(const std::string& path);
 
+// Throws UsageError, or a film.mp4 would be a PNG.
+void require_picture_name(const std::string& path, bool may_be_gif);
+
 // PNG, JPEG, BMP or PNM, told apart by content. Throws UsageError.
 Image load_image(const std::string& path);
 

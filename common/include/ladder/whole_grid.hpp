@@ -1,5 +1,4 @@
-// What day 17 teaches, for the projects that only use it: a barrier across all the blocks of a cooperative
-// launch.
+// What day 17 teaches, for the projects that only use it: a barrier across a whole cooperative launch.
 #pragma once
 
 #include <ladder/device.hpp>
