@@ -12,10 +12,10 @@ class DrumView : public ladder::GridView<Drum> {
     Medium& medium = simulation.body.medium;
     steps_per_frame = 2;
     tools = {"strike"};
-    parameters = {medium.reed_flow > 0 ? ladder::Parameter{"breath", &medium.breath, 0, 0.9f}
-                                       : ladder::Parameter{"tension", &medium.courant_squared, 0.01f,
-                                                           most_courant * most_courant},
-                  {"viscosity", &medium.viscosity, 0.01f, 0.1f}};
+    // Named, because nvcc 13 crashes on a choice between two temporaries in this list.
+    const ladder::Parameter breath{"breath", &medium.breath, 0, 0.9f};
+    const ladder::Parameter tension{"tension", &medium.courant_squared, 0.01f, most_courant * most_courant};
+    parameters = {medium.reed_flow > 0 ? breath : tension, {"viscosity", &medium.viscosity, 0.01f, 0.1f}};
   }
 
   void apply(const ladder::Stroke& stroke, const ladder::RunRung& run_rung) override {
