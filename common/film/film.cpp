@@ -12,7 +12,7 @@ namespace {
 // averaged down, which smooths its lines.
 constexpr Sheet moving{400, 400, 1, 16}, still{1600, 1600, 2, 256};
 
-constexpr long long usual_frames = 80;
+constexpr int usual_frames = 80;
 
 // It has as many pixels as the square.
 Sheet reshaped(Sheet square, float aspect) {
@@ -37,6 +37,14 @@ Image averaged_down(const Animation& shot) {
 
 }  // namespace
 
+int gif_frames(const Case& chosen, int usual) {
+  require_picture_name(chosen.output_file, true);
+  const auto frames = static_cast<int>(chosen.integer("--frames"));
+  if (is_named_gif(chosen.output_file)) return frames;
+  if (frames != usual) throw UsageError("--frames needs an --output FILE.gif");
+  return 0;
+}
+
 Option Film::frames_option() {
   return Option::integer("--frames", "The most frames that a GIF gets", usual_frames, 1, 2000);
 }
@@ -44,13 +52,10 @@ Option Film::frames_option() {
 bool Film::is_animation(const std::string& path) { return is_named_gif(path); }
 
 Film::Film(const Case& chosen, const ColorMap& colors, const Camera& camera) {
-  require_picture_name(chosen.output_file, true);
-  const bool moves = is_animation(chosen.output_file);
-  if (!moves && chosen.integer("--frames") != usual_frames)
-    throw UsageError("--frames needs an --output FILE.gif");
+  const int frames = gif_frames(chosen, usual_frames);
   if (chosen.output_file.empty()) return;
-  const Sheet sheet = reshaped(moves ? moving : still, camera.aspect);
-  most_frames_ = moves ? chosen.integer("--frames") : 1;
+  const Sheet sheet = reshaped(frames > 0 ? moving : still, camera.aspect);
+  most_frames_ = std::max(frames, 1);
   memory_ = allocate_device(sizeof(unsigned) * sheet.width * sheet.height);
   canvas_ = canvas_of(static_cast<unsigned*>(memory_.get()), sheet, camera);
   shot_ = {sheet.width, sheet.height, palette_of(colors, sheet.inks)};

@@ -20,8 +20,7 @@ int parse_element(std::string_view cell) {
   if (cell.empty()) throw BadLine(cell, "a cell is empty");
   if (may_group_thousands(cell) || may_space_thousands(cell))
     throw bad_cell(cell, "may have a thousands separator; write it with digits alone");
-  if (std::any_of(cell.begin(), cell.end(), [](unsigned char c) { return c > 127; }))
-    throw bad_cell(cell, "is not plain ASCII; a typeset minus sign or space is not part of a number");
+  require_ascii(cell);
   const std::optional<double> value = parse_real(without_plus(cell));
   if (!value || std::isnan(*value)) throw bad_cell(cell, "is not a number");
   if (*value < INT_MIN || *value > INT_MAX) throw bad_cell(cell, "does not fit in a 32-bit int");

@@ -22,8 +22,7 @@ float parse_sample(std::string_view cell, char separator) {
   if (cell.empty()) throw BadLine(cell, "a cell is empty");
   if (separator != ';' && has(cell, ",") && may_group_thousands(cell))
     throw bad_cell(cell, "may have a thousands separator; write it with none, and with a decimal point");
-  if (std::ranges::any_of(cell, [](unsigned char c) { return c > 127; }))
-    throw bad_cell(cell, "is not plain ASCII; a typeset minus sign or space is not part of a number");
+  require_ascii(cell);
   const std::optional<double> value = parse_real(without_plus(cell));
   if (!value || std::isnan(*value)) throw bad_cell(cell, "is not a number");
   if (std::abs(*value) > 1e30) throw bad_cell(cell, "is past the limit of 10^30");

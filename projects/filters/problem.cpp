@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstring>
 #include <ladder/baselines/npp_filters.hpp>
+#include <ladder/film.hpp>
 #include <numbers>
 
 using namespace ladder;
@@ -22,13 +23,10 @@ Footprint footprint_of(const Case& c) {
 // An option that would change nothing is more likely a slip than a wish.
 const Case& consistent(const Case& chosen) {
   const std::string& filter = chosen.text("--filter");
-  require_picture_name(chosen.output_file, true);
   const bool moves = is_named_gif(chosen.output_file);
   if (moves && filter != "crossfade")
     throw UsageError(chosen.output_file + ": a GIF is for --filter crossfade");
   if (moves && chosen.has("--mix")) throw UsageError("--mix is for one picture; a GIF goes through them all");
-  if (!moves && chosen.integer("--frames") != usual_frames)
-    throw UsageError("--frames needs an --output FILE.gif");
   if (filter == "crossfade" && chosen.is_generated() == chosen.has("--second"))
     throw UsageError("a crossfade takes both --input and --second, or neither");
   if (chosen.is_generated() && std::max(chosen.size.rows(), chosen.size.columns()) > two_to_the(28))
@@ -93,7 +91,7 @@ Filter::Filter(const Case& chosen)
       weights(gaussian_weights(sigma)),
       mix(std::lround(255 * (chosen.has("--mix") ? chosen.real("--mix", 0, 1) : 0.4))),
       name_(chosen.text("--filter")),
-      frames_(is_named_gif(chosen.output_file) ? static_cast<int>(chosen.integer("--frames")) : 0),
+      frames_(gif_frames(chosen, usual_frames)),
       picture_(picture_of(consistent(chosen))),
       is_gray_(picture_.channels == 1) {
   pictures = {.width = static_cast<int>(picture_.width),

@@ -17,7 +17,7 @@ __global__ void touch_water(float* state, uint8_t* kinds, Tank tank, ladder::Str
 
     // A spoon draws the water towards its own speed, which must stay well under that of sound.
     const ladder::Vector3 moved = stroke.to - stroke.from;
-    const float gearing = 1.5f * drive_speed / (sqrtf(dot(moved, moved)) + 1);
+    const float gearing = 1.5f * drive_speed / (length(moved) + 1);
     const Flow wanted = stroke.tool == stir ? Flow{1, gearing * moved.x, -gearing * moved.y} : Flow{1, 0, 0};
     for (int d = 0; d < directions; ++d) {
       float& f = state[d * tank.cells + cell];

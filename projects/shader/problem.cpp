@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <algorithm>
+#include <ladder/film.hpp>
 #include <ladder/problems/picture.hpp>
 
 using namespace ladder;
@@ -20,14 +21,6 @@ std::pair<int, int> size_of(const Case& chosen, const Image& photo) {
   }
   if (std::max(width, height) <= two_to_the(14)) return {width, height};
   throw UsageError("size " + Size{width, height}.text() + ": the limit is 2^14 pixels each way");
-}
-
-int frames_of(const Case& chosen) {
-  require_picture_name(chosen.output_file, true);
-  const auto frames = static_cast<int>(chosen.integer("--frames"));
-  if (is_named_gif(chosen.output_file)) return frames;
-  if (frames != usual_frames) throw UsageError("--frames needs an --output FILE.gif");
-  return 0;
 }
 
 int greatest_difference(unsigned a, unsigned b) {
@@ -71,7 +64,7 @@ Description Shading::describe() {
 Shading::Shading(const Case& chosen)
     : shader(static_cast<Shader>(std::ranges::find(shader_names, chosen.text("--shader")) -
                                  shader_names.begin())),
-      frames_(frames_of(chosen)) {
+      frames_(gif_frames(chosen, usual_frames)) {
   const Image photo =
       chosen.is_generated() ? generate_picture(640, 360, chosen.seed) : load_image(chosen.input_file);
   const auto [width, height] = size_of(chosen, photo);

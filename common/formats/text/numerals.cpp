@@ -26,6 +26,11 @@ std::string_view without_plus(std::string_view cell) {
   return cell.substr(cell.starts_with('+') && !cell.starts_with("+-") ? 1 : 0);
 }
 
+void require_ascii(std::string_view cell) {
+  if (std::ranges::any_of(cell, [](unsigned char c) { return c > 127; }))
+    throw bad_cell(cell, "is not plain ASCII; a typeset minus sign or space is not part of a number");
+}
+
 std::optional<double> parse_real(std::string_view text) {
   double value = 0;
   const auto [stop, error] = std::from_chars(text.data(), text.data() + text.size(), value);

@@ -8,6 +8,9 @@ namespace ladder {
 
 std::string_view without_plus(std::string_view cell);
 
+// Throws BadLine.
+void require_ascii(std::string_view cell);
+
 // The whole of `text`, with a decimal point or comma, or nothing.
 std::optional<double> parse_real(std::string_view text);
 

@@ -9,6 +9,10 @@
 
 namespace ladder {
 
+// --frames, if the output is a GIF, and otherwise 0. Throws UsageError if the output's name is no picture's,
+// or if --frames was changed from `usual` to no purpose.
+int gif_frames(const Case& chosen, int usual);
+
 class Film {
  public:
   static constexpr const char* output_help = "The last frame as a PNG; or, named .gif, an animation";

@@ -135,12 +135,14 @@ class SimulationOf : public Simulation {
  private:
   // The reference covers only patches of a large grid. For the rest, all runs must agree with the first.
   Mistake compare_with_first_end() const {
-    if (first_end_began_at_ != first_step) first_end_ = download(end, count_);
-    double largest = 0;
-    for (const double value : first_end_) largest = std::max({largest, value, -value});
-    const Tolerance either_may_err{2 * std::max(allowed_error(), tolerance() * largest)};
+    if (first_end_began_at_ != first_step) {
+      first_end_ = download(end, count_);
+      double largest = 0;
+      for (const double value : first_end_) largest = std::max({largest, value, -value});
+      either_may_err_ = {2 * std::max(allowed_error(), tolerance() * largest)};
+    }
     const Mistake mistake = compare(
-        "end", end, count_, [&](size_t i) { return first_end_[i]; }, either_may_err);
+        "end", end, count_, [&](size_t i) { return first_end_[i]; }, either_may_err_);
     if (mistake) return *mistake + ", by the first run that was right in its patches";
     first_end_began_at_ = first_step;
     return std::nullopt;
@@ -148,6 +150,7 @@ class SimulationOf : public Simulation {
 
   size_t count_ = 0;
   mutable std::vector<T> first_end_;
+  mutable Tolerance either_may_err_;
   mutable long long first_end_began_at_ = -1;
 };
 

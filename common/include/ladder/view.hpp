@@ -19,7 +19,7 @@ struct Stroke {
   __host__ __device__ float distance_to(int x, int y) const {
     const Vector3 along = to - from, offset = Vector3{x + 0.5f, -y - 0.5f, from.z} - from;
     const float part = fminf(fmaxf(dot(offset, along) / (dot(along, along) + 1e-6f), 0), 1);
-    return sqrtf(dot(offset - part * along, offset - part * along));
+    return length(offset - part * along);
   }
 };
 
