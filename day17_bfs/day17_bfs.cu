@@ -1,8 +1,9 @@
 // Day 17: breadth-first search, a level at a time. This file has the first two kernels and all the launch
-// loops. Read frontier.cuh with it, then directions.cuh, and persistent.cuh last.
+// loops. Read frontier.cuh with it, then directions.cuh, persistent.cuh and running_ahead.cuh.
 #include "directions.cuh"
 #include "frontier.cuh"
 #include "persistent.cuh"
+#include "running_ahead.cuh"
 
 __global__ void plant_source(Search search) {
   search.levels[search.source] = 0;
@@ -60,19 +61,19 @@ __global__ void expand_bottom_up(Search search, int level) {
   bottom_up(search, level);
 }
 
-// `expand(level, frontier)` launches the next `levels_at_once`. The host must then wait for the new
-// frontier's size, to learn whether to go on.
-template <class Expand>
-void search_from_host(const Bfs& bfs, Expand expand, int levels_at_once = 1) {
+// `advance(level, frontier)` launches a level or more, and returns the one that it gets to. The host must
+// then wait for the new frontier's size, to learn whether to go on.
+template <class Advance>
+void search_from_host(const Bfs& bfs, Advance advance) {
   const Search& search = bfs.search;
   cudaMemsetAsync(search.levels, 0xff, search.vertices * sizeof(int));  // all bits set is `unreached`
   plant_source<<<1, 1>>>(search);
-  for (int level = 0; level < static_cast<int>(search.vertices); level += levels_at_once) {
+  for (int level = 0; level < static_cast<int>(search.vertices);) {
     Tally frontier;
     ladder::check(cudaMemcpy(&frontier, tally_of(search, level), sizeof frontier, cudaMemcpyDeviceToHost));
     if (frontier.vertices == 0) break;
     bfs.keep_pace(level);
-    expand(level, frontier);
+    level = advance(level, frontier);
   }
 }
 
@@ -87,21 +88,25 @@ int main(int argc, char** argv) {
     search_from_host(bfs, [&](int level, Tally) {
       mark<<<grid_for(bfs.search.vertices, block), block>>>(bfs.search, level);
       expand_all_vertices<<<ladder::blocks_for(bfs.search.vertices, block), block>>>(bfs.search, level);
+      return level + 1;
     });
   });
   exercise.rung("frontier_queue", ladder::any_blocks, [](Bfs& bfs, unsigned block) {
     search_from_host(bfs, [&](int level, Tally frontier) {
       expand_queue<<<ladder::blocks_for(frontier.vertices, block), block>>>(bfs.search, level);
+      return level + 1;
     });
   });
   exercise.rung("warp_per_vertex", ladder::whole_warp_blocks, [](Bfs& bfs, unsigned block) {
     search_from_host(bfs, [&](int level, Tally frontier) {
       expand_by_warps<<<grid_for(size_t{32} * frontier.vertices, block), block>>>(bfs.search, level);
+      return level + 1;
     });
   });
   exercise.rung("fitted_teams", ladder::whole_warp_blocks, [](Bfs& bfs, unsigned block) {
     search_from_host(bfs, [&](int level, Tally frontier) {
       expand_by_teams<<<grid_for(frontier.vertices + frontier.entries, block), block>>>(bfs.search, level);
+      return level + 1;
     });
   });
   exercise.rung("direction_optimizing", ladder::whole_warp_blocks, [](Bfs& bfs, unsigned block) {
@@ -112,13 +117,26 @@ int main(int argc, char** argv) {
       } else {
         expand_by_teams<<<grid_for(frontier.vertices + frontier.entries, block), block>>>(bfs.search, level);
       }
+      return level + 1;
     });
   });
   exercise.rung("persistent", ladder::whole_warp_blocks.preferring(1024), [](Bfs& bfs, unsigned block) {
     // A card that drives a screen kills a kernel after a few seconds, and so does the CPU back end.
     constexpr int levels = ladder::on_gpu ? 4096 : 8;
-    const auto expand = [&](int level, Tally) { launch_search_levels(bfs.search, level, levels, block); };
-    search_from_host(bfs, expand, levels);
+    search_from_host(bfs, [&](int level, Tally) {
+      launch_search_levels(bfs.search, level, levels, block);
+      return level + levels;
+    });
+  });
+  exercise.rung("running_ahead", ladder::whole_warp_blocks.preferring(512), [](Bfs& bfs, unsigned block) {
+    // A leap ends with a pass over every vertex, so it waits until the graph has proved deep.
+    constexpr int levels = ladder::on_gpu ? 32 : 8;
+    search_from_host(bfs, [&](int level, Tally frontier) {
+      const int next = level > 0 ? try_leap(bfs.search, level, frontier, block) : level;
+      if (next == level + leap) return next;
+      launch_search_levels(bfs.search, next, levels, block);  // past whatever stopped it
+      return next + levels;
+    });
   });
   return exercise.run();
 }

@@ -56,6 +56,7 @@ Bfs::Bfs(const Case& chosen) : GraphProblem(chosen) {
   search.queues = buffers.output<unsigned>("queues", 2 * graph_.vertices);
   search.marks = buffers.output<unsigned>("marks", (graph_.vertices + 31) / 32);
   search.tallies = buffers.output<Tally>("tallies", 3);
+  search.last_sure_level = buffers.output<int>("last sure level", 1);
   search_on_host(csr);
 }
 

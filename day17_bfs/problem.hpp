@@ -20,9 +20,10 @@ struct Search {
   int* levels;              // the answer: each vertex's distance from the source, or `unreached`
 
   // These hold rubbish to begin with.
-  unsigned* queues;  // two, each with room for every vertex
-  unsigned* marks;   // a bit for each vertex
-  Tally* tallies;    // three
+  unsigned* queues;      // two, each with room for every vertex
+  unsigned* marks;       // a bit for each vertex
+  Tally* tallies;        // three
+  int* last_sure_level;  // for running_ahead.cuh
 };
 
 class Bfs : public ladder::GraphProblem {

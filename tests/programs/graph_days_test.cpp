@@ -71,6 +71,33 @@ TEST_CASE("one row may be longer than many blocks' shares") {
   CHECK(answer_of(bfs, {"--input", path, "--source", "hub"})["source"] == 5000);
 }
 
+TEST_CASE("a deep search is right where it widens, meets a hub, and has detours") {
+  constexpr int stem = 40, tree = (1 << 13) - 1, spokes = 100, side = 60;
+  const auto edge = [](int from, int to) { return std::to_string(from) + " " + std::to_string(to) + "\n"; };
+  std::string path;
+  for (int vertex = 0; vertex < stem; ++vertex) path += edge(vertex, vertex + 1);
+  const Scratch scratch;
+  const auto search = [&](const std::string& beyond) {
+    const std::string file = scratch.write("edges", path + beyond);
+    return answer_of(bfs, {"--input", file, "--rung", "running_ahead", "--block", "64"});
+  };
+
+  std::string branches, wheel, streets;
+  for (int child = 1; child < tree; ++child) branches += edge(stem + (child - 1) / 2, stem + child);
+  CHECK(search(branches)["depth"] == stem + 12);
+  for (int spoke = 1; spoke <= spokes; ++spoke) wheel += edge(stem, stem + spoke);
+  CHECK(search(wheel)["sum_levels"] == stem * (stem + 1) / 2 + spokes * (stem + 1));
+  std::mt19937 random(1);
+  for (int corner = stem; corner < stem + side * side; ++corner) {
+    for (const int step : {1, side}) {
+      if (corner < stem + side || random() % 4 > 0) streets += edge(corner, corner + step);
+    }
+  }
+  CHECK(search(streets)["reached"] > side * side / 2);  // the program holds every level to the host's
+  CHECK(answer_of(bfs, {"--input", scratch.path("edges"), "--rung", "running_ahead", "--directed"})["depth"] >
+        stem + side);
+}
+
 TEST_CASE("the largest id is reported whole") {
   const Scratch scratch;
   const std::string largest = "18446744073709551615";
