@@ -16,7 +16,7 @@ __global__ void mean_thread_per_vertex(Rows rows, float* means) {
 
 __global__ void mean_warp_per_vertex(Rows rows, float* means) {
   // practice: There is a warp for each of rows.vertices, and perhaps a few more. Share its row among the
-  //   lanes, add up with ladder::sum_of_lanes, and write the mean with mean_of.
+  //   lanes, add up with ladder::sum_of_lanes, which leaves the sum in lane 0, and write mean_of it.
   // budget warp_per_vertex: sectors 400, atomics 0
   const unsigned vertex = blockIdx.x * (blockDim.x / 32) + threadIdx.x / 32, lane = threadIdx.x % 32;
   if (vertex >= rows.vertices) return;

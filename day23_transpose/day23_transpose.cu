@@ -23,7 +23,8 @@ template <int side, int height, int padding>
 __global__ void transpose_tile(const float* in, float* out, size_t rows, size_t columns, Tiles tiles) {
   // practice: Move the tile of `out` that starts at tiles.top() and tiles.left(), `side` each way, so that
   //   both the loads and the stores run along rows. Turn it in shared memory that you declare here, with
-  //   `padding` spare floats to a row. The tile may overhang.
+  //   `padding` spare floats to a row. The tile may overhang. Its top is a column of `in`, and its left a
+  //   row.
   // budget shared_tile: sectors 8
   // budget padded_tile, large_tile: sectors 8, conflicts 0
   __shared__ float tile[side][side + padding];
