@@ -14,6 +14,7 @@ add_library(ladder STATIC
   harness/arrays.cpp
   harness/blocks.cpp
   harness/buffers.cpp
+  harness/caps.cpp
   harness/case.cpp
   harness/case_run.cpp
   harness/copy_ceiling.cpp
@@ -40,7 +41,12 @@ ladder_cuda_sources(ladder harness/empty_kernel.cu harness/fma_ceiling.cu)
 target_include_directories(ladder PUBLIC include .)
 target_link_libraries(ladder PUBLIC ${runtime} Threads::Threads PRIVATE fmt::fmt nlohmann_json::nlohmann_json CLI11::CLI11)
 set_source_files_properties(harness/exercise.cpp PROPERTIES COMPILE_DEFINITIONS "LADDER_BUILD_TYPE=\"${CMAKE_BUILD_TYPE}\"")
-set_source_files_properties(harness/store.cpp PROPERTIES COMPILE_DEFINITIONS "LADDER_COURSE_DIR=\"${PROJECT_SOURCE_DIR}\"")
+set(usual_home "${PROJECT_SOURCE_DIR}")
+if(LADDER_INSTALLED)
+  set(usual_home .)
+endif()
+set_source_files_properties(harness/store.cpp PROPERTIES COMPILE_DEFINITIONS
+                            "LADDER_COURSE_DIR=\"${PROJECT_SOURCE_DIR}\";LADDER_USUAL_HOME=\"${usual_home}\"")
 # These two are mostly their library's templates: slow to optimise, and run once.
 set_source_files_properties(harness/options.cpp harness/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
 

@@ -42,6 +42,12 @@ add_library(view_probe OBJECT viewer/probe.cpp)
 target_compile_options(view_probe PRIVATE -O0)
 target_link_libraries(view_probe PUBLIC ladder_session nlohmann_json::nlohmann_json)
 
+# A card of 4 GB with a T4's shared memory. The CPU back end's cases are small already, so its card is tiny.
+set(small_card LADDER_CARD_MIB=4096 LADDER_SHARED_KIB=64 "LADDER_HOME=${CMAKE_CURRENT_BINARY_DIR}/small_card")
+if(LADDER_BACKEND STREQUAL "cpu")
+  list(TRANSFORM small_card REPLACE =4096$ =21) # of which the harness keeps 16
+endif()
+
 get_property(exercises GLOBAL PROPERTY LADDER_EXERCISES)
 foreach(exercise IN LISTS exercises)
   if(TARGET ${exercise}_scene)
@@ -49,6 +55,8 @@ foreach(exercise IN LISTS exercises)
     target_link_libraries(${exercise}_probe PRIVATE view_probe ${exercise}_scene ${exercise}_lesson ${exercise}_host)
   endif()
   add_test(NAME ${exercise} COMMAND ${exercise} --check)
+  add_test(NAME ${exercise}_small_card COMMAND ${exercise})
+  set_tests_properties(${exercise}_small_card PROPERTIES ENVIRONMENT "${small_card}")
   if(LADDER_BACKEND STREQUAL "gpu")
     get_target_property(folder ${exercise} LADDER_FOLDER)
     add_test(NAME ${exercise}_by_hand WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"

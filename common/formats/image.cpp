@@ -1,5 +1,5 @@
 // Picks the codec for a picture file.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ladder/errors.hpp>

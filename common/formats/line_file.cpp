@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ladder/files.hpp>
 #include <ladder/line_file.hpp>

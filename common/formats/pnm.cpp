@@ -1,5 +1,5 @@
 // The PNM family: bitmaps (P1, P4), gray (P2, P5) and colour (P3, P6), as text and as binary.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -16,7 +16,7 @@ constexpr size_t remembered_bytes = size_t{8} << 20;
 bool with_guard_bands = true;
 
 DeviceMemory allocate_pinned(size_t bytes) {
-  require_memory("an array of this case", {.host_bytes = static_cast<double>(bytes)});
+  require_room_for_array({.host_bytes = static_cast<double>(bytes)});
   void* memory = nullptr;
   check(cudaMallocHost(&memory, bytes));
   return {memory, cudaFreeHost};
@@ -25,7 +25,7 @@ DeviceMemory allocate_pinned(size_t bytes) {
 }  // namespace
 
 DeviceMemory allocate_device(size_t bytes) {
-  require_memory("an array of this case", {.device_bytes = static_cast<double>(bytes)});
+  require_room_for_array({.device_bytes = static_cast<double>(bytes)});
   void* memory = nullptr;
   check(cudaMalloc(&memory, bytes));
   return {memory, cudaFree};

@@ -1,5 +1,5 @@
 // A program's whole run: options, cases, report, results and exit status.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <ctime>
@@ -7,6 +7,7 @@
 #include <ladder/exercise.hpp>
 #include <ladder/files.hpp>
 
+#include "caps.hpp"
 #include "case_run.hpp"
 #include "identity.hpp"
 #include "machine.hpp"
@@ -67,6 +68,7 @@ bool any_rung(const Results& results, const std::function<bool(const RungResult&
 void show_heading(const Results& results) {
   show(fmt::format("{}: {}, on {}\n", results.exercise, results.title,
                    on_gpu ? results.device.name : "the CPU back end (checked, not timed)"));
+  if (is_capped()) show("The card is capped, by LADDER_CARD_MIB or LADDER_SHARED_KIB.\n");
   if (on_gpu && !is_release_build) show("This is a " LADDER_BUILD_TYPE " build: its times say little.\n");
 }
 
@@ -121,6 +123,8 @@ bool demonstrate(const Lesson& lesson) {
 
 ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options& options) {
   if (options.record) require_recordable();
+  if (is_capped() && options.record)  // in this order, so that any run refuses a bad cap at once
+    throw UsageError("--record needs the whole card: unset LADDER_CARD_MIB and LADDER_SHARED_KIB");
   if (options.profile && !on_gpu)
     throw UsageError("--profile needs a GPU; ./ladder explain counts without one");
   Buffers::use_guard_bands(!options.no_guard_bands);

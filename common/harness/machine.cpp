@@ -1,6 +1,6 @@
 #include "machine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ladder/errors.hpp>
 

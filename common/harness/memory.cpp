@@ -1,18 +1,24 @@
 #include "memory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <cmath>
 #include <fstream>
 #include <ladder/device.hpp>
 #include <ladder/errors.hpp>
 
+#include "caps.hpp"
+
 namespace ladder {
 namespace {
 
-// Left for the harness: the buffer that flushes L2, the pieces that it checks in, a library's scratch.
-constexpr double reserve_bytes = 256.0 * (1 << 20);
+constexpr double mebibyte = 1 << 20;
+
+// Left for the harness: guard bands, the buffer that flushes L2, the pieces that it checks in, a library's
+// scratch. The CPU back end flushes nothing, and has no library.
+constexpr Footprint reserve{.device_bytes = (on_gpu ? 256 : 16) * mebibyte, .host_bytes = 256 * mebibyte};
 
 double available_host_bytes() {
   double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
@@ -27,33 +33,43 @@ double available_host_bytes() {
   return bytes;
 }
 
-std::string gibibytes(double bytes) { return fmt::format("{:.1f} GiB", bytes / (1 << 30)); }
+std::string amount(double mebibytes) {
+  return mebibytes < 1024 ? fmt::format("{:.0f} MiB", mebibytes)
+                          : fmt::format("{:.1f} GiB", mebibytes / 1024);
+}
+
+void require(FreeMemory free, const std::string& what, Footprint footprint) {
+  if (free.holds(footprint)) return;
+  const auto refusal = [&](double needed, const char* where, double available) {
+    return UsageError(fmt::format("{} needs {} of {}, and {} is free", what,
+                                  amount(std::ceil(needed / mebibyte)), where,
+                                  amount(std::floor(available / mebibyte))));
+  };
+  const double both = footprint.device_bytes + footprint.host_bytes;
+  if (!on_gpu && both > free.host_bytes) throw refusal(both, "memory", free.host_bytes);
+  if (footprint.host_bytes > free.host_bytes)
+    throw refusal(footprint.host_bytes, "host memory", free.host_bytes);
+  throw refusal(footprint.device_bytes, "the card's memory", free.device_bytes);
+}
+
+FreeMemory free_beyond(Footprint kept) {
+  return {std::max(0.0, static_cast<double>(free_device_bytes()) - kept.device_bytes),
+          std::max(0.0, available_host_bytes() - kept.host_bytes)};
+}
 
 }  // namespace
 
 bool FreeMemory::holds(Footprint footprint) const {
-  if (!on_gpu) return footprint.device_bytes + footprint.host_bytes <= host_bytes;
+  if (!on_gpu) footprint.host_bytes += footprint.device_bytes;
   return footprint.device_bytes <= device_bytes && footprint.host_bytes <= host_bytes;
 }
 
-FreeMemory free_memory() {
-  size_t device_free = 0, device_total = 0;
-  check(cudaMemGetInfo(&device_free, &device_total));
-  return {std::max(0.0, static_cast<double>(device_free) - reserve_bytes),
-          std::max(0.0, available_host_bytes() - reserve_bytes)};
-}
+FreeMemory free_memory() { return free_beyond(reserve); }
 
-void require_memory(const std::string& what, Footprint footprint) {
-  const FreeMemory free = free_memory();
-  if (free.holds(footprint)) return;
-  const auto refusal = [&](double needed, const char* where, double available) {
-    return UsageError(fmt::format("{} needs {} of {}, and {} is free", what, gibibytes(needed), where,
-                                  gibibytes(available)));
-  };
-  if (!on_gpu) throw refusal(footprint.device_bytes + footprint.host_bytes, "memory", free.host_bytes);
-  if (footprint.host_bytes > free.host_bytes)
-    throw refusal(footprint.host_bytes, "host memory", free.host_bytes);
-  throw refusal(footprint.device_bytes, "the card's memory", free.device_bytes);
+void require_memory(const std::string& what, Footprint footprint) { require(free_memory(), what, footprint); }
+
+void require_room_for_array(Footprint footprint) {
+  require(free_beyond({.host_bytes = reserve.host_bytes}), "an array of this case", footprint);
 }
 
 }  // namespace ladder

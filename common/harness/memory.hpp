@@ -18,4 +18,7 @@ FreeMemory free_memory();
 // Throws a UsageError that begins with `what`.
 void require_memory(const std::string& what, Footprint footprint);
 
+// The same for one array, which may use what was kept back on the card when its case was let in.
+void require_room_for_array(Footprint footprint);
+
 }  // namespace ladder

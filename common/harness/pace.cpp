@@ -1,6 +1,6 @@
 #include "pace.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <chrono>
 #include <ladder/exercise.hpp>

@@ -12,7 +12,7 @@ namespace fs = std::filesystem;
 
 std::string results_path(const Results& results, bool recorded) {
   const char* home = std::getenv("LADDER_HOME");
-  const fs::path folder = fs::path(home && *home ? home : LADDER_COURSE_DIR) /
+  const fs::path folder = fs::path(home && *home ? home : LADDER_USUAL_HOME) /
                           (recorded ? "results" : "results/local") / folder_name(results.device);
   std::error_code error;
   fs::create_directories(folder, error);

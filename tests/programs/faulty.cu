@@ -48,6 +48,9 @@ int main(int argc, char** argv) {
     static int runs = 0;
     if (runs++ == 0) right(sum, block);
   });
+  rung("large_shared", [](Sum& sum, unsigned) {
+    sum_alone<<<1, 1, ladder::ask_for_shared(sum_alone, 60 << 10)>>>(sum.values, sum.total, sum.count);
+  });
   rung("fault", [](Sum&, unsigned) { store<<<1, 1>>>(nullptr, 0); });
   rung("right_again", right);
   return exercise.run();

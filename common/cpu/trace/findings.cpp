@@ -1,6 +1,6 @@
 #include "findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ladder/cpu/keywords.hpp>
 

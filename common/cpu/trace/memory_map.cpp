@@ -1,6 +1,6 @@
 #include "memory_map.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <runtime/shared_memory.hpp>
 

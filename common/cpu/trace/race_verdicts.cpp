@@ -1,6 +1,6 @@
 #include "race_verdicts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ladder/cpu/keywords.hpp>

@@ -1,5 +1,5 @@
 // Edge lists: two ids and perhaps a weight on each line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <ladder/numbers.hpp>
 
 #include "cells.hpp"

@@ -1,5 +1,5 @@
 // Picks the reader for a graph file, and puts the file's name and line on its errors.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ladder/files.hpp>
 

@@ -1,5 +1,5 @@
 // Matrix Market: a banner, a line of sizes, then a row, a column and perhaps a value on each line.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <ladder/numbers.hpp>

@@ -28,12 +28,14 @@ inline int device_attribute(cudaDeviceAttr attribute) {
   return value;
 }
 
+void allow_shared(const void* kernel, size_t dynamic_bytes);
+
 #if defined(__CUDACC__) || defined(LADDER_CPU_BACKEND)
-// A block gets more than 48 KiB of shared memory only if its kernel has asked. Returns the bytes, for the
-// launch.
+// A block gets more than 48 KiB of shared memory only if its kernel has asked, with cudaFuncSetAttribute.
+// Returns the bytes, for the launch. On a card that has fewer, the rung is skipped.
 template <class Kernel>
 size_t ask_for_shared(Kernel kernel, size_t dynamic_bytes) {
-  check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, dynamic_bytes));
+  allow_shared(reinterpret_cast<const void*>(kernel), dynamic_bytes);
   return dynamic_bytes;
 }
 
