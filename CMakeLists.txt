@@ -4,6 +4,7 @@ project(cuda_ladder LANGUAGES CXX)
 include(common/cmake/Backend.cmake)
 include(common/cmake/Dependencies.cmake)
 include(common/cmake/Exercise.cmake)
+include(common/cmake/Install.cmake)
 add_subdirectory(common)
 
 # The course, in order. ./ladder reads these lines too, so each exercise stays on one.
@@ -49,5 +50,7 @@ ladder_exercise(projects/waveform        FAMILY projects    USES images sounds o
 ladder_exercise(projects/raytracer       FAMILY projects    USES images)
 ladder_exercise(projects/shader          FAMILY projects    USES film images reloading)
 
-enable_testing()
-add_subdirectory(tests)
+if(NOT LADDER_INSTALLED)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -37,6 +37,9 @@ endif()
 message(STATUS "Back end: ${LADDER_BACKEND}")
 
 if(LADDER_BACKEND STREQUAL "gpu")
+  if("$ENV{CUDAARCHS}" MATCHES "^$|(^|;)([1-6][0-9]|7[0-4])(-|;|$)") # conda's has cards too old for the course
+    unset(ENV{CUDAARCHS})
+  endif()
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     if(no_card EQUAL 0)
       set(CMAKE_CUDA_ARCHITECTURES native CACHE STRING "The cards to compile for")

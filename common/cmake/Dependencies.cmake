@@ -2,6 +2,7 @@
 
 option(LADDER_FETCH "Download the small C++ libraries, at pinned versions, if the system lacks them" ON)
 include(FetchContent)
+set(FMT_INSTALL OFF) # or a fetched fmt would be installed with the course
 set(lacking "")
 
 macro(ladder_fetch_or_report name repository tag)
@@ -45,7 +46,9 @@ if(NOT STB_INCLUDE_DIR AND "libexif" IN_LIST lacking)
   list(APPEND lacking stb) # not worth fetching alone
 elseif(NOT STB_INCLUDE_DIR)
   ladder_fetch_or_report(stb nothings/stb 31c1ad37456438565541f4919958214b6e762fb4)
-  set(STB_INCLUDE_DIR "${stb_SOURCE_DIR}")
+  if(stb_SOURCE_DIR)
+    set(STB_INCLUDE_DIR "${stb_SOURCE_DIR}" CACHE PATH "Where stb_image.h is" FORCE) # found from now on
+  endif()
 endif()
 if("libexif" IN_LIST lacking OR "stb" IN_LIST lacking)
   set(LADDER_LACKING_images "libexif and stb")

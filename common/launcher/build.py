@@ -12,8 +12,8 @@ import sys
 from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
-from . import gpu, packages
-from .course import ROOT
+from . import architectures, course, gpu, packages
+from .course import LAUNCHER, ROOT
 from .errors import MachineError, UsageError
 
 OLDEST_CMAKE = (3, 24)
@@ -27,6 +27,7 @@ OPTIONAL_LIBRARIES = {
     "SDL2": "viewer",
     "imgui": "viewer",
 }
+FETCHABLE = ("stb",)  # by common/cmake/Dependencies.cmake
 
 
 def lacking_tools() -> list[str]:
@@ -69,7 +70,7 @@ def choose_backend(wanted: str | None) -> tuple[str, list[str]]:
 
 
 def gpu_definitions(machine: gpu.Machine) -> list[str]:
-    return [f"-DCMAKE_CUDA_ARCHITECTURES={os.environ.get('CUDAARCHS') or machine.architecture()}"]
+    return [f"-DCMAKE_CUDA_ARCHITECTURES={architectures.asked_for() or machine.architecture()}"]
 
 
 def needed(lacking: Sequence[str], needs: Collection[str]) -> list[str]:
@@ -80,8 +81,8 @@ class Build:
     def __init__(self, cmake: Path, backend: str, definitions: Sequence[str] = ()) -> None:
         self.cmake = cmake
         self.backend = backend
-        self.folder = ROOT / "build" / backend
-        self._definitions = [f"-DLADDER_BACKEND={backend}", "-DLADDER_FETCH=OFF", *definitions]
+        self.folder = course.workshop() / "build" / backend
+        self._definitions = [f"-DLADDER_BACKEND={backend}", *definitions]
         self.configure_error = ""
 
     def make(self, targets: Sequence[str], needs: Collection[str]) -> None:
@@ -89,15 +90,18 @@ class Build:
         with self._locked():
             lacking = needed(self._configure(), needs)
             if lacking:
-                packages.install_system(lacking)
-                lacking = needed(self._configure(), needs)
+                packaged = packages.packaged(lacking)
+                packages.install_system(packaged)
+                if downloads := [name for name in lacking if name not in packaged and name in FETCHABLE]:
+                    print(f"Downloading {', '.join(downloads)}, which has no package here", file=sys.stderr)
+                lacking = needed(self._configure(fetches=bool(downloads)), needs)
             if lacking:
                 raise MachineError(
                     f"CMake cannot find {', '.join(lacking)}; set CMAKE_PREFIX_PATH to where it is"
                 )
             if self.configure_error:
                 print(self.configure_error, file=sys.stderr)
-                raise MachineError("CMake could not configure the build; ./ladder doctor may know why")
+                raise MachineError(f"CMake could not configure the build; {LAUNCHER} doctor may know why")
             self._compile(targets)
 
     def remake(self, targets: Sequence[str]) -> None:
@@ -110,11 +114,12 @@ class Build:
         with self._locked():
             return self._configure()
 
-    def _configure(self) -> list[str]:
+    def _configure(self, fetches: bool = False) -> list[str]:
         report = self.folder / "lacking.txt"
         report.unlink(missing_ok=True)
         generator = ["-G", "Ninja"] if shutil.which("ninja") else []
         command = [str(self.cmake), "-S", str(ROOT), "-B", str(self.folder), *generator, *self._definitions]
+        command.append(f"-DLADDER_FETCH={'ON' if fetches else 'OFF'}")
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         # A moved checkout or a changed tool spoils the cache.
         if done.returncode != 0 and not report.exists():

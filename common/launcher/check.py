@@ -68,7 +68,7 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
         has_passed = False
     if not has_passed:
         print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}")
-        explain = shlex.join(["./ladder", "explain", str(course.shown(file))])
+        explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
         print(f"To look at one case: {explain} --size ... --block ...", flush=True)
         return WRONG_RESULT
     progress.record_pass(exercise, file, content)

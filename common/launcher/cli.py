@@ -9,11 +9,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import check, course, doctor, hints, listing, practice, profiling, run, suite, view
+from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
 from .explain.command import explain
 
-USAGE = """\
-usage: ./ladder COMMAND
+USAGE = f"""\
+usage: {LAUNCHER} COMMAND
 
   run NAME... [--backend gpu|cpu] [options]   build what is needed, check, time and chart
   view NAME [--backend gpu|cpu] [options]     watch a project in a window, and poke it
@@ -24,14 +25,15 @@ usage: ./ladder COMMAND
   check NAME [--dir DIR] [--watch] [--backend gpu|cpu]
                                               check what you wrote; with --watch, at every save
   hint NAME                                   one more hint each time
-  test [--backend gpu|cpu] [ctest options]    the whole test suite
+  test [--backend gpu|cpu] [ctest options]    the whole test suite, in a clone
   list                                        the course in order, with your practice and your last runs
-  plot                                        redraw every chart and README table from results/
+  plot                                        redraw every chart from results/, and a clone's tables
   doctor                                      what is wrong with the set-up, and how to mend it
 
 NAME is a folder's name, its unique start (day13), a family (reduce), or all.
-The options go to the exercise: ./ladder run NAME --help lists them.\
+The options go to the exercise: {LAUNCHER} run NAME --help lists them.\
 """
+WRITING_COMMANDS = ("run", "profile", "practice", "check", "hint", "plot")
 INTERRUPTED = 130
 
 
@@ -53,12 +55,14 @@ def _dispatch(arguments: list[str]) -> int:
         print(USAGE)
         return 0 if arguments else UsageError.status
     command = arguments.pop(0)
+    if command in WRITING_COMMANDS:
+        course.require_own_folder(course.home())
     if command in ("run", "view", "profile"):
         backend = None if command == "profile" else _take_backend(arguments)
         example = "life" if command == "view" else "day01"
         names = list(itertools.takewhile(lambda argument: not argument.startswith("-"), arguments))
         if not names:
-            raise UsageError(f"name the exercise before any options, as in ./ladder {command} {example}")
+            raise UsageError(f"name the exercise before any options, as in {LAUNCHER} {command} {example}")
         options = arguments[len(names) :]
         if command == "view":
             return view.view(course.select_one(names, command, example), backend, options)
@@ -93,7 +97,7 @@ def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str
     """The name or file, --json, and the program's options."""
     json_file = _take_path(arguments, "--json")
     if not arguments or arguments[0].startswith("-"):
-        raise UsageError("name an exercise or a .cu file before any options, as in ./ladder explain day01")
+        raise UsageError(f"name an exercise or a .cu file before any options, as in {LAUNCHER} explain day01")
     return arguments[0], json_file, arguments[1:]
 
 
@@ -110,9 +114,9 @@ def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path | None
 def _only_names(arguments: list[str], command: str) -> list[str]:
     for argument in arguments:
         if argument.startswith("-"):
-            raise UsageError(f"{command} does not expect {argument!r}; ./ladder --help shows what it takes")
+            raise UsageError(f"{command} does not expect {argument!r}; {LAUNCHER} --help shows what it takes")
     if not arguments:
-        raise UsageError(f"name the exercise, as in ./ladder {command} day01")
+        raise UsageError(f"name the exercise, as in {LAUNCHER} {command} day01")
     return arguments
 
 

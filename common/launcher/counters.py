@@ -9,11 +9,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .errors import UsageError
+from .fields import Fields, read_file
 
 Counters = Mapping[str, float]  # of one launch, by ncu's names
 
 FORMAT = 1
+FOLDER = "profiles"  # in a device's folder of results
 MARKER_KERNEL = "do_nothing"  # the harness launches it before each rung
 _TIME = "gpu__time_duration.sum"
 _STALL = re.compile(r"smsp__average_warps_issue_stalled_(\w+)_per_issue_active\.ratio")
@@ -108,7 +109,7 @@ def rows(profile: Profile) -> list[list[str]]:
 
 
 def path_of(exercise: str, device_folder: Path) -> Path:
-    return device_folder / "profiles" / f"{exercise}.json"
+    return device_folder / FOLDER / f"{exercise}.json"
 
 
 def as_json(profile: Profile) -> bytes:
@@ -116,10 +117,10 @@ def as_json(profile: Profile) -> bytes:
 
 
 def read(path: Path) -> Profile:
-    try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored.pop("format")) != FORMAT:
-            raise ValueError(f"it has format {version}, which this release does not know")
-        return Profile(**stored)
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        raise UsageError(f"{path} cannot be read: {error}") from error
+    return read_file(path, FORMAT, _parse)
+
+
+def _parse(stored: Fields) -> Profile:
+    texts = {name: stored.text(name) for name in ("device", "toolkit", "date", "source_hash", "case")}
+    rungs = stored.child("rungs").each(Fields.child)
+    return Profile(**texts, rungs={name: rung.each(Fields.number) for name, rung in rungs.items()})

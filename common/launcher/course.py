@@ -13,12 +13,33 @@ from .errors import UsageError
 from .results import Case
 
 ROOT = Path(__file__).resolve().parents[2]
+_STAMP = ROOT / "installed.txt"  # from common/cmake/Install.cmake
+INSTALLED = _STAMP.exists()
+LAUNCHER = "ladder" if INSTALLED else "./ladder"  # as the user types it
 _ENTRY = re.compile(r"^ladder_exercise\((\S+)\s+FAMILY\s+(\w+)(?:\s+USES([\w\s]+))?\s*\)", re.MULTILINE)
 
 
 def home() -> Path:
-    """Where results and charts are written."""
-    return Path(os.environ.get("LADDER_HOME") or ROOT)
+    """Where results, charts and practice are written."""
+    return Path(os.environ.get("LADDER_HOME") or (Path.cwd() if INSTALLED else ROOT))
+
+
+def workshop() -> Path:
+    """Where build/ and .venv go. An installed file keeps its old date, so each installation starts afresh."""
+    if not INSTALLED:
+        return ROOT
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    return cache / "cuda-ladder" / hashlib.sha256(os.fsencode(ROOT) + _STAMP.read_bytes()).hexdigest()[:12]
+
+
+def require_own_folder(folder: Path) -> None:
+    if INSTALLED and folder.resolve().is_relative_to(ROOT):
+        raise UsageError(f"{folder} is part of the installation; work in a folder of your own")
+
+
+def require_clone(purpose: str) -> None:
+    if INSTALLED:
+        raise UsageError(f"{purpose} needs a clone of the course, and this is an installation")
 
 
 def practice_folder() -> Path:
@@ -83,7 +104,7 @@ def select(names: Sequence[str]) -> list[Exercise]:
 def select_one(names: Sequence[str], command: str, example: str = "day01") -> Exercise:
     chosen = select(names)
     if len(chosen) != 1:
-        raise UsageError(f"{command} takes one exercise, as in ./ladder {command} {example}")
+        raise UsageError(f"{command} takes one exercise, as in {LAUNCHER} {command} {example}")
     return chosen[0]
 
 
@@ -96,7 +117,7 @@ def _matching(typed: str, course: list[Exercise]) -> list[Exercise]:
     start = re.sub(r"^day([1-9])$", r"day0\1", name)
     starting = [exercise for exercise in course if exercise.name.startswith(start)]
     if not starting:
-        advice = "a file goes after --input" if Path(typed).is_file() else "./ladder list shows them"
+        advice = "a file goes after --input" if Path(typed).is_file() else f"{LAUNCHER} list shows them"
         raise UsageError(f"no exercise or family is named {typed!r}; {advice}")
     if len(starting) > 1:
         raise UsageError(f"{typed!r} could be {', '.join(exercise.name for exercise in starting)}")

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import os
+import platform
+import re
 import shlex
-import subprocess
+from collections.abc import Iterator
 
-from . import build, gpu, packages
+from . import build, course, gpu, packages
+from .course import LAUNCHER
 from .errors import MachineError
 from .explain import compiling
 
@@ -21,18 +24,22 @@ def examine() -> int:
     libraries = [name for name in lacking if build.OPTIONAL_LIBRARIES.get(name) != "viewer"]
     cmake_error = trial.configure_error if trial and not libraries else ""
     libraries_otherwise = "found" if trial and not cmake_error else "not looked for"
-
     clang = compiling.find_clang()
+    installs = packages.manager() == "apt"  # with any other, the launcher only prints the command
 
     findings = {
-        "compiler": "missing" if "compiler" in tools else _first_line(os.environ.get("CXX") or "c++"),
-        "cmake": _first_line(str(cmake)) if cmake else "none from 3.24 on; ./ladder run installs one",
-        "libraries": f"missing {', '.join(libraries)}" if libraries else libraries_otherwise,
-        "clang": _first_line(clang) if clang else "none from 14 on; ./ladder explain and check install one",
+        "compiler": "missing" if "compiler" in tools else gpu.banner_of(os.environ.get("CXX") or "c++"),
+        "cmake": gpu.banner_of(str(cmake)) if cmake else f"none from 3.24 on; {LAUNCHER} run installs one",
+        "libraries": _missing(libraries) if libraries else libraries_otherwise,
+        "clang": gpu.banner_of(clang)
+        if clang
+        else "none from 14 on" + f"; {LAUNCHER} explain and check install one" * installs,
         "matplotlib": "found"
         if packages.find_python(["matplotlib"])
-        else "./ladder run installs it into .venv",
-        "viewer": "found" if trial and lacking == libraries else "./ladder view installs SDL2 and Dear ImGui",
+        else f"{LAUNCHER} run installs it into .venv",
+        "viewer": "found"
+        if trial and lacking == libraries
+        else f"{LAUNCHER} view {'installs' if installs else 'needs'} SDL2 and Dear ImGui",
         **_gpu_findings(machine),
         "back end": "GPU" if backend == "gpu" else "CPU: every kernel is checked, and none is timed",
     }
@@ -40,13 +47,24 @@ def examine() -> int:
         print(f"{subject:<12}{finding}")
 
     cures = [f"The card cannot be used: {obstacle}"] if obstacle and machine.has_card else []
-    if tools or libraries:
-        command = shlex.join(packages.install_command([*tools, *libraries]))
-        cures.append(f"Packages are missing. ./ladder installs each when it is needed, or: {command}")
+    if not obstacle:
+        cures += _faults_of_builds(machine)
+    if missing := packages.packaged([*tools, *libraries]):
+        command = shlex.join(packages.install_command(missing))
+        advice = f"{LAUNCHER} installs each when it is needed, or" if installs else "To install them"
+        cures.append(f"Packages are missing. {advice}: {command}")
     if cmake_error:
         cures.append(f"CMake cannot configure the build:\n{cmake_error}")
+    if not machine.has_card and "microsoft" in platform.release().lower():  # WSL shows no card on its bus
+        print("\nWSL shows a card only once NVIDIA's driver is installed in Windows. Install none in Linux.")
     print("", *(cures or ["Nothing to mend."]), sep="\n")
     return MachineError.status if cures else 0
+
+
+def _missing(libraries: list[str]) -> str:
+    packaged = packages.packaged(libraries)
+    named = [name if name in packaged else f"{name} (downloaded on first use)" for name in libraries]
+    return f"missing {', '.join(named)}"
 
 
 def _gpu_findings(machine: gpu.Machine) -> dict[str, str]:
@@ -59,6 +77,16 @@ def _gpu_findings(machine: gpu.Machine) -> dict[str, str]:
     }
 
 
-def _first_line(program: str) -> str:
-    banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
-    return banner.partition("\n")[0]
+def _faults_of_builds(machine: gpu.Machine) -> Iterator[str]:
+    """Of the launcher's builds for the card, and of those made with CMake alone."""
+    workshop = course.workshop()
+    for cache in sorted([*workshop.glob("build*/CMakeCache.txt"), *workshop.glob("build/*/CMakeCache.txt")]):
+        settings = dict(re.findall(r"(?m)^(\w+):\w+=(.*)$", cache.read_text(errors="replace")))
+        folder = shlex.quote(str(course.shown(cache.parent)))
+        if "CMAKE_CUDA_ARCHITECTURES" not in settings:
+            continue
+        if mismatch := machine.mismatch(settings["CMAKE_CUDA_ARCHITECTURES"]):
+            option = f"-DCMAKE_CUDA_ARCHITECTURES={machine.architecture()}"
+            yield f"{folder} is {mismatch}: cmake {folder} {option}"
+        if (kind := settings.get("CMAKE_BUILD_TYPE", "Release")) != "Release":
+            yield f"{folder} is a {kind} build, and slow: cmake {folder} -DCMAKE_BUILD_TYPE=Release"

@@ -10,7 +10,10 @@ import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 
-OLDEST_ARCHITECTURE = 75
+from . import architectures
+
+DRIVER_LIBRARY = "libcuda.so.1"
+USUAL_NVCC = Path("/usr/local/cuda/bin/nvcc")
 OLDEST_TOOLKIT = 12
 NO_CARD = "there is no NVIDIA card"
 
@@ -44,17 +47,43 @@ class Machine:
             return NO_CARD
         if not driver:
             return "the card has no driver; install NVIDIA's (under WSL: in Windows, not in Linux)"
+        if driver.error == "CUDA_ERROR_STUB_LIBRARY":
+            return "the toolkit's stub hides the driver; take its stubs folder out of LD_LIBRARY_PATH"
         if driver.error:
             return f"the driver reports {driver.error}; check nvidia-smi and CUDA_VISIBLE_DEVICES, or reboot"
-        if driver.architecture < OLDEST_ARCHITECTURE:
-            return f"the card is sm_{driver.architecture}; the course needs sm_{OLDEST_ARCHITECTURE} or later"
+        if driver.architecture < architectures.OLDEST:
+            return (
+                f"the card is sm_{driver.architecture}; the course needs sm_{architectures.OLDEST} or later"
+            )
         if not toolkit:
-            if Path("/usr/local/cuda/bin/nvcc").exists():
-                return "nvcc is not on the PATH; export PATH=/usr/local/cuda/bin:$PATH"
+            if USUAL_NVCC.exists():
+                return f"nvcc is not on the PATH; export PATH={USUAL_NVCC.parent}:$PATH"
             return (
                 f"there is no nvcc; install a CUDA toolkit from {OLDEST_TOOLKIT}.0 to {dotted(driver.cuda)}"
             )
-        return _toolkit_obstacle(toolkit, driver)
+        if obstacle := _toolkit_obstacle(toolkit, driver):
+            return obstacle
+        if asked := architectures.asked_for():
+            mismatch = self.mismatch(asked)
+            return mismatch and f"CUDAARCHS has it {mismatch}; export CUDAARCHS={self.architecture()}"
+        mismatch = self.mismatch(str(self.architecture()))
+        return mismatch and f"it would be {mismatch}; update the driver"
+
+    def mismatch(self, listed: str) -> str | None:
+        """Why a program built for these architectures would not start on the card."""
+        assert self.driver and self.toolkit
+        card, targets = self.driver.architecture, architectures.parse(listed)
+        if not targets or any(target.runs_natively_on(card) for target in targets):
+            return None
+        built = f"built for {', '.join(f'sm_{target.number}' for target in targets)}"
+        if not any(target.compiles_on(card) for target in targets):
+            return f"{built}, but the card is sm_{card}"
+        if self.toolkit.version > self.driver.cuda:
+            return (
+                f"{built}, and the driver (CUDA {dotted(self.driver.cuda)}) cannot compile that for "
+                f"sm_{card} from the PTX of a newer toolkit ({dotted(self.toolkit.version)})"
+            )
+        return None
 
     def architecture(self) -> int:
         """What to compile for. A card newer than the toolkit gets the nearest, and runs its PTX."""
@@ -64,6 +93,14 @@ class Machine:
 
 def dotted(version: tuple[int, int]) -> str:
     return f"{version[0]}.{version[1]}"
+
+
+def banner_of(program: str) -> str:
+    """The first line of its --version."""
+    if not shutil.which(program):
+        return program
+    banner = subprocess.run([program, "--version"], capture_output=True, text=True, check=False).stdout
+    return banner.partition("\n")[0]
 
 
 def survey() -> Machine:
@@ -81,11 +118,18 @@ def _toolkit_obstacle(toolkit: Toolkit, driver: Driver) -> str | None:
             f"update the driver, or install toolkit {dotted(driver.cuda)}"
         )
     if re.search(r"unsupported (GNU|clang) version", toolkit.compile_error):
+        newest = re.search(r"gcc versions later than (\d+)", toolkit.compile_error)
+        older = f"g++-{newest[1] if newest else 12}"
         return (
-            f"the host compiler is too new for nvcc {version} ({toolkit.compile_error}); "
-            "install an older one and name it, as in export CXX=g++-12 CUDAHOSTCXX=g++-12"
+            f"the host compiler, {banner_of(os.environ.get('CUDAHOSTCXX') or 'g++')}, is too new for nvcc "
+            f"{version} ({toolkit.compile_error}); "
+            f"install {older}, and export CXX={older} CUDAHOSTCXX={older}"
         )
-    return f"nvcc fails: {toolkit.compile_error}" if toolkit.compile_error else None
+    if toolkit.compile_error:
+        return f"nvcc fails: {toolkit.compile_error}"
+    if not any(known <= driver.architecture for known in toolkit.architectures):
+        return f"CUDA {version} has dropped sm_{driver.architecture}; install an older toolkit"
+    return None
 
 
 def _shows_signs_of_a_card() -> bool:
@@ -101,7 +145,7 @@ def _shows_signs_of_a_card() -> bool:
 def _ask_driver() -> Driver | None:
     """Asks the library that programs will use, since nvidia-smi may list a card that they cannot have."""
     try:
-        cuda = ctypes.CDLL("libcuda.so.1")
+        cuda = ctypes.CDLL(DRIVER_LIBRARY)
     except OSError:
         return None
     number, device, major, minor = (ctypes.c_int() for _ in range(4))

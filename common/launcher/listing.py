@@ -27,10 +27,10 @@ def _practice(exercise: course.Exercise, entry: progress.Entry) -> str:
 
 def _last_run(exercise: course.Exercise) -> str:
     paths = (course.home() / "results" / "local").glob(f"*/{exercise.name}.json")
-    latest = max(paths, key=lambda path: path.stat().st_mtime_ns, default=None)
-    run = results.load(latest) if latest else None
-    if not run:
+    readable = [(path.stat().st_mtime_ns, run) for path in paths if (run := results.load(path))]
+    if not readable:
         return "-"
+    _, run = max(readable, key=lambda stamped: stamped[0])
     cases = run.series("standard") or run.cases
     statuses = {rung.status for case in cases for rung in case.rungs if rung.kind == "kernel"}
     verdict = "wrong" if "wrong" in statuses else "right" if "ok" in statuses else "skipped"

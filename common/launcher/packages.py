@@ -9,12 +9,13 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 from typing import NamedTuple
 
-from .course import ROOT
+from . import course
 from .errors import MachineError
 
-VENV = ROOT / ".venv"
+VENV = course.workshop() / ".venv"
 
 
 class Names(NamedTuple):
@@ -34,25 +35,40 @@ SYSTEM_PACKAGES = {
     "nlohmann_json": Names("nlohmann-json3-dev", "nlohmann-json", "nlohmann_json"),
     "CLI11": Names("libcli11-dev", "cli11", "cli11"),
     "Boost": Names("libboost-context-dev", "boost", "libboost-devel"),
-    "stb": Names("libstb-dev", "", "stb"),
+    "stb": Names("libstb-dev", "", ""),
     "libexif": Names("libexif-dev", "libexif", "libexif"),
     "giflib": Names("libgif-dev", "giflib", "giflib"),
     "libsndfile": Names("libsndfile1-dev", "libsndfile", "libsndfile"),
     "SDL2": Names("libsdl2-dev", "sdl2", "sdl2"),
-    "imgui": Names("libimgui-dev", "", "imgui"),
+    "imgui": Names("libimgui-dev", "", ""),
     "Catch2": Names("catch2", "catch2", "catch2"),
 }
 PYTHON_PACKAGES = {"matplotlib": "matplotlib>=3.7", "pytest": "pytest>=7", "cmake": "cmake>=3.24"}
 
 
+def manager() -> str:
+    """A field of Names. A conda environment's compiler does not look among the system's libraries."""
+    environment, compiler = os.environ.get("CONDA_PREFIX"), shutil.which(os.environ.get("CXX") or "c++")
+    if environment and compiler and Path(compiler).is_relative_to(environment):
+        return "conda"
+    return "apt" if shutil.which("apt-get") else "brew" if shutil.which("brew") else "conda"
+
+
+def packaged(lacking: Sequence[str]) -> list[str]:
+    """Those that the manager has."""
+    chosen = manager()
+    return [package for package in lacking if getattr(SYSTEM_PACKAGES[package], chosen)]
+
+
 def install_command(lacking: Sequence[str]) -> list[str]:
-    names = [SYSTEM_PACKAGES[package] for package in lacking]
-    if shutil.which("apt-get"):
-        sudo = [] if os.geteuid() == 0 else ["sudo"]
-        return [*sudo, "apt-get", "install", "-y", "--no-install-recommends", *(name.apt for name in names)]
-    if shutil.which("brew") and all(name.brew for name in names):
-        return ["brew", "install", *(name.brew for name in names)]
-    return ["conda", "install", "-c", "conda-forge", *(name.conda for name in names)]
+    sudo = [] if os.geteuid() == 0 else ["sudo"]
+    commands = {
+        "apt": [*sudo, "apt-get", "install", "-y", "--no-install-recommends"],
+        "brew": ["brew", "install"],
+        "conda": ["conda", "install", "-c", "conda-forge"],
+    }
+    chosen = manager()
+    return [*commands[chosen], *(getattr(SYSTEM_PACKAGES[package], chosen) for package in lacking)]
 
 
 def install_system(lacking: Sequence[str]) -> None:

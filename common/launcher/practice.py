@@ -18,7 +18,7 @@ def practice_file(exercise: Exercise, folder: Path | None = None) -> Path:
 
 def command(verb: str, exercise: Exercise, folder: Path | None = None) -> str:
     """As the learner should type it."""
-    words = ["./ladder", verb, exercise.short_name]
+    words = [course.LAUNCHER, verb, exercise.short_name]
     if folder:
         words += ["--dir", f"./{folder}" if str(folder).startswith("-") else str(folder)]
     return shlex.join(words)
@@ -26,20 +26,22 @@ def command(verb: str, exercise: Exercise, folder: Path | None = None) -> str:
 
 def start(names: Sequence[str], folder: Path | None) -> int:
     exercises = course.select(names)
-    _require_own_folder(practice_file(exercises[0], folder).parent)
+    _require_practice_folder(practice_file(exercises[0], folder).parent)
     starters = {exercise: _starter(exercise) for exercise in exercises}
     for exercise, text in starters.items():
         _write(exercise, text, practice_file(exercise, folder))
 
     first = exercises[0]
     print("\nWrite the code under each 'practice:' comment. A budget's limits are for every 32 elements.")
+    print(f"The lesson:   {course.shown(first.folder)}, with its README and headers")
     print(f"To check it:  {command('check', first, folder)}")
     print(f"For a hint:   {command('hint', first)}")
     return 0
 
 
-def _require_own_folder(folder: Path) -> None:
+def _require_practice_folder(folder: Path) -> None:
     """In a lesson's folder the file would be the lesson itself, or would include another day's headers."""
+    course.require_own_folder(folder)
     if folder.is_dir():
         if any(folder.samefile(exercise.folder) for exercise in course.exercises()):
             raise UsageError(f"{course.shown(folder)} is a lesson's folder; give --dir one of your own")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shutil
 import subprocess
 import tempfile
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from . import atomic, build, counters, course, gpu, results, run, wording
 from .counters import Profile
+from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
 
 MOST_LAUNCHES = 200  # ncu runs each of them several times over
@@ -29,9 +31,13 @@ def profile(exercise: course.Exercise, options: Sequence[str]) -> int:
     records, program_options = "--record" in options, [option for option in options if option != "--record"]
     if records and program_options:
         raise UsageError("--record profiles the first standard case, and takes no other option")
+    if records and (
+        caps := [name for name in ("LADDER_CARD_MIB", "LADDER_SHARED_KIB") if os.environ.get(name)]
+    ):
+        raise UsageError(f"--record needs the whole card: unset {' and '.join(caps)}")
     machine = gpu.survey()
     if obstacle := machine.obstacle():
-        raise MachineError(f"profile needs a GPU, and {obstacle}; ./ladder explain counts without one")
+        raise MachineError(f"profile needs a GPU, and {obstacle}; {LAUNCHER} explain counts without one")
     if not shutil.which("ncu"):
         raise MachineError("ncu is not on the PATH; it comes with the full CUDA toolkit")
     programs = build.Build(build.install_tools(), "gpu", build.gpu_definitions(machine))
@@ -76,4 +82,4 @@ def _recorded_folder(device: str) -> Path:
     for folder in results.device_folders(course.home() / "results"):
         if any(recorded.device == device for recorded in results.load_folder(folder)):
             return folder
-    raise UsageError(f"nothing is recorded for {device} yet; ./ladder run NAME --record comes first")
+    raise UsageError(f"nothing is recorded for {device} yet; {LAUNCHER} run NAME --record comes first")

@@ -2,14 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
 
-from .errors import UsageError
+from .fields import Fields, or_skipped, read_file
 
 FORMAT = 1
 
@@ -91,91 +88,80 @@ class Results:
 
 
 def read(path: Path) -> Results:
-    try:
-        return _parse(path, json.loads(path.read_bytes()))
-    except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-        cause = f"it has no {error}" if isinstance(error, KeyError) else str(error)
-        raise UsageError(f"{path} cannot be read: {cause}") from error
-
-
-def read_folder(folder: Path) -> list[Results]:
-    return [read(path) for path in _days_then_projects(folder)]
+    return read_file(path, FORMAT, lambda stored: _parse(path.stem, stored))
 
 
 def load(path: Path) -> Results | None:
     """Like read, but it names a bad file and goes on without it."""
-    try:
-        return read(path)
-    except UsageError as error:
-        print(error, file=sys.stderr)
-        return None
+    return or_skipped(read, path)
 
 
 def load_folder(folder: Path) -> list[Results]:
-    return [results for path in _days_then_projects(folder) if (results := load(path))]
+    return [results for path in files_in(folder) if (results := load(path))]
 
 
-def _days_then_projects(folder: Path) -> list[Path]:
-    return sorted(folder.glob("*.json"), key=lambda path: (not path.name.startswith("day"), path))
+def files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.json"))
 
 
 def device_folders(results_folder: Path) -> list[Path]:
     return sorted(folder for folder in results_folder.glob("*") if folder.is_dir() and folder.name != "local")
 
 
-def _parse(path: Path, stored: dict[str, Any]) -> Results:
-    if stored["format"] != FORMAT:
-        raise ValueError(f"it has format {stored['format']}, which this release does not know")
-    # A case that does not say which run it is from is from the file's.
-    of_every_case = {**stored, "toolkit": stored["device"]["toolkit"]}
-    score = _parse_score(stored["score"]) if "score" in stored else Score()
+def _parse(exercise: str, file: Fields) -> Results:
+    device = file.child("device")
+    score = _parse_score(file.child("score")) if "score" in file else Score()
     return Results(
-        exercise=path.stem,
-        problem=str(stored["problem"]),
-        title=str(stored["title"]),
-        date=str(stored["date"]),
-        backend=stored["device"]["backend"],
-        device=stored["device"]["name"],
+        exercise=exercise,
+        problem=file.text("problem"),
+        title=file.text("title"),
+        date=file.text("date"),
+        backend=device.text("backend"),
+        device=device.text("name"),
         score=score,
-        cases=tuple(_parse_case({**of_every_case, **case}, score) for case in stored["cases"]),
-        times_against=str(stored.get("times_against", "")),
+        cases=tuple(_parse_case(case, file, score) for case in file.children("cases")),
+        times_against=file.text("times_against", ""),
     )
 
 
-def _parse_score(score: dict[str, Any]) -> Score:
-    if score["of"] not in ("bytes", "flops", "items") or not score["per_second"] > 0:
-        raise ValueError(f"its score is {score}")
-    return Score(score["of"], str(score["unit"]), float(score["per_second"]))
+def _parse_score(score: Fields) -> Score:
+    if not (per_second := score.number("per_second")):
+        raise ValueError("its score's per_second is 0")
+    return Score(score.choice("of", "bytes", "flops", "items"), score.text("unit"), per_second)
 
 
-def _parse_case(case: dict[str, Any], score: Score) -> Case:
-    rungs = tuple(
-        Rung(
-            name=rung["name"],
-            kind=rung["kind"],
-            status=rung["status"],
-            median_ms=float(rung["median_ms"]) if "median_ms" in rung else None,
-            work={"bytes": int(rung["bytes"]), **{of: int(rung.get(of, 0)) for of in ("flops", "items")}},
-            block=rung.get("block"),
-            ends_on_host=bool(rung.get("ends_on_host")),
-            score=score,
-            parts={name: float(milliseconds) for name, milliseconds in rung.get("parts", {}).items()},
-            device_bytes=int(rung.get("device_bytes", 0)),
-        )
-        for rung in case["rungs"]
-    )
+def _parse_case(case: Fields, file: Fields, score: Score) -> Case:
+    """A case that does not say which run it is from is from the file's."""
     return Case(
-        name=case["name"],
-        series=case["series"],
-        x=int(case.get("x", 0)),
-        source_hash=case["source_hash"],
-        date=str(case["date"]),
-        toolkit=case["toolkit"],
-        rungs=rungs,
-        panels=tuple(map(_parse_panel, case.get("panels", ()))),
+        name=case.text("name"),
+        series=case.text("series"),
+        x=case.count("x", 0),
+        source_hash=case.text("source_hash", file.text("source_hash", "")),
+        date=case.text("date", file.text("date")),
+        toolkit=case.text("toolkit", file.child("device").text("toolkit")),
+        rungs=tuple(_parse_rung(rung, score) for rung in case.children("rungs")),
+        panels=tuple(map(_parse_panel, case.children("panels"))) if "panels" in case else (),
     )
 
 
-def _parse_panel(panel: dict[str, Any]) -> Panel:
-    curves = {name: list(zip(map(float, panel["x"]), map(float, y))) for name, y in panel["curves"].items()}
-    return Panel(str(panel["x_label"]), str(panel["y_label"]), curves)
+def _parse_rung(rung: Fields, score: Score) -> Rung:
+    """What was too short for the clock counts as not timed."""
+    parts = rung.child("parts").each(Fields.number) if "parts" in rung else {}
+    return Rung(
+        name=rung.text("name"),
+        kind=rung.choice("kind", "kernel", "host", "library", "ceiling", "learner"),
+        status=rung.choice("status", "ok", "wrong", "skipped"),
+        median_ms=rung.number("median_ms", 0) or None,
+        work={"bytes": rung.count("bytes"), **{of: rung.count(of, 0) for of in ("flops", "items")}},
+        block=rung.count("block", 0) or None,
+        ends_on_host=rung.flag("ends_on_host"),
+        score=score,
+        parts=parts if any(parts.values()) else {},
+        device_bytes=rung.count("device_bytes", 0),
+    )
+
+
+def _parse_panel(panel: Fields) -> Panel:
+    xs = panel.samples("x")
+    curves = {name: list(zip(xs, ys)) for name, ys in panel.child("curves").each(Fields.samples).items()}
+    return Panel(panel.text("x_label"), panel.text("y_label"), curves)

@@ -52,7 +52,7 @@ def plot(*arguments: str) -> int:
     search_path = os.pathsep.join(filter(None, [str(course.ROOT), os.environ.get("PYTHONPATH")]))
     environment = {**os.environ, "PYTHONPATH": search_path}
     # By its path: -m would prefer a plots.py in the user's folder.
-    command = [python, str(course.ROOT / "plots"), *arguments]
+    command = [python, *["-B"] * course.INSTALLED, str(course.ROOT / "plots"), *arguments]
     return subprocess.run(command, env=environment, check=False).returncode
 
 
@@ -71,7 +71,8 @@ def status_of(program: Path, status: int) -> int:
 
 def _results_files(exercise: course.Exercise) -> dict[Path, tuple[int, int]]:
     """The program picks the folder, from its device's name. A changed stamp shows which."""
-    paths = (course.home() / "results").glob(f"**/{exercise.name}.json")
+    folders = (course.home() / "results", course.home() / "results" / "local")
+    paths = [path for folder in folders for path in folder.glob(f"*/{exercise.name}.json")]
     return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in paths}
 
 

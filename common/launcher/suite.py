@@ -12,6 +12,7 @@ from .explain import compiling
 
 
 def test(backend: str | None, ctest_options: Sequence[str]) -> int:
+    course.require_clone("test")
     cmake = build.install_tools()
     chosen = [build.choose_backend(backend)]
     if backend is None and chosen[0][0] == "gpu":

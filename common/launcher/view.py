@@ -8,7 +8,7 @@ import sys
 from collections.abc import Sequence
 
 from . import build, course, reloading, run
-from .course import Exercise
+from .course import LAUNCHER, Exercise
 from .errors import MachineError, UsageError
 
 
@@ -20,12 +20,14 @@ def view(exercise: Exercise, backend: str | None, options: Sequence[str]) -> int
     if not _has_display() and not asks_for_help:  # before anything is installed for it
         name = exercise.name
         result, ending = ("an animation", "gif") if "film" in exercise.uses else ("a picture", "png")
-        raise MachineError(f"there is no display; for {result}: ./ladder run {name} --output {name}.{ending}")
+        raise MachineError(
+            f"there is no display; for {result}: {LAUNCHER} run {name} --output {name}.{ending}"
+        )
 
     programs = build.Build(build.install_tools(), *build.choose_backend(backend))
     program = programs.folder / f"{exercise.name}_view"
     programs.make([program.name], {*exercise.uses, "film", "viewer"})
-    if "reloading" in exercise.uses:
+    if "reloading" in exercise.uses and not course.INSTALLED:
         if not asks_for_help:
             print(f"Save a .cuh file in {course.shown(exercise.folder)}, and the window follows.", flush=True)
         return run.status_of(program, reloading.run_window([program, *options], exercise, programs))

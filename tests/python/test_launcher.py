@@ -1,4 +1,8 @@
 import json
+import os
+import signal
+import subprocess
+import sys
 
 import pytest
 
@@ -63,6 +67,28 @@ def test_a_run_without_a_gpu_is_checked_stored_charted_and_listed(ladder, tmp_pa
     assert progress["day11_reduce_sequential"].endswith("-")
 
 
+@pytest.mark.parametrize(("cause", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -signal.SIGKILL)])
+def test_an_interrupted_run_leaves_the_results_as_they_were(ladder, tmp_path, cause, status):
+    def stored():
+        return {path: path.read_bytes() for path in tmp_path.glob("results/local/cpu/*")}
+
+    arguments = ["run", "day11", "--backend", "cpu", "--size"]
+    assert ladder(*arguments, "100").returncode == 0
+    before = stored()
+    os.mkfifo(tmp_path / "unread")  # holds the program back until the signal comes
+    with subprocess.Popen(
+        [sys.executable, course.ROOT / "ladder", *arguments, "200", "--json", tmp_path / "unread"],
+        env={**os.environ, "LADDER_HOME": str(tmp_path)},
+        stdout=subprocess.PIPE,
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job ignores it
+    ) as process:
+        next(line for line in process.stdout if line.startswith(b"day11_reduce_sequential:"))
+        os.killpg(process.pid, cause)
+        assert process.wait() == status
+    assert stored() == before != {}
+
+
 def test_text_and_relative_paths_reach_the_program_as_typed(ladder, tmp_path):
     done = ladder("run", "day02", "--backend", "cpu", "--text", "$(xyz); 'a' *", "--output", "out put.txt")
     assert done.returncode == 0, done.stderr
@@ -102,3 +128,11 @@ def test_a_filtered_sound_gets_a_chart_of_itself(ladder, tmp_path):
 def test_view_names_what_can_be_watched(ladder):
     done = ladder("view", "day01")
     assert done.returncode == 2 and "boids, lorenz, life" in done.stderr
+
+
+def test_a_capped_cards_profile_is_not_recorded(ladder):
+    done = ladder("profile", "sgemm", "--record", LADDER_CARD_MIB="4096")
+    assert (done.returncode, done.stderr) == (
+        2,
+        "ladder: --record needs the whole card: unset LADDER_CARD_MIB\n",
+    )

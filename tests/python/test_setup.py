@@ -6,26 +6,12 @@ from dataclasses import replace
 
 import pytest
 
-from common.launcher import build, doctor, gpu, packages
+from common.launcher import build, course, doctor, gpu, packages
 from common.launcher.errors import MachineError
 
 DRIVER = gpu.Driver((13, 0), card="Card", architecture=90)
 TOOLKIT = gpu.Toolkit("nvcc", (13, 0), (75, 80, 90))
 WORKING = gpu.Machine(True, DRIVER, TOOLKIT)
-
-
-@pytest.fixture
-def stand_in(tmp_path, monkeypatch):
-    """Makes programs that are the only ones on the PATH. Each notes how it was called."""
-    monkeypatch.setenv("PATH", str(tmp_path))
-    monkeypatch.setattr("sys.stdin", io.StringIO())
-
-    def make(name, script=""):
-        (tmp_path / name).write_text(f'#!/bin/sh\necho "{name} $*" >> "{tmp_path}/calls"\n{script}\n')
-        (tmp_path / name).chmod(0o755)
-        return tmp_path / "calls"
-
-    return make
 
 
 @pytest.mark.parametrize(
@@ -104,6 +90,33 @@ def test_without_apt_the_command_is_only_printed(stand_in):
     assert not calls.exists()
 
 
+def test_a_conda_environments_compiler_takes_condas_libraries(stand_in, monkeypatch, tmp_path):
+    stand_in("apt-get")
+    stand_in("c++")
+    monkeypatch.setenv("CONDA_PREFIX", str(tmp_path / "base"))
+    assert "apt-get" in packages.install_command(["fmt"])
+    monkeypatch.setenv("CONDA_PREFIX", str(tmp_path))
+    assert packages.install_command(["fmt"])[0] == "conda"
+
+
+def test_stb_is_downloaded_only_where_it_has_no_package(stand_in, monkeypatch, tmp_path):
+    monkeypatch.setattr(course, "workshop", lambda: tmp_path)
+    report = tmp_path / "build" / "cpu" / "lacking.txt"
+    calls = stand_in("cmake", f'case "$*" in *FETCH=OFF*) echo stb > "{report}";; esac')
+    programs = build.Build(tmp_path / "cmake", "cpu")
+    programs.make(["sum"], {"sum"})
+    assert "FETCH=ON" not in calls.read_text()
+    programs.make(["blur"], {"images"})
+    assert calls.read_text().count("FETCH=ON") == 1
+
+    stand_in("apt-get")
+    stand_in("sudo")
+    with pytest.raises(MachineError, match="cannot find stb"):
+        programs.make(["blur"], {"images"})
+    assert calls.read_text().count("FETCH=ON") == 1
+    assert "libstb-dev" in calls.read_text()
+
+
 def test_only_the_libraries_of_the_command_at_hand_are_needed():
     lacking = ["fmt", "stb", "libexif", "giflib", "Catch2"]
     assert build.needed(lacking, {"sum"}) == ["fmt"]
@@ -112,8 +125,7 @@ def test_only_the_libraries_of_the_command_at_hand_are_needed():
 
 
 def test_doctor_shows_why_cmake_cannot_configure(stand_in, monkeypatch, capfd, tmp_path):
-    monkeypatch.setattr(build, "ROOT", tmp_path)
-    monkeypatch.delenv("CXX", raising=False)
+    monkeypatch.setattr(course, "workshop", lambda: tmp_path)
     monkeypatch.setattr(gpu, "survey", lambda: gpu.Machine(False, None, None))
     stand_in("c++")
     stand_in("ninja")

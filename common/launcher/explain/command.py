@@ -27,6 +27,8 @@ def explain(target: str, json_file: Path | None, options: list[str]) -> int:
         raise UsageError("--json names one file, so it takes one exercise")
     if updates_documents and (options[1:] or json_file):
         raise UsageError("--record writes the READMEs' counts, and takes no other option")
+    if updates_documents:
+        course.require_clone("--record")
     statuses: list[int] = []
     for exercise in exercises:
         print(f"{chr(10) * bool(statuses)}{exercise.name}: {exercise.title()}", flush=True)
