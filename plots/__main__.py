@@ -1,9 +1,10 @@
 """python3 -m plots [RESULTS.json...]: redraws everything, or what depends on the files that a run wrote."""
 
+import signal
 import sys
 from pathlib import Path
 
-from common.launcher.errors import LadderError
+from common.launcher.errors import LadderError, MachineError
 from plots.redraw import redraw_after_run, redraw_all
 
 try:
@@ -14,3 +15,8 @@ try:
 except LadderError as error:
     print(f"ladder: {error}", file=sys.stderr)
     sys.exit(error.status)
+except OSError as error:
+    print(f"ladder: {error}", file=sys.stderr)
+    sys.exit(MachineError.status)
+except KeyboardInterrupt:
+    sys.exit(128 + signal.SIGINT)

@@ -36,7 +36,7 @@ def _color(step: Step) -> str:
     return style.HOST_COLOR if step.rung.kind == "host" else style.KERNEL_COLORS[0]
 
 
-def _line_of(baseline: Rung, ladder: Ladder) -> float:
+def line_of(baseline: Rung, ladder: Ladder) -> float:
     """Where to draw it; 0 for a ceiling of another unit that is so far off that the bars would vanish."""
     rate = ladder.rate_of(baseline)
     return rate if baseline.rate or (rate and rate < 4 * ladder.best.rung.rate) else 0.0
@@ -45,7 +45,7 @@ def _line_of(baseline: Rung, ladder: Ladder) -> float:
 def _draw_bars(axes: Axes, ladder: Ladder) -> None:
     unit = ladder.source.score.unit
     rates = [step.rung.rate for step in ladder.steps]
-    lines = [(rung, rate) for rung in ladder.baselines if (rate := _line_of(rung, ladder))]
+    lines = [(rung, rate) for rung in ladder.baselines if (rate := line_of(rung, ladder))]
     widest = max(*rates, *(rate for _, rate in lines), 0)
     colors, labels = [_color(step) for step in ladder.steps], [step.label for step in ladder.steps]
     axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=labels)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 
 def rate(value: float) -> str:
@@ -19,6 +19,10 @@ def days(numbers: Iterable[int]) -> str:
     ordered = enumerate(sorted(set(numbers)))
     runs = [[day for _, day in run] for _, run in itertools.groupby(ordered, lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def share(fraction: float | None) -> str:

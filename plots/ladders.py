@@ -49,6 +49,15 @@ class Ladder:
         return [rung for rung in self.case.rungs if rung.kind in _BASELINE_KINDS and rung.median_ms]
 
     @property
+    def yardsticks(self) -> list[Rung]:
+        """The baselines that shares are taken of: the fastest library, and the card's own ceiling."""
+        libraries = sorted(
+            (rung for rung in self.baselines if rung.kind == "library"), key=lambda rung: rung.rate
+        )
+        ceilings = [rung for rung in self.case.rungs if rung.kind == "ceiling"]
+        return [rung for rung in (*libraries[-1:], *ceilings[-1:]) if rung.median_ms]
+
+    @property
     def kernels(self) -> list[Step]:
         """The course's own timed steps whose data stays on the card."""
         return [step for step in _ours_timed(self.steps) if not step.rung.ends_on_host]
@@ -97,13 +106,17 @@ def across_days(problem: str, same_device: Sequence[Results]) -> list[Ladder]:
     ]
 
 
-def day_number(results: Results) -> int | None:
-    prefix = results.exercise.partition("_")[0]
-    return int(prefix[3:]) if prefix[:3] == "day" and prefix[3:].isdigit() else None
+def day_number(exercise: str) -> int | None:
+    prefix = exercise.partition("_")[0]
+    return int(prefix[3:]) if prefix[:3] == "day" and prefix[3:].isdecimal() else None
+
+
+def day_label(exercise: str) -> str:
+    return f"day {number}" if (number := day_number(exercise)) else exercise
 
 
 def _steps(results: Results, case_name: str) -> list[Step]:
-    day = f"day {number}" if (number := day_number(results)) else results.exercise
+    day = day_label(results.exercise)
     cases = [case for case in results.series("standard") if case.name == case_name]
     return [Step(rung, case, day) for case in cases for rung in _in_teaching_order(case)]
 

@@ -3,78 +3,94 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from common.launcher import atomic, counters, course, markdown, results
+from common.launcher import atomic, course, markdown, results
 from common.launcher.errors import UsageError
 from common.launcher.results import Results
+from common.launcher.wording import plural
 
-from . import charts, curves, ladders, parts, products, roofline, sweeps, tables
+from . import card_charts, charts, curves, ladders, matching, parts, products, roofline, sweeps, tables
+from .archive import Archive, Card
 
 RECORDED_NOTE = "\n(recorded figures, not measured on this machine)"
 
+Pictures = dict[str, bytes]  # by their paths in a folder of charts, without .png
+
 
 def redraw_all() -> None:
-    """The tracked charts and the READMEs' tables."""
-    root = course.home()
-    recorded = {folder: results.read_folder(folder) for folder in results.device_folders(root / "results")}
-    for folder, runs in recorded.items():
-        drawn = _draw(runs, runs, root / "plots" / folder.name)
-        print(f"{len(drawn)} charts in {course.shown(root / 'plots' / folder.name)}")
-        for name in [*stale_exercises(runs), *_stale_profiles(folder)]:
-            print(
-                f"{folder.name}/{name} is stale: the lesson has changed since it was recorded",
-                file=sys.stderr,
-            )
-    _refresh_tables(root)
+    archive = Archive()
+    _redraw_recorded(archive)
+    for folder in results.device_folders(course.home() / "results" / "local"):
+        card = archive.card(folder)
+        if runs := [run for run in card.runs if run.backend == "gpu"]:
+            pictures = {**_of_runs(runs, runs), **_of_data(runs), **_beside_recorded(card, runs, archive)}
+            _write_and_count(pictures, course.home() / "plots" / "local" / card.name)
 
 
 def redraw_after_run(paths: Sequence[Path]) -> None:
-    root = course.home()
+    archive = Archive()
     for folder in dict.fromkeys(path.parent for path in paths):
         names = {path.stem for path in paths if path.parent == folder}
-        same_device, note = results.load_folder(folder), ""
-        local_charts = root / "plots" / "local" / folder.name
-        of_data = [
-            atomic.replace(local_charts / f"{run.exercise}_curves.png", picture)
-            for run in same_device
-            if run.exercise in names and (picture := curves.curves_chart(run))
-        ]
-        if all(run.backend == "cpu" for run in same_device):
-            same_device, note = _first_recorded(names), RECORDED_NOTE
+        card = archive.card(folder)
+        ran = [run for run in card.runs if run.exercise in names]
+        if not ran:
+            continue
+        same_device, note = card.runs, ""
+        if all(run.backend == "cpu" for run in ran):
+            same_device, note = _first_recorded(names, archive), RECORDED_NOTE
         chosen = [run for run in same_device if run.exercise in names]
         print()
         if len(chosen) > 1:
             _print_summaries(chosen, note)
-        if folder.parent.name != "local":  # recorded: a day's chart also shows an earlier day
-            redraw_all()
+        local_charts = course.home() / "plots" / "local" / card.name
+        if not card.is_local:  # a day's chart also shows an earlier day
+            _write(_of_data(ran), local_charts)
+            _redraw_recorded(archive)
             continue
-        for chart in [*_draw(chosen, same_device, local_charts, note), *of_data]:
+        pictures = {
+            **_of_runs(chosen, same_device, note),
+            **_of_data(ran),
+            **_beside_recorded(card, ran, archive),
+        }
+        for chart in _write(pictures, local_charts):
             print(f"Chart: {course.shown(chart)}")
 
 
-def stale_exercises(runs: Sequence[Results]) -> list[str]:
+def _redraw_recorded(archive: Archive) -> None:
+    """The tracked charts and the READMEs' tables."""
+    home = course.home()
+    cards = archive.recorded([course.ROOT, home] if course.INSTALLED else [home])
+    for card in cards:
+        _write_unspoiled(_of_runs(card.runs, card.runs), home / "plots" / card.name, card.skipped)
+        for name in _stale(card, archive):
+            print(
+                f"{card.name}/{name} is stale: the lesson has changed since it was recorded", file=sys.stderr
+            )
+    skipped = [name for card in cards for name in card.skipped]
+    _write_unspoiled(_side_by_side(matching.of_cards(cards)), home / "plots" / "cards", skipped)
+    if not course.INSTALLED:  # there, the Markdown files are the user's own
+        _refresh_tables(home, archive)
+
+
+def _stale(card: Card, archive: Archive) -> list[str]:
     lessons = {exercise.name: exercise for exercise in course.exercises()}
+    runs = [run for run in card.runs if run.exercise in lessons]
+    profiles = archive.profiles(course.home() / "results" / card.name)
     return [
-        run.exercise
-        for run in runs
-        if run.exercise in lessons and lessons[run.exercise].edited_since(run.cases)
+        *(run.exercise for run in runs if lessons[run.exercise].edited_since(run.cases)),
+        *(
+            f"profiles/{name}"
+            for name, profile in profiles.items()
+            if profile and name in lessons and profile.source_hash != lessons[name].source_hash()
+        ),
     ]
 
 
-def _stale_profiles(folder: Path) -> list[str]:
-    paths = {exercise: counters.path_of(exercise.name, folder) for exercise in course.exercises()}
-    return [
-        f"profiles/{exercise.name}"
-        for exercise, path in paths.items()
-        if path.exists() and counters.read(path).source_hash != exercise.source_hash()
-    ]
-
-
-def _first_recorded(names: set[str]) -> list[Results]:
-    cards = (results.load_folder(folder) for folder in results.device_folders(course.ROOT / "results"))
-    return next((runs for runs in cards if any(run.exercise in names for run in runs)), [])
+def _first_recorded(names: set[str], archive: Archive) -> tuple[Results, ...]:
+    cards = map(archive.card, results.device_folders(course.ROOT / "results"))
+    return next((card.runs for card in cards if any(run.exercise in names for run in card.runs)), ())
 
 
 def _print_summaries(chosen: Sequence[Results], note: str) -> None:
@@ -83,10 +99,8 @@ def _print_summaries(chosen: Sequence[Results], note: str) -> None:
             print(f"{ladder.source.title}, day by day{note}\n\n{tables.ladder_table(ladder)}\n")
 
 
-def _draw(
-    chosen: Sequence[Results], same_device: Sequence[Results], folder: Path, note: str = ""
-) -> list[Path]:
-    pictures: dict[str, bytes] = {}
+def _of_runs(chosen: Sequence[Results], same_device: Sequence[Results], note: str = "") -> Pictures:
+    pictures: Pictures = {}
     for run in chosen:
         if own := ladders.of_exercise(run, same_device):
             pictures[run.exercise] = charts.ladder_chart(own, note)
@@ -106,14 +120,57 @@ def _draw(
         pictures["products"] = products.climb_chart(kinds, note)
         if under_roofs := products.roofline_chart(kinds, same_device, note):
             pictures["products_roofline"] = under_roofs
+    return pictures
+
+
+def _of_data(runs: Sequence[Results]) -> Pictures:
+    return {f"{run.exercise}_curves": picture for run in runs if (picture := curves.curves_chart(run))}
+
+
+def _side_by_side(comparisons: Sequence[matching.Comparison], only: set[str] | None = None) -> Pictures:
+    """The summary is of them all, whichever are drawn."""
+    drawn = [one for one in comparisons if one.matches and (only is None or one.exercise in only)]
+    pictures = {comparison.exercise: card_charts.exercise_chart(comparison) for comparison in drawn}
+    if drawn and (summary := card_charts.summary_chart(comparisons)):
+        pictures["summary"] = summary
+    return pictures
+
+
+def _beside_recorded(local: Card, chosen: Sequence[Results], archive: Archive) -> Pictures:
+    names = {run.exercise for run in chosen if run.backend == "gpu"}
+    if not names:
+        return {}
+    comparisons = matching.of_local_card(local, archive.recorded([course.ROOT, course.home()]))
+    return {f"cards/{name}": picture for name, picture in _side_by_side(comparisons, names).items()}
+
+
+def _write(pictures: Mapping[str, bytes], folder: Path) -> list[Path]:
     return [atomic.replace(folder / f"{name}.png", picture) for name, picture in pictures.items()]
 
 
-def _refresh_tables(root: Path) -> None:
+def _write_and_count(pictures: Mapping[str, bytes], folder: Path) -> None:
+    if written := _write(pictures, folder):
+        print(f"{plural(len(written), 'chart')} in {course.shown(folder)}")
+
+
+def _write_unspoiled(pictures: Pictures, folder: Path, skipped: Collection[str]) -> None:
+    """A skipped exercise would be missing from its family's charts, and from those of several exercises."""
+    exercises = course.exercises()
+    if families := {exercise.family for exercise in exercises if exercise.name in skipped}:
+        others = tuple(exercise.name for exercise in exercises if exercise.family not in families)
+        pictures = {
+            name: picture
+            for name, picture in pictures.items()
+            if name.startswith(others) or not (folder / f"{name}.png").exists()
+        }
+    _write_and_count(pictures, folder)
+
+
+def _refresh_tables(root: Path, archive: Archive) -> None:
     for path in markdown.documents(root):
         document = path.read_text(encoding="utf-8", errors="surrogateescape")
         try:
-            fresh = tables.refreshed(document, root / "results")
+            fresh = tables.refreshed(document, root / "results", archive)
         except UsageError as error:
             raise UsageError(f"{course.shown(path)}: {error}") from error
         if fresh != document:

@@ -50,12 +50,12 @@ def of_device(same_device: Sequence[Results]) -> Roofline | None:
 
 
 def _day(run: Results) -> Day | None:
-    number, own = ladders.day_number(run), ladders.of_exercise(run, [run])
+    number, own = ladders.day_number(run.exercise), ladders.of_exercise(run, [run])
     if not number or not own or not own[0].kernels:
         return None
     first: Rung = own[0].kernels[0].rung
     of = "flops" if first.work["flops"] else "items"  # a problem with no floats is one operation an item
-    if not first.work[of]:
+    if not first.work[of] or not first.work["bytes"]:
         return None
     return Day(
         number, first.work[of] / first.work["bytes"], first.per_second(of), own[0].best.rung.per_second(of)

@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 KERNEL_COLORS = ("#0072b2", "#009e73", "#cc79a7", "#56b4e9", "#e69f00", "#777777")
 HOST_COLOR = "#e69f00"
 LEARNER_COLOR = "#009e73"
+CARD_COLORS = ("#0072b2", "#e69f00", "#cc79a7", "#56b4e9", "#777777")  # the learner's card has theirs
 EARLIER_COLOR = "#b8c7d1"
 BASELINE_COLORS = {"library": "#d55e00", "ceiling": "#222222"}
 BASELINE_DASHES = ("--", ":", "-.")
@@ -30,9 +31,9 @@ matplotlib.rcParams.update(
 )
 
 
-def wrapped(title: str) -> str:
+def wrapped(title: str, columns: int = 85) -> str:
     """Not matplotlib's own wrapping, which takes dollar signs for formulas whatever it is told."""
-    return "\n".join(textwrap.fill(line, 85) for line in title.splitlines())
+    return "\n".join(textwrap.fill(line, columns) for line in title.splitlines())
 
 
 def png(figure: Figure) -> bytes:

@@ -1,36 +1,41 @@
 """Markdown tables of results, and the marked places in the READMEs that hold them.
 
 Between `<!-- results: DEVICE/NAME -->` and `<!-- end results -->` stands the table of an exercise, of a
-problem that spans days, or, for the NAME `overview`, of every problem. `EXERCISE_profile` is its profile.
+problem that spans days, or, for the NAME `overview`, of every exercise. `EXERCISE_profile` is its profile.
 """
 
 from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
-from common.launcher import counters, markdown, results
+from common.launcher import counters, course, markdown
 from common.launcher.errors import UsageError
-from common.launcher.results import Results, Rung
+from common.launcher.results import Rung
 
-from . import formats, ladders
+from . import formats, ladders, overview
+from .archive import Archive, Card
 from .ladders import Ladder, Step
 
 _NOTHING = "Nothing is recorded yet."
-_MARKED = re.compile(r"(<!-- results: ([\w-]+)/(\w+) -->\n).*?(<!-- end results -->)", re.DOTALL)
+_MARKED = re.compile(r"(<!-- results: ([\w-]+)/(\w+) -->\n)(.*?)(<!-- end results -->)", re.DOTALL)
 
 
-def refreshed(document: str, results_folder: Path) -> str:
+def refreshed(document: str, results_folder: Path, archive: Archive | None = None) -> str:
+    """A table that depends on a skipped file stays as it stands."""
+    files = archive or Archive()
+
     def refresh(marked: re.Match[str]) -> str:
-        start, device, name, end = marked.groups()
+        start, device, name, standing, end = marked.groups()
         folder = results_folder / device
         if name.endswith("_profile"):
-            table = _profile_table(counters.path_of(name.removesuffix("_profile"), folder))
+            table = _profile_table(name.removesuffix("_profile"), folder, files)
+        elif name == "overview":
+            table = _overview(files.card(folder))
         else:
-            table = _tables_of(name, results.read_folder(folder))
-        return f"{start}{table}\n{end}"
+            table = _ladder_tables(name, files.card(folder), standing)
+        return marked[0] if table is None else f"{start}{table}\n{end}"
 
     # Or the prose between one table's start and the next one's end would be taken for a table.
     if len(_MARKED.findall(document)) != document.count("<!-- results:"):
@@ -58,7 +63,12 @@ def ladder_table(ladder: Ladder) -> str:
 
     steps = [*ladder.steps, *(Step(rung, ladder.case) for rung in ladder.baselines)]
     table = markdown.table(["Rung", "Block", "Time", unit, *against.values()], [row(step) for step in steps])
-    return f"{table}\n\nCase {ladder.case.name}, {_provenance(ladder)}"
+    case = ladder.case
+    return f"{table}\n\n{_provenance(case.name, ladder.source.device, case.toolkit, case.date)}"
+
+
+def _provenance(case: str, device: str, toolkit: str, date: str) -> str:
+    return f"Case {case}, on {device} with CUDA {toolkit}, {date[:10]}."
 
 
 def _called(ceiling: Rung) -> str:
@@ -74,49 +84,30 @@ def _does_the_problems_work(rung: Rung, ladder: Ladder) -> bool:
     return math.isclose(rung.work[rung.ceiling_of], ladder.best.rung.work[rung.ceiling_of], rel_tol=0.01)
 
 
-def _tables_of(name: str, same_device: Sequence[Results]) -> str:
-    if name == "overview":
-        problems = dict.fromkeys(run.problem for run in same_device)
-        found = [ladder for problem in problems for ladder in ladders.of_problem(problem, same_device)]
-        found = [ladder for ladder in found if ladder.kernels]
-        return _overview(found, same_device) if found else _NOTHING
+def _ladder_tables(name: str, card: Card, standing: str) -> str | None:
+    """A skipped file cannot tell which problem it belongs to, but the standing rows can."""
+    if name in card.skipped or any(f"| {ladders.day_label(lost)}: " in standing for lost in card.skipped):
+        return None
     own = [
-        ladder
-        for run in same_device
-        if run.exercise == name
-        for ladder in ladders.of_exercise(run, same_device)
+        ladder for run in card.runs if run.exercise == name for ladder in ladders.of_exercise(run, card.runs)
     ]
-    found = own or ladders.of_problem(name, same_device)
-    return "\n\n".join(map(ladder_table, found)) or _NOTHING
+    if found := own or ladders.of_problem(name, card.runs):
+        return "\n\n".join(map(ladder_table, found))
+    return None if card.skipped else _NOTHING
 
 
-def _profile_table(path: Path) -> str:
-    if not path.exists():
+def _overview(card: Card) -> str | None:
+    if any(exercise.name in card.skipped for exercise in course.exercises()):
+        return None
+    return overview.table(card.runs) or _NOTHING
+
+
+def _profile_table(exercise: str, folder: Path, archive: Archive) -> str | None:
+    profiles = archive.profiles(folder)
+    if exercise not in profiles:
         return _NOTHING
-    profile = counters.read(path)
+    if not (profile := profiles[exercise]):
+        return None
+    where = _provenance(profile.case, profile.device, profile.toolkit, profile.date)
     header, *rows = counters.rows(profile)
-    where = f"Case {profile.case}, on {profile.device} with CUDA {profile.toolkit}, {profile.date[:10]}"
-    return f"{markdown.table(header, rows)}\n\nFrom `./ladder profile {path.stem}`. {where}."
-
-
-def _overview(found: Sequence[Ladder], same_device: Sequence[Results]) -> str:
-    def row(ladder: Ladder) -> list[str]:
-        source = ladder.source
-        runs = [run for run in same_device if run.problem == source.problem]
-        days = [
-            ladders.day_number(run)
-            for run in runs
-            if any(c.name == ladder.case.name for c in run.series("standard"))
-        ]
-        where = ", ".join(filter(None, [formats.days(filter(None, days)), "project" * (None in days)]))
-        rates = [formats.rate(step.rung.rate) for step in (ladder.kernels[0], ladder.best)]
-        shares = [formats.share(ladder.best.share_of(kind)) for kind in ("ceiling", "library")]
-        name = f"{source.title}, {ladder.case.name}"
-        return [name, where, *rates, source.score.unit, *shares]
-
-    header = ["Problem", "Days", "First rung", "Best rung", "In", "Of the ceiling", "Of the library"]
-    return f"{markdown.table(header, [row(ladder) for ladder in found])}\n\nMedians {_provenance(found[-1])}"
-
-
-def _provenance(ladder: Ladder) -> str:
-    return f"on {ladder.source.device} with CUDA {ladder.case.toolkit}, {ladder.case.date[:10]}."
+    return f"{markdown.table(header, rows)}\n\nFrom `./ladder profile {exercise}`. {where}"

@@ -1,3 +1,4 @@
+import io
 import json
 import os
 import subprocess
@@ -24,6 +25,21 @@ def ladder(tmp_path):
         )
 
     return run
+
+
+@pytest.fixture
+def stand_in(tmp_path, monkeypatch):
+    """Makes programs that are the only ones on the PATH. Each notes how it was called."""
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.delenv("CXX", raising=False)
+    monkeypatch.setattr("sys.stdin", io.StringIO())
+
+    def make(name, script=""):
+        (tmp_path / name).write_text(f'#!/bin/sh\necho "{name} $*" >> "{tmp_path}/calls"\n{script}\n')
+        (tmp_path / name).chmod(0o755)
+        return tmp_path / "calls"
+
+    return make
 
 
 @pytest.fixture

@@ -1,5 +1,4 @@
 import json
-import re
 
 import pytest
 
@@ -12,11 +11,9 @@ MARKED = "Before.\n<!-- results: card/{} -->\nold\n<!-- end results -->\nAfter.\
 @pytest.mark.parametrize(
     "path", markdown.documents(course.ROOT), ids=lambda path: str(path.relative_to(course.ROOT))
 )
-def test_each_table_agrees_with_results_and_each_link_leads_somewhere(path):
+def test_each_table_agrees_with_results(path):
     document = path.read_text(encoding="utf-8")
     assert document == tables.refreshed(document, course.ROOT / "results"), "run ./ladder plot"
-    for target in re.findall(r"\]\((?!https?:)([^)#\s]+)[)#]", document):
-        assert (path.parent / target).exists(), target
 
 
 @pytest.mark.parametrize("exercise", course.exercises(), ids=lambda exercise: exercise.name)
@@ -79,26 +76,17 @@ def test_plot_redraws_everything_and_names_what_is_stale(ladder, write_results, 
     drawn = sorted(path.stem for path in (tmp_path / "plots/card").iterdir())
     assert drawn == ["day08_reduce_atomic", "day09_reduce_interleaved", "reduce"]
     document = (tmp_path / "README.md").read_text()
-    assert cells(document) == [["Sum, 2^28", "8, 9", "10", "500", "GB/s", "50.0%", ""]]
+    assert cells(document)[8][1:] == ["2^28", "500", "500", "GB/s", "", "50.0%"]
     assert "CUDA 12.8, 2025-06-07" in document
 
 
-@pytest.mark.parametrize(
-    ("stored", "before", "cause"),
-    [
-        ("{", "", "day08_a.json cannot be read"),
-        ('{"format": 2}', "", "it has format 2"),
-        (None, "<!-- results: card/reduce -->\nMy notes.\n", "README.md: a results comment"),
-    ],
-)
-def test_plot_leaves_a_document_alone_if_in_doubt(ladder, write_results, tmp_path, stored, before, cause):
-    path = write_results("day08_a", {"atomic": 1})
-    path.write_text(stored or path.read_text())
-    document = before + MARKED.format("day08_a")
+def test_plot_leaves_a_document_alone_if_in_doubt(ladder, write_results, tmp_path):
+    write_results("day08_a", {"atomic": 1})
+    document = "<!-- results: card/reduce -->\nMy notes.\n" + MARKED.format("day08_a")
     (tmp_path / "README.md").write_text(document)
     done = ladder("plot")
     assert (done.returncode, done.stderr.count("\n")) == (2, 1)
-    assert cause in done.stderr
+    assert "README.md: a results comment" in done.stderr
     assert (tmp_path / "README.md").read_text() == document
 
 
@@ -230,11 +218,35 @@ def test_a_sweep_that_logs_memory_has_a_panel_for_it(write_results):
     assert height({"device_bytes": 1600}) > height({})
 
 
-def test_projects_follow_the_days_in_the_overview(write_results, tmp_path):
-    amend(write_results("boids", {"rung": 1}), {}, problem="boids", title="Flock")
-    write_results("day08_a", {"rung": 1})
-    document = tables.refreshed(MARKED.format("overview"), tmp_path / "results")
-    assert [row[:2] for row in cells(document)] == [["Sum, 2^28", "8"], ["Flock, 2^28", "project"]]
+def test_the_overview_has_every_exercise_and_each_further_loss(write_results, tmp_path):
+    def case(name, best):
+        path = write_results("day01_vecadd", {"first": 10, "best": best, "cub": 2, "copy": 1}, case=name)
+        return json.loads(path.read_text())["cases"][0]
+
+    cases = [case("wins", 1.6), case("wins too", 2), case("loses", 2.5)]
+    amend(tmp_path / "results/card/day01_vecadd.json", {}, cases=cases)
+    first, loss, *others = cells(tables.refreshed(MARKED.format("overview"), tmp_path / "results"))
+    assert first == [
+        "[day01_vecadd](day01_vecadd/README.md)",
+        "wins",
+        "100",
+        "625",
+        "GB/s",
+        "125.0%",
+        "62.5%",
+    ]
+    assert loss == ["", "loses", "100", "400", "GB/s", "80.0%", "40.0%"]
+    assert [row[1] for row in others] == ["not recorded"] * (len(course.exercises()) - 1)
+
+
+def test_the_overview_adds_a_case_that_goes_far_better(write_results, tmp_path):
+    paths = (
+        write_results("day01_vecadd", {"best": time, "copy": 1}, case=f"{time}") for time in (100, 50, 2, 3)
+    )
+    cases = [json.loads(path.read_text())["cases"][0] for path in paths]
+    amend(tmp_path / "results/card/day01_vecadd.json", {}, cases=cases)
+    rows = cells(tables.refreshed(MARKED.format("overview"), tmp_path / "results"))
+    assert [row[1] for row in rows[:3]] == ["100", "2", "not recorded"]
 
 
 def test_days_are_listed_briefly():

@@ -1,0 +1,57 @@
+"""The table of every exercise."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from common.launcher import course, markdown
+from common.launcher.results import Results
+
+from . import formats, ladders
+from .ladders import Ladder
+
+_HEADER = ["Exercise", "Case", "First rung", "Best rung", "In", "Of the library", "Of the ceiling"]
+
+
+def table(same_device: Sequence[Results]) -> str | None:
+    """None if nothing is timed. Its links start from the course's root."""
+    shown = {run.exercise: _telling_cases(run) for run in same_device}
+    rows, every_ladder = [], []
+    for exercise in course.exercises():
+        readme = (exercise.folder / "README.md").relative_to(course.ROOT).as_posix()
+        own = shown.get(exercise.name, [])
+        first, *further = list(map(_cells, own)) or [["not recorded", "", "", "", "", ""]]
+        rows += [[f"[{exercise.name}]({readme})", *first], *(["", *cells] for cells in further)]
+        every_ladder += own
+    return f"{markdown.table(_HEADER, rows)}\n\n{_provenance(every_ladder)}" if every_ladder else None
+
+
+def _telling_cases(run: Results) -> list[Ladder]:
+    timed = [ladder for ladder in ladders.of_exercise(run, [run]) if ladder.kernels]
+    gains = [ladder for ladder in timed[1:] if _near_ceiling(ladder) > 10 * _near_ceiling(timed[0])]
+    return [*timed[:1], *gains[:1], *(ladder for ladder in timed[1:] if _is_a_further_loss(ladder, timed[0]))]
+
+
+def _near_ceiling(ladder: Ladder) -> float:
+    return ladder.best.share_of("ceiling") or 0
+
+
+def _is_a_further_loss(ladder: Ladder, first: Ladder) -> bool:
+    """It is behind the library, and more so than the first case; or not half as near to the ceiling."""
+    library = ladder.best.share_of("library")
+    if library and library < min(1, first.best.share_of("library") or 1):
+        return True
+    return 0 < _near_ceiling(ladder) < _near_ceiling(first) / 2
+
+
+def _cells(ladder: Ladder) -> list[str]:
+    rates = [formats.rate(step.rung.rate) for step in (ladder.kernels[0], ladder.best)]
+    shares = [formats.share(ladder.best.share_of(kind)) for kind in ("library", "ceiling")]
+    return [ladder.case.name, *rates, ladder.source.score.unit, *shares]
+
+
+def _provenance(shown: Sequence[Ladder]) -> str:
+    toolkits = " and ".join(sorted({ladder.case.toolkit for ladder in shown}))
+    days = sorted(ladder.case.date[:10] for ladder in shown)
+    period = " to ".join(dict.fromkeys([days[0], days[-1]]))
+    return f"Medians on {shown[0].source.device} with CUDA {toolkits}, {period}."
