@@ -1,0 +1,58 @@
+"""The Colab notebook in a real kernel, and then the clone that it made."""
+
+import base64
+import subprocess
+from pathlib import Path
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+
+from common.launcher.course import ROOT
+
+
+@pytest.fixture(scope="module")
+def executed(repository, tmp_path_factory):
+    """The notebook's code cells with their outputs, and the clone."""
+    folder = tmp_path_factory.mktemp("colab") / "my notebooks"
+    folder.mkdir()
+    notebook = nbformat.read(ROOT / "docs" / "colab.ipynb", as_version=4)
+    nbformat.validate(notebook)
+    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
+    notebook.cells.append(nbformat.v4.new_code_cell(code[0].source))  # a learner runs cells twice
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LADDER_REPOSITORY", repository)
+        NotebookClient(notebook, timeout=1200, resources={"metadata": {"path": folder}}).execute()
+    return code, folder / "cuda-ladder"
+
+
+def test_the_notebook_clones_runs_a_day_and_shows_its_chart(executed):
+    (_, run, chart, _), clone = executed
+    assert "Chart: plots/local/" in "".join(output.text for output in run.outputs)
+    (drawn,) = clone.glob("plots/local/*/day01_vecadd.png")
+    assert base64.b64decode(chart.outputs[0].data["image/png"]) == drawn.read_bytes()
+    assert (clone / "practice" / "day01_vecadd.cu").is_file()
+    assert not (clone / "cuda-ladder").exists()
+    assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+
+
+def test_a_new_day_is_one_folder_and_one_line(executed):
+    """It follows docs/architecture.md, and takes the line from there."""
+    _, clone = executed
+
+    def run(*command):
+        return subprocess.run(command, cwd=clone, input="", stdout=subprocess.PIPE, text=True).stdout
+
+    (clone / "day24_name").mkdir()
+    (clone / "day24_name" / "day24_name.cu").write_bytes(Path(__file__).with_name("day24.cu").read_bytes())
+    (clone / "day24_name" / "hints.md").write_text("# Hints\n\n1. Start with the lanes.\n2. Then add.\n")
+    line = "ladder_exercise(day24_name FAMILY reduce USES sum)"
+    assert line in (clone / "docs" / "architecture.md").read_text()
+    listed, first_project = clone / "CMakeLists.txt", "ladder_exercise(projects/"
+    listed.write_text(listed.read_text().replace(first_project, f"{line}\n{first_project}", 1))
+
+    assert "warp_totals" in run("./ladder", "run", "day24", "--backend", "cpu")
+    assert "right on the CPU" in next(row for row in run("./ladder", "list").splitlines() if "day24" in row)
+    assert "100% tests passed" in run("ctest", "--test-dir", "build/cpu", "--tests-regex", "^day24_name")
+    assert "Wrote practice/day24_name.cu" in run("./ladder", "practice", "day24")
+    assert "Start with the lanes." in run("./ladder", "hint", "day24")
