@@ -10,6 +10,7 @@ dependencies:
   - cuda-cudart-dev
   - cuda-cudart-static
   - cuda-cccl
+  - cuda-profiler-api
   - libcublas-dev
   - libcufft-dev
   - libcusparse-dev
