@@ -153,7 +153,7 @@ class DeviceFunction:
             pointer, aligned = ir.operand(text), re.search(r" align (\d+)", text)
             alignment = int(aligned[1]) if aligned else 1
             # For `*(float4*)&tile.floats[i]`, clang keeps a float's alignment, where nvcc trusts the cast.
-            if size in cast_sizes and self._origins.is_array_scalar(pointer):
+            if size in cast_sizes and self._origins.is_number_or_field(pointer):
                 alignment = int(ir.operand(size).value)
             flags |= _VOLATILE * is_volatile.endswith("true")
             at = index, flags & _WRITE

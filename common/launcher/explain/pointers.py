@@ -9,6 +9,7 @@ from . import ir
 from .ir import Operand
 
 _INDEXING = re.compile(r"getelementptr (?:inbounds |nuw |nusw )*")
+_NUMBERS = re.compile(r"(\[\d+ x )?(\w+|%struct\.__(half|nv_bfloat16))\]?")  # one, or an array of them
 _SCALAR_BYTES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8}
 
 
@@ -33,12 +34,10 @@ class Origins:
             if definition.startswith("bitcast "):
                 origin.base = _before_cast(definition)
                 continue
-            indexing = _INDEXING.match(definition)
-            if not indexing:
+            if not (indexing := _indexing(definition)):
                 origin.is_private = self._is_private(origin.base, definition)
                 return origin
-            kind, base, *rest = (part for part in ir.split(definition[indexing.end() :]) if part[0] != "!")
-            steps = [ir.operand(part) for part in rest]
+            kind, base, steps = indexing
             array = re.match(r"\[(\d+) x ", kind)
             if len(steps) == 1:
                 is_exact = False  # `&a[n] - 1` is sound, although a[n] is not
@@ -46,16 +45,19 @@ class Origins:
                 origin.is_whole_element = False
             elif is_exact and int(array[1]) > 1 and not _is_below(steps[1].value, int(array[1])):
                 origin.indices.append((steps[1], int(array[1])))
-            origin.base = ir.operand(base)
+            origin.base = base
 
-    def is_array_scalar(self, pointer: Operand) -> bool:
-        """Whether it is `&array[i]`, for a declared array of plain numbers, whatever it was cast to."""
+    def is_number_or_field(self, pointer: Operand) -> bool:
+        """Whether it is `&numbers[i]`, `numbers + i` or `&whole.field`, whatever it was cast to."""
         definition = self._definitions.get(pointer.value, "")
         if definition.startswith("bitcast "):
-            return self.is_array_scalar(_before_cast(definition))
-        return bool(
-            re.match(_INDEXING.pattern + r"\[\d+ x (\w+|%struct\.__(half|nv_bfloat16))\],", definition)
-        )
+            return self.is_number_or_field(_before_cast(definition))
+        if not (indexing := _indexing(definition)):
+            return False
+        kind, base, steps = indexing
+        if _NUMBERS.fullmatch(kind):
+            return True
+        return self.is_number_or_field(base) if len(steps) == 1 else not kind.startswith("[")
 
     def variable_behind(self, origin: Origin) -> str:
         """The parameter or local variable that its base was loaded from, if any."""
@@ -71,9 +73,10 @@ class Origins:
 
 
 def is_program_data(variable: ir.Variable) -> bool:
-    """Not the back end's, the C library's, or the compiler's copy of a local array's first values."""
+    """Not the back end's, the C library's, or the compiler's copy of a list of first values."""
     return not (
-        re.search("thread_local|external", variable.linkage) or variable.symbol.startswith("@__const.")
+        re.search("thread_local|external", variable.linkage)
+        or re.match(r"@(__const\.|constinit\b)", variable.symbol)
     )
 
 
@@ -85,6 +88,14 @@ def bytes_of(kind: str) -> int | None:
     if vector := re.fullmatch(r"<(\d+) x (\w+)>", kind):
         return int(vector[1]) * (bytes_of(vector[2]) or 0) or None
     return _SCALAR_BYTES.get(kind)
+
+
+def _indexing(definition: str) -> tuple[str, Operand, list[Operand]] | None:
+    """If it adds to a pointer: the type that it steps through, the pointer, and the steps."""
+    if not (start := _INDEXING.match(definition)):
+        return None
+    kind, base, *steps = (part for part in ir.split(definition[start.end() :]) if part[0] != "!")
+    return kind, ir.operand(base), [ir.operand(step) for step in steps]
 
 
 def _before_cast(definition: str) -> Operand:

@@ -185,13 +185,18 @@ def test_a_lost_update_is_told_from_a_missing_barrier(explain, program, access, 
         ("*reinterpret_cast<int4*>(&own.words[4 * t]) = four;", [], 1),
         ("reinterpret_cast<int4&>(own.words[4 * t]) = four;", [], 1),
         ("*(int4*)&own.words[4 * t] = four;  // faster than memcpy", [], 1),
+        ("*(int4*)(own.words + 4 * t) = four;", [], 1),
+        ("((int4*)own.words)[t] = four;", [], 1),
+        ("*(int4*)&own.boxes[t].left = four;", [], 1),
+        ("*(int4*)&own.boxes[t].top = four;", ["misaligned"], None),
         ("struct Two { int x, y; }; alignas(8) Two two{}; *(Two*)&own.words[3 * t] = two;", [], None),
         ("*(int4*)&own.words[4 * t + 1] = four;", ["misaligned"], None),
         ("memcpy(&own.words[4 * t + 1], &four, sizeof four);", [], None),
     ],
 )
 def test_a_cast_of_a_members_element_is_one_wide_access(explain, program, access, faults, stores):
-    kernel = f"""struct alignas(16) Tile {{ int words[132]; }};
+    kernel = f"""struct Box {{ int left, top, right, bottom; }};
+    struct alignas(16) Tile {{ int words[132]; Box boxes[33]; }};
     __global__ void k(int* data) {{
       __shared__ Tile own;
       const int t = threadIdx.x;
@@ -201,6 +206,19 @@ def test_a_cast_of_a_members_element_is_one_wide_access(explain, program, access
     report = explain(program(kernel, "k<<<1, 32>>>(data);"))
     assert [finding["kind"] for finding in report.findings] == faults
     assert stores is None or report.kernels["k"]["shared_store"] == {"requests": stores, "conflicts": 0}
+
+
+def test_only_the_side_that_is_cast_is_wide_and_a_list_of_values_is_no_load(explain, program):
+    kernels = """struct Box { int left, top, right, bottom; };
+    __global__ void copy(Box* in, int4* out) { *(Box*)(int4*)&out[threadIdx.x] = in[threadIdx.x]; }
+    struct Digest { int words[8]; };
+    __device__ Digest start() { return {{1, 2, 3, 4, 5, 6, 7, 8}}; }
+    __global__ void fill(int* data) { data[threadIdx.x] = start().words[threadIdx.x % 8]; }"""
+    report = explain(
+        program(kernels, "copy<<<1, 32>>>((Box*)data, (int4*)data + 32); fill<<<1, 32>>>(data);")
+    )
+    assert [report.kernels[name]["global_load"]["requests"] for name in ("copy", "fill")] == [4, 0]
+    assert "constinit" not in report.text
 
 
 @pytest.mark.parametrize(("barrier", "faults"), [("__syncthreads();", []), ("", ["race"])])
