@@ -56,8 +56,9 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
       if (!problem) problem = lesson.make_problem(planned.input);
       cpu::observer->follows_launches = true;
       const size_t elements = planned.input.is_generated() ? planned.input.size.count() : 0;
-      const Status status = trace({rung.name, planned.name, elements, block, is_counted},
-                                  [&] { return run_and_verify(rung, block, *problem); });
+      const Status status =
+          trace({rung.name, planned.name, elements, problem->work().bytes, block, is_counted},
+                [&] { return run_and_verify(rung, block, *problem); });
       if (status == Status::wrong) problem.reset();  // it may have changed its input
     }
   }

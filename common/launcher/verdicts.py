@@ -78,7 +78,7 @@ def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
 def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
     if not run or run.status != "ok":  # what a wrong kernel costs says nothing
         return [Verdict("budget", False, f"skipped: {run.reason}")] if run and run.status == "skipped" else []
-    if not counts.total(run.kernels, "global_load").requests:
+    if run.bytes and not counts.total(run.kernels, "global_load").requests:
         return [Verdict("budget", False, "no kernel reads the input, so the host did the work")]
     if run.is_sampled:
         return [Verdict("budget", False, "it does far more work than ours: too much to count")]

@@ -37,6 +37,7 @@ class BlockObserver {
 struct RungRun {
   std::string rung, case_name;
   size_t elements;
+  size_t bytes;  // that the problem must move at least
   unsigned block;
   bool is_counted;  // or it is only searched for faults
 };

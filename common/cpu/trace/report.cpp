@@ -57,14 +57,9 @@ json describe(Site site, const KernelRecord& kernel, const MemoryMap& memory) {
 json describe(const Run& run, const MemoryMap& memory) {
   json kernels = json::array();
   for (const auto& [site, kernel] : run.kernels) kernels.push_back(describe(site, kernel, memory));
-  return {{"rung", run.label.rung},
-          {"case", run.label.case_name},
-          {"elements", run.label.elements},
-          {"block", run.label.block},
-          {"is_counted", run.label.is_counted},
-          {"status", run.status},
-          {"reason", run.reason},
-          {"kernels", kernels}};
+  return {{"rung", run.label.rung},   {"case", run.label.case_name}, {"elements", run.label.elements},
+          {"bytes", run.label.bytes}, {"block", run.label.block},    {"is_counted", run.label.is_counted},
+          {"status", run.status},     {"reason", run.reason},        {"kernels", kernels}};
 }
 
 json describe(const Finding& finding) {

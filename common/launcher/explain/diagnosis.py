@@ -27,6 +27,7 @@ class Run:
     rung: str
     case: str
     elements: int
+    bytes: int  # that the problem must move at least: none, if it makes its input from the threads' indices
     block: int
     is_counted: bool
     status: str  # "" if the program ended in the middle of it
