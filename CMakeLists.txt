@@ -3,6 +3,7 @@ project(cuda_ladder LANGUAGES CXX)
 
 include(common/cmake/Backend.cmake)
 include(common/cmake/Dependencies.cmake)
+include(common/cmake/Precompiled.cmake)
 include(common/cmake/Exercise.cmake)
 include(common/cmake/Install.cmake)
 add_subdirectory(common)

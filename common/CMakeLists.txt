@@ -8,9 +8,11 @@ endif()
 # The harness, which every exercise links.
 add_library(ladder STATIC
   baselines/pcie_copy.cpp
+  formats/file_kinds.cpp
   formats/files.cpp
   formats/text/lines.cpp
   formats/text/numerals.cpp
+  formats/text/table.cpp
   harness/arrays.cpp
   harness/blocks.cpp
   harness/buffers.cpp
@@ -33,6 +35,7 @@ add_library(ladder STATIC
   harness/size.cpp
   harness/store.cpp
   harness/timing.cpp
+  harness/watchdog.cpp
   problems/awkward.cpp)
 if(LADDER_BACKEND STREQUAL "cpu")
   target_sources(ladder PRIVATE harness/traced_run.cpp)
@@ -48,7 +51,8 @@ endif()
 set_source_files_properties(harness/store.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_COURSE_DIR=\"${PROJECT_SOURCE_DIR}\";LADDER_USUAL_HOME=\"${usual_home}\"")
 # These two are mostly their library's templates: slow to optimise, and run once.
-set_source_files_properties(harness/options.cpp harness/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(harness/options.cpp harness/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0
+                            SKIP_PRECOMPILE_HEADERS ON)
 
 # What an exercise may name after USES. Each is apart, so that an exercise builds only what it needs.
 
@@ -130,9 +134,7 @@ endforeach()
 
 add_library(ladder_graphs STATIC
   formats/graphs/batches.cpp
-  formats/graphs/cells.cpp
   formats/graphs/edge_list.cpp
-  formats/graphs/layout.cpp
   formats/graphs/load.cpp
   formats/graphs/matrix_market.cpp
   formats/graphs/numbering.cpp
@@ -174,3 +176,11 @@ if(OpenMP_CXX_FOUND)
   target_compile_options(ladder_openmp INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>")
   target_link_libraries(ladder_openmp INTERFACE OpenMP::OpenMP_CXX)
 endif()
+
+get_directory_property(libraries BUILDSYSTEM_TARGETS)
+foreach(library IN LISTS libraries)
+  get_target_property(type ${library} TYPE)
+  if(type STREQUAL "STATIC_LIBRARY")
+    ladder_precompile(${library})
+  endif()
+endforeach()

@@ -36,9 +36,10 @@ inline void launch_search_levels(Search search, int first_level, int levels, uns
 #ifndef LADDER_CPU_BACKEND
   int blocks_each = 0;  // that a multiprocessor holds at once, given this kernel's registers
   ladder::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, search_levels, block, 0));
+  if (blocks_each == 0) ladder::check(cudaErrorLaunchOutOfResources);
   const unsigned grid = blocks_each * ladder::device_attribute(cudaDevAttrMultiProcessorCount);
   void* arguments[] = {&search, &first_level, &levels};
-  ladder::check(cudaLaunchCooperativeKernel(search_levels, grid, block, arguments));
+  ladder::check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(search_levels), grid, block, arguments));
 #else
   search_levels<<<1, block>>>(search, first_level, levels);
 #endif

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from common.launcher import atomic, course, markdown, results
@@ -24,7 +25,8 @@ def redraw_all() -> None:
     _redraw_recorded(archive)
     for folder in results.device_folders(course.home() / "results" / "local"):
         card = archive.card(folder)
-        if runs := [run for run in card.runs if run.backend == "gpu"]:
+        timed = (run for run in card.runs if run.backend == "gpu")
+        if runs := [run if run.series("standard") else run.as_last_run() for run in timed]:
             pictures = {**_of_runs(runs, runs), **_of_data(runs), **_beside_recorded(card, runs, archive)}
             _write_and_count(pictures, course.home() / "plots" / "local" / card.name)
 
@@ -34,10 +36,11 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
     for folder in dict.fromkeys(path.parent for path in paths):
         names = {path.stem for path in paths if path.parent == folder}
         card = archive.card(folder)
-        ran = [run for run in card.runs if run.exercise in names]
+        runs = tuple(run.as_last_run() if run.exercise in names else run for run in card.runs)
+        ran = [run for run in runs if run.exercise in names]
         if not ran:
             continue
-        same_device, note = card.runs, ""
+        same_device, note = runs, ""
         if all(run.backend == "cpu" for run in ran):
             same_device, note = _first_recorded(names, archive), RECORDED_NOTE
         chosen = [run for run in same_device if run.exercise in names]
@@ -52,7 +55,7 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
         pictures = {
             **_of_runs(chosen, same_device, note),
             **_of_data(ran),
-            **_beside_recorded(card, ran, archive),
+            **_beside_recorded(replace(card, runs=runs), ran, archive),
         }
         for chart in _write(pictures, local_charts):
             print(f"Chart: {course.shown(chart)}")

@@ -17,14 +17,24 @@ target_compile_definitions(test_support PUBLIC LADDER_CATCH_VERSION=${Catch2_VER
 target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(test_support PUBLIC ladder nlohmann_json::nlohmann_json)
 
+# Tests with no kernels are compiled without optimisation, in half the time, and share these headers.
+add_library(test_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
+target_compile_options(test_headers PRIVATE -O0)
+target_link_libraries(test_headers PRIVATE test_support)
+target_precompile_headers(test_headers PRIVATE <support/catch.hpp> <nlohmann/json.hpp> <filesystem> <random>)
+
 # Builds and registers every *_test.cpp and *_test.cu of a folder, with any further libraries.
 function(ladder_test_folder folder)
   file(GLOB host_sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
   file(GLOB kernel_sources CONFIGURE_DEPENDS ${folder}/*_test.cu)
-  add_executable(${folder}_tests ${host_sources})
+  add_library(${folder}_host_tests OBJECT ${host_sources} "${PROJECT_BINARY_DIR}/empty.cpp")
+  target_compile_options(${folder}_host_tests PRIVATE -O0)
+  target_precompile_headers(${folder}_host_tests REUSE_FROM test_headers)
+  target_include_directories(${folder}_host_tests PUBLIC "${PROJECT_SOURCE_DIR}") # for the projects' own headers
+  target_link_libraries(${folder}_host_tests PUBLIC test_support ${ARGN})
+  add_executable(${folder}_tests)
   ladder_cuda_sources(${folder}_tests ${kernel_sources})
-  set_source_files_properties(${host_sources} PROPERTIES COMPILE_OPTIONS -O0) # builds in half the time
-  target_link_libraries(${folder}_tests PRIVATE test_support ${ARGN})
+  target_link_libraries(${folder}_tests PRIVATE ${folder}_host_tests)
   add_test(NAME ${folder} COMMAND ${folder}_tests)
 endfunction()
 
@@ -32,7 +42,7 @@ ladder_test_folder(cuda)
 ladder_test_folder(harness ladder_sum ladder_primitives)
 ladder_test_folder(formats ladder_film ladder_graphs ladder_matrix_files ladder_patterns ladder_sounds GIF::GIF)
 ladder_test_folder(programs ladder_images ladder_sounds GIF::GIF)
-target_include_directories(programs_tests PRIVATE "${PROJECT_SOURCE_DIR}") # for the projects' own headers
+set_tests_properties(programs PROPERTIES COST 200) # the longest starts first, so that it does not end alone
 
 add_executable(faulty)
 ladder_cuda_sources(faulty programs/faulty.cu)
@@ -60,12 +70,14 @@ foreach(exercise IN LISTS exercises)
   if(LADDER_BACKEND STREQUAL "gpu")
     get_target_property(folder ${exercise} LADDER_FOLDER)
     add_test(NAME ${exercise}_by_hand WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-             COMMAND sh tests/build_by_hand.sh "${folder}" "${PROJECT_BINARY_DIR}")
+             COMMAND bash tests/build_by_hand.sh "${folder}" "${PROJECT_BINARY_DIR}")
   else() # with no band to land in, a read past the end faults even if its value is thrown away
     add_test(NAME ${exercise}_exact COMMAND ${exercise} --check --no-guard-bands)
   endif()
 endforeach()
-include(Mutants.cmake)
+if(LADDER_BACKEND STREQUAL "cpu" OR no_card EQUAL 0) # with no card to run them, nvcc's would show nothing
+  include(Mutants.cmake)
+endif()
 
 if(DEFINED ENV{LADDER_TEST_DATA})
   add_test(NAME sample_files COMMAND formats_tests [data] WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
@@ -88,7 +100,7 @@ else()
       ladder_pytest(window tests/python/test_window.py)
       set_tests_properties(window PROPERTIES RUN_SERIAL ON) # its clicks wait for frames
     endif()
-    foreach(subject IN ITEMS check command faults properties readings)
+    foreach(subject IN ITEMS check command endings faults properties readings)
       ladder_pytest(traced_${subject} tests/python/traced/test_${subject}.py)
     endforeach()
     foreach(exercise IN LISTS exercises)

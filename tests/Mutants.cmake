@@ -20,6 +20,7 @@ function(ladder_mutant name exercise find nth replace verdict)
   target_include_directories(${mutant} PRIVATE "${folder}")
   target_compile_options(${mutant} PRIVATE -w)
   target_link_libraries(${mutant} PRIVATE ${exercise}_host)
+  ladder_precompile_like(${mutant} ${exercise}_host)
   add_test(NAME ${mutant} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:${mutant}> "${verdict}")
 endfunction()
 
@@ -51,6 +52,7 @@ ladder_mutant(wrong_weight filters "0.00317" 1 "0.00417" "out.[0-9]*.: expected"
 ladder_mutant(loses_last_tap audio_filter "i < fir.tap_count" 1 "i < fir.tap_count - 1" "out.0.: expected")
 ladder_mutant(loses_column_end waveform "column.end - 1 - threadIdx.x" 1 "column.begin" "of ranges.[0-9]*.: expected")
 ladder_mutant(gives_up_early raytracer "++bounces < most_bounces" 1 "++bounces < 8" "the mean error is")
+ladder_mutant(black_pixel raytracer "1.0f / samples * sum" 1 "(pixel != 300) * 1.0f / samples * sum" "pixels.300.: .*no rounding explains")
 ladder_mutant(misses_a_row shader "lane / patch_width" 1 "lane / patch_width % 3" "never written")
 ladder_mutant(min_of_bits matrix_stats "value < guess" 1 "__float_as_int(value) < __float_as_int(guess)" "min_b.0.: expected")
 ladder_mutant(wrong_earlier_block scan "scanned_totals[blockIdx.x]" 1 "scanned_totals[0]" "sums.[0-9]*.: expected")
@@ -59,6 +61,10 @@ ladder_mutant(never_mirrors sort "low ^ (2 * stride - 1)" 1 "low + stride" "sort
 ladder_mutant(wrong_sigma hash "x >> 10" 1 "x >> 11" "digests.0.: expected")
 ladder_mutant(adds_no_pieces sgemm "deal.split_tiles == 0" 1 "true" "c.[0-9]*.: expected")
 ladder_mutant(drops_steps tensor_matmul "step < depth" 1 "step < depth - 16" "c.[0-9]*.: expected")
+
+# In a picture this large the host traces few of the pixels.
+add_test(NAME mutant_black_pixel_of_many COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:mutant_black_pixel>
+                                                 "pixels.300.: .*no rounding explains" --size 512x300x2 --rung full_warps --block 128)
 
 # On a card these may come out right.
 if(LADDER_BACKEND STREQUAL "cpu")

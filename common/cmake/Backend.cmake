@@ -75,7 +75,7 @@ function(ladder_cuda_sources target)
     target_sources(${target} PRIVATE "${translated}")
     # Kernels view one array as several types. A misaligned access, or a frame that jumps a fiber's guard
     # page, must fault as it would on a card.
-    set(options -include cuda_runtime.h -fno-strict-aliasing -Wno-unknown-pragmas -fstack-clash-protection
+    set(options -fno-strict-aliasing -Wno-unknown-pragmas -fstack-clash-protection
                 -fsanitize=alignment -fsanitize-undefined-trap-on-error)
     set_source_files_properties("${translated}" PROPERTIES INCLUDE_DIRECTORIES "${folder}" COMPILE_OPTIONS "${options}")
   endforeach()

@@ -39,5 +39,7 @@ add_library(ladder_trace STATIC
   trace/tracer.cpp)
 target_include_directories(ladder_trace PUBLIC .)
 target_link_libraries(ladder_trace PUBLIC ladder_cpu PRIVATE fmt::fmt nlohmann_json::nlohmann_json Boost::context)
-set_source_files_properties(trace/report.cpp PROPERTIES COMPILE_OPTIONS -O0) # mostly its library's templates
+# This one is mostly its library's templates.
+set_source_files_properties(trace/report.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+ladder_precompile(ladder_cpu ladder_trace)
 ladder_traced_parts(stranger) # a program that is no lesson

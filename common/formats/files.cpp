@@ -63,6 +63,7 @@ std::string read_file(const std::string& path, size_t most_bytes) {
   }
   if (std::ferror(file.get())) throw failure(path, "read");
   if (content.empty()) throw UsageError(path + ": the file is empty");
+  note_input({path, FileKind::bytes, plural(content.size(), "byte")});
   return content;
 }
 
@@ -73,8 +74,9 @@ void require_writable(const std::string& path) {
     throw failure(path, "written");
 }
 
-void write_file(const std::string& path, std::string_view content) {
+void write_file(const std::string& path, std::string_view content, FileKind kind) {
   require_writable(path);
+  require_suitable(path, kind);
   if (is_standard_output(path) || is_stream(path)) {
     const File stream = is_standard_output(path) ? File(stdout, std::fflush)
                                                  : File(std::fopen(path.c_str(), "wb"), std::fclose);

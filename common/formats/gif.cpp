@@ -54,7 +54,7 @@ void save_gif(const std::string& path, const Animation& animation) {
   for (const auto& frame : animation.frames) is_whole = is_whole && put_frame(gif.get(), animation, frame);
   if (!is_whole) throw UsageError(path + ": cannot be written as a GIF");
   gif.reset();  // which adds the last byte
-  write_file(path, bytes);
+  write_file(path, bytes, FileKind::animation);
 }
 
 }  // namespace ladder

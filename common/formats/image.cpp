@@ -78,23 +78,32 @@ Image first_channel_of(Image image) {
 bool is_named_gif(const std::string& path) { return extension_of(path) == ".gif"; }
 
 void require_picture_name(const std::string& path, bool may_be_gif) {
-  for (const char* known : {"", ".png", ".jpg", ".jpeg", ".bmp", ".ppm", ".pgm", ".pnm"}) {
-    if (extension_of(path) == known) return;
+  if (path.empty()) return;
+  if (may_be_gif && is_named_gif(path)) return require_suitable(path, FileKind::animation);
+  try {
+    require_suitable(path, FileKind::picture);
+  } catch (const UsageError& error) {
+    throw UsageError(error.what() + std::string(may_be_gif ? ". For an animation, name it .gif" : ""));
   }
-  if (!may_be_gif) throw UsageError(path + ": this is a still picture; name it .png");
-  if (!is_named_gif(path)) throw UsageError(path + ": name it .gif for an animation, or .png for one frame");
 }
 
 Image load_image(const std::string& path) {
   const std::string bytes = read_file(path, most_file_bytes);
-  return naming_file(path, [&] { return decode(bytes); });
+  Image image = naming_file(path, [&] { return decode(bytes); });
+  note_input({path, FileKind::picture,
+              fmt::format("a {} picture of {} x {} pixels{}", image.channels == 1 ? "gray" : "colour",
+                          image.width, image.height, image.alpha.empty() ? "" : ", with alpha")});
+  return image;
 }
 
 void save_image(const std::string& path, const Image& image) {
-  write_file(path, naming_file(path, [&] {
-               require_plausible_size(image.width, image.height, most_image_pixels);
-               return encode(image, extension_of(path));
-             }));
+  write_file(path,
+             naming_file(path,
+                         [&] {
+                           require_plausible_size(image.width, image.height, most_image_pixels);
+                           return encode(image, extension_of(path));
+                         }),
+             FileKind::picture);
 }
 
 }  // namespace ladder

@@ -13,25 +13,52 @@ namespace {
 constexpr size_t most_file_bytes = size_t{1} << 26;
 constexpr int most_extent = 1 << 17;
 
+constexpr const char* drawing_marks = ".Oo*# \t";
+
+// How many characters of a plaintext drawing go to a cell: 2 if a space follows each. A space is a dead cell
+// only where it can be nothing else.
+size_t characters_per_cell(const std::vector<std::string_view>& rows) {
+  size_t indent = std::string_view::npos;
+  for (const std::string_view row : rows) indent = std::min(indent, row.find_first_not_of(' '));
+  const bool has_dots = std::ranges::any_of(rows, [](std::string_view row) { return has(row, "."); });
+  bool is_spaced_out = true;
+  std::string_view with_gap;
+  for (const std::string_view row : rows) {
+    if (with_gap.empty() && row.find(' ', indent) != row.npos) with_gap = row;
+    for (size_t at = indent; at < row.size(); ++at)
+      is_spaced_out &= (at - indent) % 2 == 0 ? !has_dots || row[at] != ' ' : row[at] == ' ';
+  }
+  if (with_gap.empty() || (!has_dots && !is_spaced_out)) return 1;
+  if (has_dots && is_spaced_out) return 2;
+  throw bad_cell(
+      with_gap, "has a space that may be a dead cell, or only a gap; draw dead cells as '.', with no spaces");
+}
+
 // Takes a file a line at a time. The first line that is no comment tells its format.
 class PatternReader {
  public:
   void take(std::string_view line) {
     const std::string_view content = trim(line);
-    if (has_ended_ || (content.empty() && format_ != Format::plaintext)) return;
+    if (has_ended_) return;
+    if (format_ != Format::rle && content.find_first_not_of(drawing_marks) == content.npos) {
+      if (!content.empty() && !content.starts_with('#')) format_ = Format::plaintext;
+      if (!content.empty() || !rows_.empty()) add_to_drawing(line);
+      return;
+    }
     if (content.starts_with('#') || (content.starts_with('!') && format_ != Format::rle))
       return take_comment(content);
-    if (format_ == Format::unknown) {
-      format_ = content.find_first_not_of(".Oo* ") == content.npos ? Format::plaintext : Format::rle;
+    if (format_ == Format::plaintext)
+      throw bad_cell(content.substr(content.find_first_not_of(drawing_marks)),
+                     "is neither a dead cell, '.', nor a live one, 'O'");
+    if (std::exchange(format_, Format::rle) == Format::unknown) {
       if (content.starts_with("[M2]")) throw UsageError("a macrocell file; save it as RLE");
       if (has(content, "=")) return take_header(content);
     }
-    if (format_ == Format::plaintext) return take_plaintext(line);
     for (size_t at = 0; at < content.size() && !has_ended_; ++at) take_rle(content.substr(at));
   }
 
   LifePattern finish() {
-    if (format_ == Format::unknown) throw UsageError("the file holds no pattern");
+    if (format_ != Format::rle) take_plaintext();
     if (format_ == Format::rle && !has_ended_)
       throw UsageError("the pattern has no closing !, so it may be cut short");
     int left = most_extent;
@@ -50,6 +77,7 @@ class PatternReader {
   enum class Format { unknown, plaintext, rle };
 
   void take_comment(std::string_view comment) {
+    has_hash_comment_ |= comment.starts_with('#');
     if (comment.starts_with("#Life")) throw UsageError("a Life 1.05 or 1.06 file; save it as RLE");
     if (comment.starts_with("#r ")) pattern_.rule = parse_life_rule(comment.substr(3));
     const std::string_view words = trim(comment.substr(1));
@@ -77,13 +105,30 @@ class PatternReader {
     }
   }
 
-  void take_plaintext(std::string_view line) {
-    for (size_t at = 0; at < line.size(); ++at) {
-      if (!has(".Oo* ", line.substr(at, 1)) && !trim(line.substr(at)).empty())
-        throw bad_cell(line.substr(at), "is neither a dead cell, '.', nor a live one, 'O'");
-      add_cells(1, has("Oo*", line.substr(at, 1)));
+  void add_to_drawing(std::string_view line) {
+    within_limit(static_cast<int>(rows_.size()));
+    rows_.push_back(line.substr(0, line.find_last_not_of(" \t") + 1));
+  }
+
+  // A # is a live cell in a file that uses it for nothing else, and has no other mark for one.
+  void take_plaintext() {
+    if (rows_.empty()) throw UsageError("the file holds no pattern");
+    const auto with = [&](const char* marks) {
+      return std::ranges::find_if(rows_,
+                                  [=](std::string_view row) { return row.find_first_of(marks) != row.npos; });
+    };
+    if (with("\t") != rows_.end())
+      throw bad_cell(*with("\t"), "has a tab; draw dead cells as '.', with nothing between cells");
+    if (with("#") != rows_.end() && (has_hash_comment_ || with("Oo*") != rows_.end()))
+      throw bad_cell(*with("#"),
+                     "has a # that may be a live cell, or a comment; draw live cells as 'O', and begin "
+                     "comments with '!'");
+    const size_t stride = characters_per_cell(rows_);
+    for (const std::string_view row : rows_) {
+      const size_t start = stride == 1 ? 0 : std::min(row.find_first_not_of(' '), row.size());
+      for (size_t at = start; at < row.size(); at += stride) add_cells(1, row[at] != '.' && row[at] != ' ');
+      add_rows(1);
     }
-    add_rows(1);
   }
 
   // Takes the first character. A count may be broken across lines.
@@ -125,7 +170,8 @@ class PatternReader {
   LifePattern pattern_;
   Format format_ = Format::unknown;
   int x_ = 0, y_ = 0, count_ = 0;
-  bool has_ended_ = false;
+  bool has_ended_ = false, has_hash_comment_ = false;
+  std::vector<std::string_view> rows_;  // of plaintext, which can be read only once all are known
 };
 
 LifePattern read_pattern(std::string_view text) {
@@ -140,7 +186,14 @@ LifePattern read_pattern(std::string_view text) {
 
 LifePattern load_life_pattern(const std::string& path) {
   const std::string bytes = read_file(path, most_file_bytes);
-  return naming_file(path, [&] { return read_pattern(plain_text_of(bytes, "a pattern")); });
+  LifePattern pattern = read_text(path, bytes, "a pattern", read_pattern);
+  size_t cells = 0;
+  for (const LifePattern::Run& run : pattern.runs) cells += run.length;
+  note_input(
+      {path, FileKind::other,
+       fmt::format("{} in {} and {}; rule {}", plural(cells, "live cell"), plural(pattern.height, "row"),
+                   plural(pattern.width, "column"), pattern.rule.text())});
+  return pattern;
 }
 
 }  // namespace ladder

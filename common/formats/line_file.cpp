@@ -11,8 +11,7 @@ constexpr size_t most_file_bytes = size_t{4} << 30;
 
 LineFile load_lines(const std::string& path, size_t most_lines) {
   const std::string bytes = read_file(path, most_file_bytes);
-  return naming_file(path, [&] {
-    std::string_view text = plain_text_of(bytes, "a file of lines");
+  return read_text(path, bytes, "a file of lines", [&](std::string_view text) {
     if (text.empty()) throw UsageError("the file is empty");
     LineFile lines;
     lines.text.reserve(text.size());
@@ -22,6 +21,7 @@ LineFile load_lines(const std::string& path, size_t most_lines) {
       lines.text += take_line(text);
       lines.starts.push_back(lines.text.size());
     }
+    note_input({path, FileKind::other, plural(lines.count(), "line") + ", each taken whole; no header"});
     return lines;
   });
 }

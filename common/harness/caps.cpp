@@ -58,6 +58,13 @@ size_t free_device_bytes() {
   return free - std::min(free, surplus);
 }
 
+double watchdog_seconds() {
+  constexpr double usual_seconds = 2;  // Windows' limit. CUDA says only whether there is one.
+  const size_t stated_ms = cap_in("LADDER_WATCHDOG_MS", 1);
+  if (stated_ms != no_cap) return static_cast<double>(stated_ms) / 1000;
+  return device_attribute(cudaDevAttrKernelExecTimeout) ? usual_seconds : 0;
+}
+
 void allow_shared(const void* kernel, size_t dynamic_bytes) {
   static const size_t most =
       std::min<size_t>(device_attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin), shared_cap());

@@ -9,8 +9,7 @@
 namespace ladder {
 
 double Case::real(const std::string& option, double least, double most) const {
-  const std::optional<double> value =
-      text(option).find(',') == std::string::npos ? parse_real(text(option)) : std::nullopt;
+  const std::optional<double> value = parse_real(text(option));
   if (value && *value >= least && *value <= most) return *value;
   const std::string upper = std::isinf(most) ? "up" : fmt::format("to {:.10g}", most);
   throw UsageError(

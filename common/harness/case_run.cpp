@@ -3,14 +3,15 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <chrono>
 #include <ladder/files.hpp>
 
+#include "caps.hpp"
 #include "ceilings.hpp"
 #include "machine.hpp"
 #include "pace.hpp"
 #include "parts.hpp"
 #include "timing.hpp"
+#include "watchdog.hpp"
 
 #ifdef LADDER_CPU_BACKEND
 #include <cuda_profiler_api.h>
@@ -100,24 +101,44 @@ void CaseRun::check_kernel(const Rung& rung) {
   if (lesson_.description.sweep.shows_memory && rung.kind != Kind::host)
     contender.result.device_bytes = problem_->buffers.device_bytes();
   const size_t parts_before = parts_begun();
-  const auto use = [&](unsigned block) {
-    contender.result.block = block;
-    contender.run = [this, &rung, block] { rung.launch(*problem_, block); };
-  };
-  for (const unsigned block : blocks) {
-    use(block);
+  for (unsigned& block : blocks) {
+    use_block(rung, block, contender);
     judge(contender.result, [&] {
-      if (rung.kind != Kind::host) {
-        if (!rung.blocks.takes(block)) throw Skip("its block is " + rung.blocks.describe());
-        skip_if_too_slow(rung, block);
-      }
-      return run_and_verify(contender);
+      return rung.kind == Kind::host ? run_and_verify(contender) : run_in_block_that_fits(rung, contender);
     });
+    block = contender.result.block;
     if (contender.result.status != Status::ok) break;
   }
-  if (contender.result.status == Status::ok) use(blocks.front());
+  if (contender.result.status == Status::ok) use_block(rung, blocks.front(), contender);
   contender.has_parts = parts_begun() > parts_before;
   contenders_.push_back(contender);
+}
+
+void CaseRun::use_block(const Rung& rung, unsigned block, Contender& contender) {
+  contender.result.block = block;
+  contender.run = [this, &rung, block] { rung.launch(*problem_, block); };
+}
+
+// A kernel's registers, and so its largest block, depend on the card and the compiler. The harness does not
+// know a rung's kernels, so a refused launch is tried again with a warp fewer, unless that very block was
+// asked for.
+Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) {
+  if (!rung.blocks.takes(contender.result.block)) throw Skip("its block is " + rung.blocks.describe());
+  while (true) {
+    const unsigned block = contender.result.block;
+    try {
+      skip_if_too_slow(rung, block);
+      return run_and_verify(contender);
+    } catch (const DeviceError& error) {
+      if (error.error != cudaErrorLaunchOutOfResources || cudaDeviceSynchronize() != cudaSuccess) throw;
+      cudaGetLastError();
+    }
+    unsigned smaller = (block - 1) / 32 * 32;
+    while (smaller > 0 && !rung.blocks.takes(smaller)) smaller -= 32;
+    if (smaller == 0 || !planned_.blocks.empty())
+      throw Skip(fmt::format("a block of {} threads needs more registers than this card has", block));
+    use_block(rung, smaller, contender);
+  }
 }
 
 void CaseRun::check_baseline(const Baseline& baseline) {
@@ -152,6 +173,13 @@ void CaseRun::blame(RungResult& result, cudaError_t error) {
   throw_if_machine_is_to_blame(error);
   has_lost_device_ = cudaDeviceSynchronize() != cudaSuccess;
   cudaGetLastError();  // or the next rung would be blamed too
+  if (const std::string time_out = explain_time_out(error); !time_out.empty()) {
+    spoiled_by_ = result.name + " was stopped";
+    result.status = Status::skipped;
+    result.reason = time_out;
+    result.was_stopped = true;
+    return;
+  }
   if (has_lost_device_) spoiled_by_ = result.name + " faulted the device";
   result.status = Status::wrong;
   result.reason = fmt::format("{}: {}", has_lost_device_ ? "faulted the device" : "a launch or call failed",
@@ -189,6 +217,8 @@ Mistake CaseRun::run_and_verify(const Contender& contender, Attempt attempt) {
 }
 
 void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {
+  if (planned_.unsafe_seconds.contains(rung.name))
+    skip_if_watchdog_would_stop(planned_.unsafe_seconds.at(rung.name));
   if (!lesson_.description.forecasts) return;
   const Case trial = plan_trial(lesson_.description, options_);
   if (problem_->work().items <= trial.size.count()) return;
@@ -197,12 +227,16 @@ void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {
   if (factor < least_growth_worth_a_trial) return;
 
   const auto forecast_seconds = [&] {
-    const auto start = std::chrono::steady_clock::now();
+    const double start = seconds_worked();
     run_to_completion([&] { rung.launch(*trial_, block); });
-    return factor * std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return factor * (seconds_worked() - start);
   };
-  if (forecast_seconds() <= most_seconds) return;
-  skip_if_it_would_take(forecast_seconds());  // the first launch also paid for loading the kernel
+  const bool is_unforeseen =
+      !planned_.input.is_generated() && watchdog_seconds() > 0;  // a file has no smaller sizes
+  if (forecast_seconds() <= most_seconds && !is_unforeseen) return;
+  const double seconds = forecast_seconds();  // the first launch also paid for loading the kernel
+  skip_if_it_would_take(seconds);
+  if (is_unforeseen) skip_if_watchdog_would_stop(seconds);
 }
 
 // The last kernel that was not skipped; or else the last such host rung, or null.
@@ -253,7 +287,7 @@ Facts CaseRun::take_answer() const {
 
 // Not if any kernel is wrong: the file may be the input, and the user will want to run it again.
 void CaseRun::write_outputs() {
-  if (has_any(Status::wrong) || !has_any(Status::ok)) return;
+  if (has_any(Status::wrong) || !has_any(Status::ok) || has_lost_device_) return;
   const Settings named = options_.outputs();
   std::vector<std::pair<std::string, std::string>> outputs(named.begin(), named.end());
   if (!options_.input_file.empty()) {  // it is replaced last, so that it outlives any failed write

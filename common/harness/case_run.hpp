@@ -38,6 +38,8 @@ class CaseRun {
 
   void check_kernels();
   void check_kernel(const Rung& rung);
+  Mistake run_in_block_that_fits(const Rung& rung, Contender& contender);
+  void use_block(const Rung& rung, unsigned block, Contender& contender);
   void check_baseline(const Baseline& baseline);
   void judge(RungResult& result, const std::function<Mistake()>& attempt);
   void blame(RungResult& result, cudaError_t error);

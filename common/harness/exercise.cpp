@@ -16,6 +16,7 @@
 #include "store.hpp"
 #include "traced_run.hpp"
 #include "viewing.hpp"
+#include "watchdog.hpp"
 
 namespace ladder {
 namespace {
@@ -43,18 +44,20 @@ void require_recordable() {
 
 // Everything that can be refused is refused before any work is done or any line printed.
 void require_feasible(const Description& description, const Options& options,
-                      const std::vector<PlannedCase>& plan) {
+                      const std::vector<PlannedCase>& plan, const Results& results) {
   for (const PlannedCase& planned : plan) {
     if (!planned.input.is_generated()) continue;
     require_memory("size " + planned.input.size.text(), description.needs(planned.input));
   }
   std::map<std::string, std::string> option_of_file;
   if (!options.json_file.empty()) {
-    require_replaceable(options.json_file);
+    require_replaceable(options.json_file, results);
     option_of_file[destination_of(options.json_file)] = "--json";
   }
   for (const auto& [option, path] : options.outputs()) {
     require_writable(path);
+    require_no_source(path);
+    if (options.own_outputs.contains(option)) require_suitable(path, FileKind::table);
     const auto [first, is_new] = option_of_file.emplace(destination_of(path), option);
     if (!is_new) throw UsageError(fmt::format("{} and {} name the same file", first->second, option));
   }
@@ -70,6 +73,7 @@ void show_heading(const Results& results) {
                    on_gpu ? results.device.name : "the CPU back end (checked, not timed)"));
   if (is_capped()) show("The card is capped, by LADDER_CARD_MIB or LADDER_SHARED_KIB.\n");
   if (on_gpu && !is_release_build) show("This is a " LADDER_BUILD_TYPE " build: its times say little.\n");
+  show(describe_inputs());
 }
 
 void show_recorded(const Results& results) {
@@ -121,6 +125,14 @@ bool demonstrate(const Lesson& lesson) {
   }
 }
 
+// Stored like this, they leave the standard cases' results as they were.
+Results as_custom(Results results) {
+  for (CaseResult& result : results.cases) {
+    if (result.series == Series::standard) result.series = Series::custom;
+  }
+  return results;
+}
+
 ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options& options) {
   if (options.record) require_recordable();
   if (is_capped() && options.record)  // in this order, so that any run refuses a bad cap at once
@@ -134,11 +146,12 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   results.seed = options.seed;
   results.score = description.score;
   results.times_against = description.sweep.times_against;
-  const std::vector<PlannedCase> plan =
+  std::vector<PlannedCase> plan =
       with_rungs_to_run(plan_cases(description, options, free_memory()), lesson, options);
-  require_feasible(description, options, plan);
+  require_feasible(description, options, plan, results);
   const bool is_stored = !options.check && !options.profile;
-  if (is_stored) require_replaceable(results_path(results, options.record));
+  if (is_stored) require_replaceable(results_path(results, options.record), results);
+  fit_to_watchdog(plan, lesson, options);
 
   bool is_wrong = lesson.demonstration && options.is_plain() && !demonstrate(lesson);
   if (is_wrong && cudaDeviceSynchronize() != cudaSuccess) return wrong_result;  // or the rungs would say more
@@ -147,12 +160,16 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   const bool has_own_files = options.has_input || !options.outputs().empty();
   if (!on_gpu && !options.check && !has_own_files && !is_wrong) show_recorded(results);
 
-  if (!options.json_file.empty()) store_results(options.json_file, results);
-  if (is_stored) store_results(results_path(results, options.record && !is_wrong), results);
+  const bool was_stopped = any_rung(results, [](const RungResult& rung) { return rung.was_stopped; });
+  const Results kept = options.keeps_standard_cases() && !is_capped() ? results : as_custom(results);
+  if (!options.json_file.empty())
+    store_results(options.json_file, is_results_path(options.json_file, results) ? kept : results);
+  if (is_stored) store_results(results_path(results, options.record && !is_wrong && !was_stopped), kept);
   if (is_wrong) {
     if (options.record) show("Nothing was recorded, because a result is wrong.\n");
     return wrong_result;
   }
+  if (was_stopped) throw MachineError("a rung was stopped, so this run is not judged");
   if (!any_rung(results, [](const RungResult& rung) {
         return (rung.kind == Kind::kernel || rung.kind == Kind::host) && rung.status == Status::ok;
       })) {
@@ -176,6 +193,8 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
     return run(lesson, exercise, *options);
   } catch (const UsageError& error) {
     return fail(bad_usage, error.what());
+  } catch (const TrialFault& error) {
+    return fail(wrong_result, error.what());
   } catch (const std::filesystem::filesystem_error& error) {
     return fail(bad_usage, error.what());
   } catch (const std::bad_alloc&) {

@@ -191,6 +191,11 @@ Settings Options::outputs() const {
   return all;
 }
 
+bool Options::keeps_standard_cases() const {
+  return !size && !has_input && rungs.empty() && blocks.empty() && settings.empty() && !steps &&
+         seed == default_seed && outputs().empty();
+}
+
 bool Options::selects(const Rung& rung) const { return rungs.empty() || contains(rungs, rung.name); }
 
 std::optional<Options> parse_options(const Lesson& lesson, const std::string& program, int argc,
@@ -211,6 +216,10 @@ std::optional<Options> parse_options(const Lesson& lesson, const std::string& pr
   }
   if (!app.remaining().empty()) {
     throw UsageError(fmt::format("not expected: {}; see --help", fmt::join(app.remaining(), " ")));
+  }
+  for (const Option& option : lesson.description.options) {
+    if (option.needs_input && options.settings.contains(option.name) && options.input_file.empty())
+      throw UsageError(option.name + " is for an --input");
   }
   require_blocks_taken(lesson, options);
   return options;

@@ -26,6 +26,7 @@ struct Options {
   Settings outputs() const;  // those, and --output
   bool selects(const Rung& rung) const;
   bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
+  bool keeps_standard_cases() const;  // with all their rungs, blocks, settings and seeds
 };
 
 // Throws UsageError. Gives nothing if it has printed --help.

@@ -2,18 +2,30 @@
 
 #include <fmt/format.h>
 
-#include <chrono>
+#include <ctime>
 #include <ladder/exercise.hpp>
 #include <optional>
 
 namespace ladder {
 namespace {
 
-using Clock = std::chrono::steady_clock;
 constexpr double least_telling_seconds = 2;
-std::optional<Clock::time_point> watched_since;
+std::optional<double> watched_since;
+size_t calls = 0;
 
 }  // namespace
+
+double seconds_worked() {
+  timespec time{};
+  clock_gettime(on_gpu ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
+  double seconds = static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+#ifdef LADDER_CPU_BACKEND
+  seconds += cpu::kernel_seconds();
+#endif
+  return seconds;
+}
+
+size_t pace_calls() { return calls; }
 
 void skip_if_it_would_take(double seconds) {
   if (seconds > most_seconds) throw Skip(fmt::format("would take about {:.0f} min here", seconds / 60));
@@ -21,15 +33,16 @@ void skip_if_it_would_take(double seconds) {
 
 void at_watched_pace(const std::function<void()>& run) {
   struct Watch {
-    Watch() { watched_since = Clock::now(); }
+    Watch() { watched_since = seconds_worked(); }
     ~Watch() { watched_since.reset(); }
   } const watch;
   run();
 }
 
 void keep_pace(double fraction_done) {
+  ++calls;
   if (!watched_since) return;
-  const double seconds = std::chrono::duration<double>(Clock::now() - *watched_since).count();
+  const double seconds = seconds_worked() - *watched_since;
   if (seconds > least_telling_seconds && fraction_done > 0) skip_if_it_would_take(seconds / fraction_done);
 }
 

@@ -7,6 +7,13 @@ namespace ladder {
 
 constexpr double most_seconds = 60;
 
+// A clock for how long a rung takes. On the CPU back end it counts processor time, and so ignores other
+// programs.
+double seconds_worked();
+
+// How often keep_pace() has been called.
+size_t pace_calls();
+
 // Throws Skip if that is too long.
 void skip_if_it_would_take(double seconds);
 

@@ -215,6 +215,20 @@ Case plan_trial(const Description& description, const Options& options) {
   return trial;
 }
 
+std::vector<Size> sizes_up_to(const Size& largest, const Description& description) {
+  std::vector<Size> sizes;
+  halved_until(largest, description, [&](const Size& size) {
+    sizes.insert(sizes.begin(), size);
+    return size.count() <= description.most_on_cpu / 16;
+  });
+  return sizes;
+}
+
+void PlannedCase::resize(const Size& size, const Description& description) {
+  input.size = size;
+  name = name_case(input, description, false);
+}
+
 std::vector<unsigned> PlannedCase::blocks_for(const Blocks& taken, bool tries_awkward) const {
   if (!blocks.empty()) return blocks;
   return tries_awkward ? awkward_blocks(taken) : std::vector{taken.usual()};

@@ -16,7 +16,10 @@ struct PlannedCase {
   std::string name;
   Series series = Series::standard;
   size_t x = 0;
-  std::vector<unsigned> blocks{};  // empty leaves the choice to each rung
+  std::vector<unsigned> blocks{};                  // empty leaves the choice to each rung
+  std::map<std::string, double> unsafe_seconds{};  // by rung: a launch that a watchdog might stop
+
+  void resize(const Size& size, const Description& description);
 
   // Those that were planned; or else the awkward ones, or the usual one.
   std::vector<unsigned> blocks_for(const Blocks& taken, bool tries_awkward) const;
@@ -36,6 +39,9 @@ Case plan_view(const Description& description, const Options& options);
 
 // A quick case, from whose time a large one's can be guessed.
 Case plan_trial(const Description& description, const Options& options);
+
+// Ascending, from a size that is quick on any GPU up to `largest` itself. Each is half of the next, each way.
+std::vector<Size> sizes_up_to(const Size& largest, const Description& description);
 
 // The blocks that --check tries: the preferred one, the ends of the range, and one that is not a power of
 // two.

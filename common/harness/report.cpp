@@ -91,6 +91,11 @@ std::pair<Status, std::string> summary_of(const std::vector<Attempt>& attempts,
     return {Status::wrong, fmt::format("{}; with {} {}{}: {}", count, what_names_a_case, wrong->case_name,
                                        block, wrong->rung.reason)};
   }
+  for (const Attempt& attempt : attempts) {
+    if (attempt.rung.was_stopped)
+      return {Status::skipped, fmt::format("{}; with {} {}: {}", count, what_names_a_case, attempt.case_name,
+                                           attempt.rung.reason)};
+  }
   if (skipped == attempts.end()) return {Status::ok, count};
   if (passed == 0) return {Status::skipped, skipped->rung.reason};
   return {Status::ok, fmt::format("{}; skipped {}: {}", count, skipped->case_name, skipped->rung.reason)};

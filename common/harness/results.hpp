@@ -9,12 +9,12 @@
 namespace ladder {
 
 enum class Status { ok, wrong, skipped };
-enum class Series { standard, size, block };
+enum class Series { standard, size, block, custom };
 
 // As the table and the file spell them, in the order of the enumerators.
 constexpr const char* kind_names[] = {"kernel", "library", "ceiling", "host", "learner"};
 constexpr const char* status_names[] = {"ok", "wrong", "skipped"};
-constexpr const char* series_names[] = {"standard", "size", "block"};
+constexpr const char* series_names[] = {"standard", "size", "block", "custom"};
 
 inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
 inline const char* name_of(Status status) { return status_names[static_cast<int>(status)]; }
@@ -39,7 +39,8 @@ struct RungResult {
   std::optional<Timing> timing{};
   bool ends_on_host = false;
   Parts parts{};
-  size_t device_bytes = 0;  // of the problem's arrays, if it charts them
+  size_t device_bytes = 0;   // of the problem's arrays, if it charts them
+  bool was_stopped = false;  // by a time limit: it is skipped, since what it left says nothing
 
   double rate(const Score& score) const {
     const size_t amount = score.of == "flops" ? work.flops : score.of == "items" ? work.items : work.bytes;

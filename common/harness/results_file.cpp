@@ -26,6 +26,7 @@ Json to_json(const Facts& facts) {
 Json to_json(const RungResult& rung) {
   Json json{{"name", rung.name}, {"kind", name_of(rung.kind)}, {"status", name_of(rung.status)}};
   if (rung.status != Status::ok) json["reason"] = rung.reason;
+  if (rung.was_stopped) json["stopped"] = true;
   if (rung.block != 0) json["block"] = rung.block;
   if (rung.ends_on_host) json["ends_on_host"] = true;
   if (rung.timing) {
@@ -50,7 +51,7 @@ Json to_json(const Panel& panel) {
 // Each case says which run it is from, because a file's series may come from different ones.
 Json to_json(const CaseResult& result, const Results& run) {
   Json json{{"name", result.name}, {"series", name_of(result.series)}};
-  if (result.series != Series::standard) json["x"] = result.x;
+  if (result.series == Series::size || result.series == Series::block) json["x"] = result.x;
   json["source_hash"] = run.source_hash;
   json["date"] = run.date;
   json["toolkit"] = run.device.toolkit;
@@ -100,6 +101,15 @@ Json read_existing(const std::string& path) {
   return json;
 }
 
+Json read_replaceable(const std::string& path, const Results& results) {
+  Json json = read_existing(path);
+  if (json.is_null()) return {{"cases", Json::array()}};
+  const Json device = json["device"].is_object() ? json["device"]["name"] : Json();
+  if (json["exercise"] == results.exercise && device == results.device.name) return json;
+  throw UsageError(path + " holds the results of " + json["exercise"].dump() + " on " + device.dump() +
+                   ", and will not be overwritten; name another file, or move it away");
+}
+
 }  // namespace
 
 std::string folder_name(const Device& device) {
@@ -115,32 +125,31 @@ std::string folder_name(const Device& device) {
   return folder.ends_with('-') ? folder.substr(0, folder.size() - 1) : folder;
 }
 
-void require_replaceable(const std::string& path) {
+void require_replaceable(const std::string& path, const Results& results) {
   require_writable(path);
-  read_existing(path);
+  read_replaceable(path, results);
+  require_suitable(path, FileKind::results);
 }
 
 void store_results(const std::string& path, const Results& results) {
   const Device& device = results.device;
   const Score& score = results.score;
-  Json json = read_existing(path);
-  const bool is_same_run = json["exercise"] == results.exercise && json["device"].is_object() &&
-                           json["device"]["name"] == device.name;
-  const Json earlier_cases = is_same_run ? json["cases"] : Json::array();
+  const Json earlier_cases = read_replaceable(path, results)["cases"];
+  const bool has_standard = std::ranges::count(results.cases, Series::standard, &CaseResult::series) > 0;
 
-  json = {{"format", format_version},
-          {"exercise", results.exercise},
-          {"family", results.family},
-          {"problem", results.problem},
-          {"title", results.title},
-          {"score", {{"of", score.of}, {"unit", score.unit}, {"per_second", score.per_second}}},
-          {"date", results.date},
-          {"source_hash", results.source_hash},
-          {"device",
-           {{"backend", device.backend},
-            {"name", device.name},
-            {"toolkit", device.toolkit},
-            {"driver", device.driver}}}};
+  Json json = {{"format", format_version},
+               {"exercise", results.exercise},
+               {"family", results.family},
+               {"problem", results.problem},
+               {"title", results.title},
+               {"score", {{"of", score.of}, {"unit", score.unit}, {"per_second", score.per_second}}},
+               {"date", results.date},
+               {"source_hash", results.source_hash},
+               {"device",
+                {{"backend", device.backend},
+                 {"name", device.name},
+                 {"toolkit", device.toolkit},
+                 {"driver", device.driver}}}};
   if (!results.times_against.empty()) json["times_against"] = results.times_against;
   Json& cases = json["cases"] = Json::array();
   for (const std::string series : series_names) {
@@ -148,11 +157,11 @@ void store_results(const std::string& path, const Results& results) {
     for (const CaseResult& result : results.cases) {
       if (name_of(result.series) == series) cases.push_back(to_json(result, results));
     }
-    if (cases.size() > before) continue;
+    if (cases.size() > before || (has_standard && series == name_of(Series::custom))) continue;
     std::copy_if(earlier_cases.begin(), earlier_cases.end(), std::back_inserter(cases),
                  [&](const Json& kept) { return kept.contains("series") && kept["series"] == series; });
   }
-  write_file(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n');
+  write_file(path, json.dump(1, ' ', false, Json::error_handler_t::replace) + '\n', FileKind::results);
 }
 
 std::optional<Results> load_standard_results(const std::string& path) {

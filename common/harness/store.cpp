@@ -10,15 +10,29 @@ namespace ladder {
 
 namespace fs = std::filesystem;
 
-std::string results_path(const Results& results, bool recorded) {
+namespace {
+
+fs::path file_of(const Results& results, bool recorded) {
   const char* home = std::getenv("LADDER_HOME");
-  const fs::path folder = fs::path(home && *home ? home : LADDER_USUAL_HOME) /
-                          (recorded ? "results" : "results/local") / folder_name(results.device);
+  return fs::path(home && *home ? home : LADDER_USUAL_HOME) / (recorded ? "results" : "results/local") /
+         folder_name(results.device) / (results.exercise + ".json");
+}
+
+}  // namespace
+
+bool is_results_path(const std::string& path, const Results& results) {
+  std::error_code absent;
+  return fs::equivalent(path, file_of(results, true), absent) ||
+         fs::equivalent(path, file_of(results, false), absent);
+}
+
+std::string results_path(const Results& results, bool recorded) {
+  const fs::path folder = file_of(results, recorded).parent_path();
   std::error_code error;
   fs::create_directories(folder, error);
   if (error)
     throw UsageError(folder.string() + ": " + error.message() + "; set LADDER_HOME to a folder of yours");
-  return folder / (results.exercise + ".json");
+  return file_of(results, recorded);
 }
 
 std::optional<Results> find_recorded(const std::string& exercise) {

@@ -11,6 +11,9 @@ namespace ladder {
 // Makes the folder if need be. The environment's LADDER_HOME takes the place of the checkout.
 std::string results_path(const Results& results, bool recorded);
 
+// Whether the path is one of those two, whose standard cases only a standard run may replace.
+bool is_results_path(const std::string& path, const Results& results);
+
 // The standard cases that came with the course, from the first card that has this exercise.
 std::optional<Results> find_recorded(const std::string& exercise);
 

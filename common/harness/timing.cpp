@@ -87,6 +87,9 @@ Timing summarize(std::vector<double> milliseconds) {
 }
 
 MemoryBus MemoryBus::of_device() {
+  // A GPU that shares the host's memory, as a Jetson's does, reports a clock and a width that are not its
+  // bus's.
+  if (device_attribute(cudaDevAttrIntegrated)) return {};
   const double transfers_per_second =
       2 * 1000.0 * device_attribute(cudaDevAttrMemoryClockRate);  // from kHz, DDR
   return {transfers_per_second * device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8,

@@ -2,6 +2,8 @@
 
 #include <cpu/runtime/observer.hpp>
 #include <cpu/runtime/poison.hpp>
+#include <cstdio>
+#include <ladder/files.hpp>
 
 #include "case_run.hpp"
 #include "plan.hpp"
@@ -79,6 +81,7 @@ bool run_if_traced(const Lesson& lesson, const Options& options) {
       require_memory("size " + planned.name, lesson.description.needs(planned.input));
     trace_case(lesson, options, planned, &planned == &plan.front());
   }
+  std::fputs(describe_inputs().c_str(), stdout);
   if (lesson.demonstration && options.is_plain() && !is_device_lost()) {
     trace({.rung = "by_hand"}, [&] { return lesson.demonstration() ? Mistake() : "its result is wrong"; });
   }

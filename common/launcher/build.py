@@ -27,14 +27,24 @@ OPTIONAL_LIBRARIES = {
     "SDL2": "viewer",
     "imgui": "viewer",
 }
+_BUILD_TOOLS_OWN = ("ninja:", "FAILED:", "-- ", "make", "gmake")
 FETCHABLE = ("stb",)  # by common/cmake/Dependencies.cmake
+
+
+def _suits_ninja() -> bool:
+    """Ninja misreads these characters in a compiler's list of headers, and then always rebuilds."""
+    return not re.search(r"""['"&?*^`|<>]""", f"{ROOT}{course.workshop()}")
+
+
+def _uses_ninja() -> bool:
+    return _suits_ninja() and bool(shutil.which("ninja"))
 
 
 def lacking_tools() -> list[str]:
     found = {
         "compiler": shutil.which(os.environ.get("CXX") or "c++"),
         "cmake": shutil.which("cmake") or find_cmake(),
-        "ninja": shutil.which("ninja") or shutil.which("make"),
+        "ninja" if _suits_ninja() else "make": _uses_ninja() or shutil.which("make"),
     }
     return [tool for tool, path in found.items() if not path]
 
@@ -83,12 +93,13 @@ class Build:
         self.backend = backend
         self.folder = course.workshop() / "build" / backend
         self._definitions = [f"-DLADDER_BACKEND={backend}", *definitions]
+        self._stamp = self.folder / "configured.txt"
         self.configure_error = ""
 
     def make(self, targets: Sequence[str], needs: Collection[str]) -> None:
         """Installs what the targets lack, and builds them."""
         with self._locked():
-            lacking = needed(self._configure(), needs)
+            lacking = needed(self._configure(), needs) if self._must_configure(needs) else []
             if lacking:
                 packaged = packages.packaged(lacking)
                 packages.install_system(packaged)
@@ -102,7 +113,9 @@ class Build:
             if self.configure_error:
                 print(self.configure_error, file=sys.stderr)
                 raise MachineError(f"CMake could not configure the build; {LAUNCHER} doctor may know why")
+            self._stamp.unlink(missing_ok=True)  # a failed build may be the configuration's fault
             self._compile(targets)
+            self._stamp.write_text(self._settings())
 
     def remake(self, targets: Sequence[str]) -> None:
         """Quicker than `make`, for after it."""
@@ -114,10 +127,23 @@ class Build:
         with self._locked():
             return self._configure()
 
+    def _settings(self) -> str:
+        """The build tool would not notice a change in these. Make does not find a new target by itself."""
+        return ascii([ROOT, self.cmake, self._definitions, (ROOT / "CMakeLists.txt").stat().st_mtime_ns])
+
+    def _must_configure(self, needs: Collection[str]) -> bool:
+        """Configuring is slow. A GPU build always does it, to find any library that was added."""
+        try:
+            is_current = self._stamp.read_text() == self._settings()
+            lacking = (self.folder / "lacking.txt").read_text().split()
+        except FileNotFoundError:
+            return True
+        return self.backend == "gpu" or not is_current or bool(needed(lacking, needs))
+
     def _configure(self, fetches: bool = False) -> list[str]:
         report = self.folder / "lacking.txt"
         report.unlink(missing_ok=True)
-        generator = ["-G", "Ninja"] if shutil.which("ninja") else []
+        generator = ["-G", "Ninja" if _uses_ninja() else "Unix Makefiles"]
         command = [str(self.cmake), "-S", str(ROOT), "-B", str(self.folder), *generator, *self._definitions]
         command.append(f"-DLADDER_FETCH={'ON' if fetches else 'OFF'}")
         done = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -149,7 +175,7 @@ class Build:
                     progress = f"Building for the {self.backend.upper()} back end"
                     sys.stderr.write(f"{erase_line}{progress} {step[1]}" if at_terminal else f"{progress}\n")
                     announced = True
-                elif not (step or follows_failure or line.startswith(("ninja:", "FAILED:", "-- "))):
+                elif not (step or follows_failure or line.startswith(_BUILD_TOOLS_OWN)):
                     sys.stderr.write(erase_line + line)
                 follows_failure = line.startswith("FAILED:")  # next comes the long command line
                 sys.stderr.flush()

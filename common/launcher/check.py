@@ -6,24 +6,41 @@ import shlex
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from . import build, course, markers, on_card, practice, progress, verdicts
 from .course import Exercise
-from .errors import WRONG_RESULT, UsageError
+from .errors import WRONG_RESULT, MachineError, UsageError
 from .explain import compiling
 from .explain.diagnosis import diagnose
 
 _POLL_SECONDS = 0.25
 
 
-def check(exercise: Exercise, folder: Path | None, watches: bool, backend: str | None) -> int:
+def find_work(names: Sequence[str], folder: Path | None) -> tuple[Exercise, Path]:
+    """The exercise and the learner's file, from the name of either."""
+    file = (folder or Path()) / names[0]
+    if len(names) == 1 and (file.suffix.lower() == ".cu" or (file.suffix and file.is_file())):
+        if not file.is_file():
+            raise UsageError(f"there is no {file} to check")
+        if not (exercise := course.exercise_of(file)):
+            raise UsageError(
+                f"{file} must have a name that starts with its exercise's, as day11_mine.cu does"
+            )
+        return exercise, file.absolute()
+
+    exercise = course.select_one(names, "check")
     file = practice.practice_file(exercise, folder)
     if not folder and not file.exists():  # it may have been started with --dir
         file = progress.load().get(exercise.name, progress.Entry()).started or file
     if not file.is_file():
         advice = practice.command("practice", exercise, folder)
         raise UsageError(f"there is no {course.shown(file)} to check; {advice} writes it")
+    return exercise, file
+
+
+def check(exercise: Exercise, file: Path, watches: bool, backend: str | None) -> int:
     if not markers.budgets(exercise):
         raise UsageError(f"{course.shown(exercise.lesson)} marks nothing to practise")
     name, definitions = build.choose_backend(backend)
@@ -62,11 +79,14 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
     print(f"Checking {course.shown(file)}", flush=True)
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            has_passed = _examine(exercise, file, card, Path(scratch))
+            status = _examine(exercise, file, card, Path(scratch))
     except UsageError as error:  # whatever is wrong with the file, it is no pass
         print(f"ladder: {error}", file=sys.stderr)
-        has_passed = False
-    if not has_passed:
+        status = WRONG_RESULT
+    if status == MachineError.status:
+        print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
+        return status
+    if status:
         print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}")
         explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
         print(f"To look at one case: {explain} --size ... --block ...", flush=True)
@@ -76,7 +96,8 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
     return 0
 
 
-def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: Path) -> bool:
+def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: Path) -> int:
+    """Returns the exit status."""
     budgets = markers.budgets(exercise)
     program = compiling.compile_traced(file, exercise, scratch)
     diagnosis = diagnose(program, ["--rung", ",".join(budgets)])
@@ -92,8 +113,10 @@ def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: 
 
     by_rung = verdicts.judge(diagnosis, budgets, awkward)
     verdicts.show(by_rung, diagnosis)
-    has_passed = is_safe and all(verdict.is_met for own in by_rung.values() for verdict in own)
+    outcomes = {verdict.is_met for own in by_rung.values() for verdict in own}
     if card and (timed := [rung for rung, verdict in awkward.items() if verdict.is_met]):
         print()
-        has_passed &= on_card.time_beside_ours(exercise, runner, card, timed) == 0
-    return has_passed
+        outcomes.add(on_card.time_beside_ours(exercise, runner, card, timed) == 0)
+    if False in outcomes or diagnosis.findings or not (is_safe or diagnosis.ending.stopped_after):
+        return WRONG_RESULT
+    return MachineError.status if None in outcomes else 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import signal
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ usage: {LAUNCHER} COMMAND
                                               say why its kernels are slow or wrong, with no GPU
   profile NAME [options]                      read the card's counters for each rung, with ncu
   practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
-  check NAME [--dir DIR] [--watch] [--backend gpu|cpu]
+  check NAME|FILE.cu [--dir DIR] [--watch] [--backend gpu|cpu]
                                               check what you wrote; with --watch, at every save
   hint NAME                                   one more hint each time
   test [--backend gpu|cpu] [ctest options]    the whole test suite, in a clone
@@ -38,6 +39,9 @@ INTERRUPTED = 130
 
 
 def main(arguments: Sequence[str]) -> int:
+    for number in (signal.SIGHUP, signal.SIGTERM):  # by an exception, so that temporary files are removed
+        if signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, lambda caught, _: sys.exit(128 + caught))
     try:
         return _dispatch(list(arguments))
     except LadderError as error:
@@ -101,14 +105,11 @@ def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str
     return arguments[0], json_file, arguments[1:]
 
 
-def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path | None, bool, str | None]:
-    """The exercise, --dir, --watch and --backend."""
+def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path, bool, str | None]:
+    """The exercise, the file to check, --watch and --backend."""
     folder, backend = _take_path(arguments, "--dir"), _take_backend(arguments)
     names = _only_names([argument for argument in arguments if argument != "--watch"], "check")
-    if names[0].endswith(".cu") and not folder:  # as explain takes it
-        file = Path(names[0])
-        names[0], folder = file.stem, file.parent
-    return course.select_one(names, "check"), folder, "--watch" in arguments, backend
+    return *check.find_work(names, folder), "--watch" in arguments, backend
 
 
 def _only_names(arguments: list[str], command: str) -> list[str]:

@@ -108,6 +108,14 @@ def select_one(names: Sequence[str], command: str, example: str = "day01") -> Ex
     return chosen[0]
 
 
+def exercise_of(file: Path) -> Exercise | None:
+    """The exercise that a file is a version of, by its name, as in day11_mine.cu, or else by its folder."""
+    stem, course = re.sub(r"^day(\d)(?!\d)", r"day0\1", file.stem.lower()), exercises()
+    named = [one for one in course if re.match(rf"{one.short_name}(?!\d)|{one.name}", stem)]
+    beside = [one for one in course if one.folder == file.absolute().parent]
+    return max(named or beside, key=lambda one: len(one.name), default=None)
+
+
 def _matching(typed: str, course: list[Exercise]) -> list[Exercise]:
     name = Path(typed).name or typed  # a shell completes a folder as ./day01_vecadd/
     exact = [exercise for exercise in course if name in ("all", exercise.name, exercise.family)]

@@ -31,7 +31,7 @@ def _last_run(exercise: course.Exercise) -> str:
     if not readable:
         return "-"
     _, run = max(readable, key=lambda stamped: stamped[0])
-    cases = run.series("standard") or run.cases
+    cases = run.as_last_run().series("standard") or run.cases
     statuses = {rung.status for case in cases for rung in case.rungs if rung.kind == "kernel"}
     verdict = "wrong" if "wrong" in statuses else "right" if "ok" in statuses else "skipped"
     edited = exercise.edited_since(cases)

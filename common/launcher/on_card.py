@@ -40,18 +40,19 @@ def time_beside_ours(exercise: Exercise, program: Path, programs: build.Build, r
             return WRONG_RESULT
         ours = course.home() / theirs.relative_to(scratch)
         add_learner_rungs(ours, theirs, rungs)
-    print(comparison(results.read(ours)))
+    print(comparison(results.read(ours).as_last_run()))
     run.chart([ours])
     return status
 
 
 def add_learner_rungs(ours: Path, theirs: Path, rungs: Sequence[str]) -> None:
     """They replace any earlier ones. A case that only one of the runs has is left without."""
-    results.read(ours)  # refuses a file that this release must not rewrite
+    # Reading refuses a file that this release must not rewrite. The run of a capped card is a custom one.
+    series = "custom" if results.read(ours).series("custom") else "standard"
     stored = json.loads(ours.read_bytes())
     measured = {case["name"]: case["rungs"] for case in json.loads(theirs.read_bytes())["cases"]}
     for case in stored["cases"]:
-        if case["series"] == "standard":
+        if case["series"] == series:
             kept = [rung for rung in case["rungs"] if rung["kind"] != "learner"]
             added = [rung for rung in measured.get(case["name"], []) if rung["name"] in rungs]
             case["rungs"] = [*kept, *({**rung, "kind": "learner"} for rung in added)]
@@ -67,7 +68,7 @@ def comparison(timed: results.Results) -> str:
             speed = f"{yours.rate / lesson.rate:.0%} of ours" if yours.rate and lesson.rate else ""
             rows.append((case.name, yours.name, _time(yours), _time(lesson), speed))
     if len(rows) == 1:
-        return "The two runs have no case in common: the card's free memory changed between them."
+        return "The two runs have no case in common: they were shrunk differently to fit the card."
     return aligned(rows)
 
 

@@ -30,6 +30,7 @@ SYSTEM_PACKAGES = {
     "clang": Names("clang", "llvm", "clangxx"),
     "cmake": Names("cmake", "cmake", "cmake"),
     "ninja": Names("ninja-build", "ninja", "ninja"),
+    "make": Names("make", "make", "make"),
     "venv": Names("python3-venv", "python", "pip"),
     "fmt": Names("libfmt-dev", "fmt", "fmt"),
     "nlohmann_json": Names("nlohmann-json3-dev", "nlohmann-json", "nlohmann_json"),
@@ -83,8 +84,10 @@ def install_system(lacking: Sequence[str]) -> None:
         raise MachineError(advice)
     # A fresh system has no package lists. One broken source fails the update, yet may not matter.
     subprocess.run([*command[: command.index("install")], "update", "-qq"], stdout=sys.stderr, check=False)
-    environment = {**os.environ, "DEBIAN_FRONTEND": "noninteractive"}
-    if subprocess.run(command, stdout=sys.stderr, env=environment, check=False).returncode != 0:
+    # On the command line, since sudo passes no variable of ours on.
+    at = command.index("apt-get")
+    command[at:at] = ["/usr/bin/env", "DEBIAN_FRONTEND=noninteractive"]
+    if subprocess.run(command, stdout=sys.stderr, check=False).returncode != 0:
         raise MachineError(advice)
 
 

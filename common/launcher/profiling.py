@@ -59,7 +59,8 @@ def take(program: Path, options: Sequence[str]) -> Profile:
         ncu = ["ncu", "--clock-control=none", "--profile-from-start=off", f"--launch-count={MOST_LAUNCHES}"]
         ncu += ["--csv", "--page=raw", "--print-units=base", *counters.NCU_OPTIONS]
         command = [*ncu, f"--log-file={log_file}", str(program), "--profile", f"--json={results_file}"]
-        status = subprocess.run([*command, *options], check=False).returncode
+        environment = {**os.environ, "LC_ALL": "C"}  # or ncu writes 1,234.5 as 1.234,5 in many countries
+        status = subprocess.run([*command, *options], env=environment, check=False).returncode
         log = log_file.read_text(errors="replace") if log_file.exists() else ""
         errors = [
             line.removeprefix("==ERROR== ") for line in log.splitlines() if line.startswith("==ERROR==")

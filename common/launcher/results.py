@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from .fields import Fields, or_skipped, read_file
@@ -85,6 +85,13 @@ class Results:
 
     def series(self, name: str) -> list[Case]:
         return [case for case in self.cases if case.series == name]
+
+    def as_last_run(self) -> Results:
+        """Custom cases take the standard ones' place. They are newer, since a standard run removes them."""
+        if not (custom := self.series("custom")):
+            return self
+        sweeps = [case for case in self.cases if case.series not in ("standard", "custom")]
+        return replace(self, cases=(*(replace(case, series="standard") for case in custom), *sweeps))
 
 
 def read(path: Path) -> Results:

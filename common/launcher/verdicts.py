@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from .errors import MachineError
 from .explain import annotated, counts, report
 from .explain.compiling import Program
 from .explain.counts import MEASURES, Measure
-from .explain.diagnosis import Diagnosis, Run, run_limited
+from .explain.diagnosis import Diagnosis, Run
+from .explain.supervision import run_limited
 from .markers import Budgets
 from .wording import aligned, number, paragraph, plural
 
@@ -30,12 +32,14 @@ def at_awkward_sizes(program: Path, rungs: list[str], scratch: Path) -> dict[str
     ending = run_limited([str(program), "--check", "--rung", ",".join(rungs), "--json", str(path)], {})
     if not path.exists():
         cause = report.of_ending(ending) or "it ended early"
-        return dict.fromkeys(rungs, Verdict("results", False, f"{cause} {ending.output[-300:]}".strip()))
+        is_met = None if ending.stopped_after or ending.status == MachineError.status else False
+        return dict.fromkeys(rungs, Verdict("results", is_met, f"{cause} {ending.output[-300:]}".strip()))
     cases = json.loads(path.read_bytes())["cases"]
-    return {name: _verdict_over(cases, name) for name in rungs}
+    is_whole = not any(rung.get("stopped") for case in cases for rung in case["rungs"])
+    return {name: _verdict_over(cases, name, is_whole) for name in rungs}
 
 
-def _verdict_over(cases: list[dict[str, Any]], name: str) -> Verdict:
+def _verdict_over(cases: list[dict[str, Any]], name: str, is_whole: bool) -> Verdict:
     """A failure names the first case that was wrong, or else the first that was skipped."""
     by_status: dict[str, list[str]] = {"ok": [], "wrong": [], "skipped": []}
     for case in cases:
@@ -44,6 +48,8 @@ def _verdict_over(cases: list[dict[str, Any]], name: str) -> Verdict:
             story = f"{rung['status']} with --size {case['name']}{block}: {rung.get('reason')}"
             by_status[rung["status"]].append(story)
     right, wrong, skipped = by_status.values()
+    if not is_whole and not wrong:
+        return Verdict("results", None, "; ".join(["not judged", *skipped[-1:]]))
     if right and not wrong:
         others = f"; it does not apply to the other {len(skipped)}" if skipped else ""
         return Verdict("results", True, f"right in all {plural(len(right), 'case')}{others}")
@@ -67,7 +73,8 @@ def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -
 def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
     if wrong := diagnosis.first_wrong(rung):
         return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
-    return awkward.get(rung) or Verdict("results", None, "not judged while any rung has a fault")
+    cause = "in a run that was cut short" if diagnosis.ending.stopped_after else "while any rung has a fault"
+    return awkward.get(rung) or Verdict("results", None, f"not judged {cause}")
 
 
 def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
@@ -76,6 +83,8 @@ def _faults(rung: str, diagnosis: Diagnosis) -> list[Verdict]:
 
 
 def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
+    if run and run.status == "cut_short":
+        return [Verdict("budget", None, "not judged in a run that was cut short")]
     if not run or run.status != "ok":  # what a wrong kernel costs says nothing
         return [Verdict("budget", False, f"skipped: {run.reason}")] if run and run.status == "skipped" else []
     if run.bytes and not counts.total(run.kernels, "global_load").requests:

@@ -43,7 +43,7 @@ Graph graph_of(const Case& c) {
   const bool is_directed = c.has("--directed");
   if (!c.is_generated()) {
     if (is_uniform(c)) throw UsageError("--graph and --edges make a graph, so they exclude --input");
-    Graph graph = load_graph(c.input_file, is_directed);
+    Graph graph = load_graph(c.input_file, is_directed, TableOptions::of(c));
     require_memory(c.input_file, footprint_of(graph.vertices, graph.edges.size()));
     return graph;
   }
@@ -78,23 +78,22 @@ Description GraphProblem::describe_graphs(const char* name, const char* title,
   Option edges =
       Option::integer("--edges", "Generate a uniform graph with exactly this many", 0, 0, most_edges);
   edges.preset.clear();
-  return {
-      .name = name,
-      .title = title,
-      .standard = standard,
-      .most_on_cpu = two_to_the(14),
-      .awkward = awkward_graphs(),
-      .options = {Option::choice("--graph", "What to generate, though kronecker with --size RxC is a grid",
-                                 {"kronecker", "uniform"}),
-                  edges,
-                  Option::flag("--directed", "An edge leads only from its first vertex to its second")},
-      .input_help = "An edge list or a Matrix Market file",
-      .output_help = std::string("Where to write a line for each vertex: its id, ") + values,
-      .naming = {name_of, {"--graph", "--edges"}},
-      .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
-      .size_may_be_grid = true,
-      .forecasts = false,  // a graph's shape matters more than its size
-      .explained = {two_to_the(11)}};
+  return {.name = name,
+          .title = title,
+          .standard = standard,
+          .most_on_cpu = two_to_the(14),
+          .awkward = awkward_graphs(),
+          .options = TableOptions::added_to(
+              {Option::choice("--graph", "What to generate, though kronecker with --size RxC is a grid",
+                              {"kronecker", "uniform"}),
+               edges, Option::flag("--directed", "An edge leads only from its first vertex to its second")}),
+          .input_help = "An edge list or a Matrix Market file",
+          .output_help = std::string("Where to write a line for each vertex: its id, ") + values,
+          .naming = {name_of, {"--graph", "--edges"}},
+          .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
+          .size_may_be_grid = true,
+          .forecasts = false,  // a graph's shape matters more than its size
+          .explained = {two_to_the(11)}};
 }
 
 GraphProblem::GraphProblem(const Case& chosen) : graph_(graph_of(chosen)) {}
@@ -135,7 +134,9 @@ std::string GraphProblem::remarks() const {
   return heading + '\n' + table("{:>12}");
 }
 
-void GraphProblem::write_output(const std::string& path) const { write_file(path, table("{}")); }
+void GraphProblem::write_output(const std::string& path) const {
+  write_file(path, table("{}"), FileKind::table);
+}
 
 std::vector<Incident> GraphProblem::count_incident() const {
   std::vector<Incident> incident(graph_.vertices);

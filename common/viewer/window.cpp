@@ -25,9 +25,12 @@ void require(bool has_worked) {
 }  // namespace
 
 Window::Window(const std::string& title) {
-  SDL_SetHint(SDL_HINT_VIDEODRIVER, "x11,wayland,cocoa");  // or it would settle for a window that nobody sees
   SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
   require(SDL_Init(SDL_INIT_VIDEO) == 0);
+  // With no display, SDL settles for a window that nobody sees.
+  const std::string driver = SDL_GetCurrentVideoDriver();
+  SDL_SetError("no display answers");
+  require(driver != "offscreen" && driver != "dummy");
   window_ = SDL_CreateWindow(title.c_str(), SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, 1100, 720,
                              SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE);
   require(window_ != nullptr);

@@ -65,7 +65,7 @@ void persistent(Drum& drum, unsigned block) {
   const unsigned grid =
       std::min(ladder::blocks_for(drum.cells(), block), ladder::blocks_at_once(take_all_steps, block));
   void* arguments[] = {&drum.body, &drum.start, &drum.end, &drum.spare, &drum.samples, &drum.steps};
-  ladder::check(cudaLaunchCooperativeKernel(take_all_steps, grid, block, arguments));
+  ladder::check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(take_all_steps), grid, block, arguments));
 #else
   take_all_steps<<<1, block>>>(drum.body, drum.start, drum.end, drum.spare, drum.samples, drum.steps);
 #endif

@@ -92,5 +92,5 @@ void Histogram::write_output(const std::string& path) const {
   std::string text;
   for (unsigned value = 0; const unsigned times : download(counts, bins))
     text += std::to_string(value++) + ',' + std::to_string(times) + '\n';
-  write_file(path, text);
+  write_file(path, text, FileKind::table);
 }

@@ -43,7 +43,7 @@ Description Render::describe() {
       .naming = {[](const Case& c) { return c.text("--scene") + "-" + c.size.text(); }, {"--scene"}},
       .footprint_of =
           [](const Case& c) {
-            return Footprint{sizeof(Vector3), 2 * sizeof(Vector3)}.times(c.size.extents[0] *
+            return Footprint{sizeof(Vector3), 3 * sizeof(Vector3)}.times(c.size.extents[0] *
                                                                          c.size.extents[1]);
           },
       .forecasts = !on_gpu,  // a trial has too few pixels to fill a card
@@ -62,16 +62,16 @@ Description Render::describe() {
       .has_ceiling = false};
 }
 
-Render::Render(const Case& chosen) : lens(lens_for(chosen)) {
-  const Scene scene = make_scene(chosen.text("--scene"), chosen.seed);
-  const Tree tree = make_tree(scene.spheres);
-  world = {buffers.input("spheres", scene.spheres),
-           buffers.input("surfaces", scene.surfaces),
-           static_cast<int>(scene.spheres.size()),
+Render::Render(const Case& chosen)
+    : lens(lens_for(chosen)), scene_(make_scene(chosen.text("--scene"), chosen.seed)) {
+  const Tree tree = make_tree(scene_.spheres);
+  world = {buffers.input("spheres", scene_.spheres),
+           buffers.input("surfaces", scene_.surfaces),
+           static_cast<int>(scene_.spheres.size()),
            buffers.input("nodes", tree.nodes),
            tree.root,
-           scene.nadir,
-           scene.zenith};
+           scene_.nadir,
+           scene_.zenith};
   pixels = buffers.output<Vector3>("pixels", pixel_count());
 
   expected_.resize(std::min(pixel_count(), most_checked_paths / lens.samples));
@@ -80,10 +80,20 @@ Render::Render(const Case& chosen) : lens(lens_for(chosen)) {
       const size_t first = i * pixel_count() / expected_.size(),
                    next = (i + 1) * pixel_count() / expected_.size();
       const auto pixel = static_cast<int>(first + random.bits(i) % (next - first));
-      expected_[i] = {pixel, trace_pixel(scene, lens, pixel)};
+      expected_[i] = {pixel, trace_pixel(scene_, lens, pixel)};
     }
   };
   in_parallel(expected_.size(), trace, 1000 * lens.samples);
+
+  if (expected_.size() < pixel_count()) {
+    trace_plainly(world, lens, pixels);
+    check(cudaGetLastError());
+    plain_ = download(pixels, pixel_count());
+  } else {
+    for (const auto& [pixel, color] : expected_)
+      plain_.push_back(
+          {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])});
+  }
 }
 
 Work Render::work() const {
@@ -106,8 +116,8 @@ Facts Render::answer() const {
   return {{"mean_red", red / count}, {"mean_green", green / count}, {"mean_blue", blue / count}};
 }
 
-// Each bounce magnifies a rounding, so now and then a right path goes another way than the reference's. What
-// is held to a limit is therefore the mean error.
+// Each bounce magnifies a rounding, so now and then a right path goes another way than the reference's. So
+// the mean error has a tight limit, and each pixel a looser one.
 Mistake Render::find_mistake(Kind) const {
   const std::vector<Vector3> got = download(pixels, pixel_count());
   for (size_t at = 0; at < 3 * got.size(); ++at) {
@@ -129,9 +139,33 @@ Mistake Render::find_mistake(Kind) const {
   }
   const auto count = static_cast<double>(expected_.size());
   const double allowed = 0.0003 + 2 / (count * lens.samples);  // a small picture may have two such paths
-  if (total / count <= allowed) return std::nullopt;
+  if (total / count <= allowed) return find_wrong_pixel(got);
   return example + "; the mean error is " + std::to_string(total / count) + ", past " +
          std::to_string(allowed);
+}
+
+// A pixel that is far from the plain picture's is traced on the host. It may be that far off only if enough
+// of its paths are unstable, since each carries at most one sample's share of the light.
+Mistake Render::find_wrong_pixel(const std::vector<Vector3>& got) const {
+  constexpr double tolerance = 0.05;
+  const auto mistake_at = [&](size_t pixel) -> Mistake {
+    const Vector3 gap = got[pixel] - plain_[pixel];
+    if (std::max({std::abs(gap.x), std::abs(gap.y), std::abs(gap.z)}) <= tolerance) return std::nullopt;
+    const std::array<double, 3> color = trace_pixel(scene_, lens, static_cast<int>(pixel));
+    const auto error_in = [&](size_t channel) {
+      return std::abs(channel_of(got[pixel], channel) - color[channel]);
+    };
+    const size_t worst = std::ranges::max({0, 1, 2}, {}, error_in);
+    const int strays = static_cast<int>(std::ceil((error_in(worst) - tolerance) * lens.samples));
+    if (has_unstable_paths(scene_, lens, static_cast<int>(pixel), strays)) return std::nullopt;
+    return describe_difference("pixels", pixel, color[worst], channel_of(got[pixel], worst)) +
+           ", which no rounding explains";
+  };
+  const size_t wrong = first_in_parallel(got.size(), [&](size_t pixel, size_t end) {
+    while (pixel < end && !mistake_at(pixel)) ++pixel;
+    return pixel;
+  });
+  return wrong < got.size() ? mistake_at(wrong) : std::nullopt;
 }
 
 // A screen squares what it is given, more or less.

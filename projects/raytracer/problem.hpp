@@ -4,7 +4,7 @@
 #include <array>
 #include <ladder/exercise.hpp>
 
-#include "world.hpp"
+#include "scene.hpp"
 
 class Render : public ladder::Problem {
  public:
@@ -29,5 +29,9 @@ class Render : public ladder::Problem {
 
   size_t pixel_count() const { return static_cast<size_t>(lens.width) * lens.height; }
 
+  ladder::Mistake find_wrong_pixel(const std::vector<Vector3>& got) const;
+
+  Scene scene_;
+  std::vector<Vector3> plain_;      // all pixels: the host's if it has them, and otherwise a plain kernel's
   std::vector<Expected> expected_;  // of all pixels, or of some that are spread over the picture
 };

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <numbers>
+#include <optional>
 
 namespace {
 
@@ -56,7 +57,15 @@ Exact scattered(const Surface& surface, Exact direction, Exact outwards, Dice& d
   return direction * ratio + outwards * (std::copysign(std::sqrt(cosine_squared), along) - ratio * along);
 }
 
-Exact trace_path(const Scene& scene, const Lens& lens, int pixel, Dice dice) {
+// Moves each ray by several times what floats may lose of it. With no dice of its own, it moves nothing.
+struct Push {
+  std::optional<Dice> dice{};
+
+  Exact operator()(Exact v) { return dice ? v + any_direction(*dice) * 1e-4 : v; }
+};
+
+Exact trace_path(const Scene& scene, const Lens& lens, int pixel, int sample, Push push = {}) {
+  Dice dice(lens.seed, pixel, sample);
   const int row = pixel / lens.width;
   const double x = pixel % lens.width + double{dice.roll()}, y = row + double{dice.roll()};
   const double radius = std::sqrt(double{dice.roll()}), angle = any_angle(dice);
@@ -67,6 +76,7 @@ Exact trace_path(const Scene& scene, const Lens& lens, int pixel, Dice dice) {
       (Exact(lens.corner) + Exact(lens.pixel_right) * x + Exact(lens.pixel_down) * y - origin).unit();
   Exact tint{1, 1, 1};
   for (int bounces = 0; bounces < most_bounces; ++bounces) {
+    direction = push(direction).unit();
     const auto [distance, index] = first_hit(scene.spheres, origin, direction);
     if (index < 0)
       return tint.tinted(Exact(scene.nadir) * (1 - direction.y) + Exact(scene.zenith) * (1 + direction.y)) *
@@ -84,7 +94,21 @@ Exact trace_path(const Scene& scene, const Lens& lens, int pixel, Dice dice) {
 
 std::array<double, 3> trace_pixel(const Scene& scene, const Lens& lens, int pixel) {
   Exact sum{0, 0, 0};
-  for (int sample = 0; sample < lens.samples; ++sample)
-    sum = sum + trace_path(scene, lens, pixel, Dice(lens.seed, pixel, sample));
+  for (int sample = 0; sample < lens.samples; ++sample) sum = sum + trace_path(scene, lens, pixel, sample);
   return {sum.x / lens.samples, sum.y / lens.samples, sum.z / lens.samples};
+}
+
+bool has_unstable_paths(const Scene& scene, const Lens& lens, int pixel, int count) {
+  constexpr int most_pushes = 256;
+  std::vector<std::pair<int, Exact>> stable;  // so far
+  for (int sample = 0; sample < lens.samples; ++sample)
+    stable.emplace_back(sample, trace_path(scene, lens, pixel, sample));
+  for (int push = 0; push < most_pushes && count > 0; ++push) {
+    count -= std::erase_if(stable, [&](const std::pair<int, Exact>& path) {
+      const Exact change =
+          trace_path(scene, lens, pixel, path.first, {Dice(~lens.seed, pixel, push)}) - path.second;
+      return change.dot(change) > 1e-4;
+    });
+  }
+  return count <= 0;
 }

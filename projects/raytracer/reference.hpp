@@ -6,3 +6,10 @@
 #include "scene.hpp"
 
 std::array<double, 3> trace_pixel(const Scene& scene, const Lens& lens, int pixel);
+
+// Whether a slight push at each bounce changes the light of at least `count` of the pixel's paths. Such a
+// path grazes an edge, so that in floats it may rightly go another way.
+bool has_unstable_paths(const Scene& scene, const Lens& lens, int pixel, int count);
+
+// Every pixel, by a plain kernel in floats.
+void trace_plainly(const World& world, const Lens& lens, Vector3* pixels);

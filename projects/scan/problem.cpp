@@ -33,6 +33,7 @@ Description Scan::describe() {
           .most_on_cpu = two_to_the(21),
           .awkward = awkward_lengths(),
           .footprint = {.device_bytes = 2.07 * sizeof(unsigned), .host_bytes = sizeof(unsigned)},
+          .options = TableOptions::added_to({}),
           .input_help = "Whole numbers, in one column or one row",
           .output_help = "Their running sums, as text",
           .explained = {two_to_the(16)},
@@ -46,7 +47,7 @@ Scan::Scan(const Case& chosen) {
       for (size_t i = begin; i < end; ++i) expected_[i] = random.bits(i);
     });
   } else {
-    const MatrixFile list = load_list(chosen.input_file);
+    const MatrixFile list = load_list(chosen.input_file, TableOptions::of(chosen));
     require_sums_to_fit(list, chosen.input_file);
     expected_.assign(list.values.begin(), list.values.end());
     columns_ = list.columns;

@@ -53,11 +53,10 @@ Description Sort::describe() {
       .most_on_cpu = two_to_the(18),
       .awkward = awkward,
       .footprint = {.device_bytes = 4.2 * sizeof(int), .host_bytes = 4 * sizeof(int)},  // with CUB's spare
-      .options = {Option::choice("--values",
-                                 "With no --input: any; only INT_MIN, -1, 0 and INT_MAX; or falling",
-                                 {"random", "extreme", "descending"}),
-                  Option::flag("--wide-places",
-                               "Count places in 64 bits, as the radix sorts do near 2^30 keys")},
+      .options = TableOptions::added_to(
+          {Option::choice("--values", "With no --input: any; only INT_MIN, -1, 0 and INT_MAX; or falling",
+                          {"random", "extreme", "descending"}),
+           Option::flag("--wide-places", "Count places in 64 bits, as the radix sorts do near 2^30 keys")}),
       .input_help = "Whole numbers, in one column or one row",
       .output_help = "The same in ascending order",
       .score = Score::items("keys"),
@@ -68,8 +67,8 @@ Description Sort::describe() {
 Sort::Sort(const Case& chosen) {
   if (!chosen.is_generated() && chosen.text("--values") != "random")
     throw UsageError("--values is for generated keys, and not for an --input");
-  const MatrixFile list =
-      chosen.is_generated() ? MatrixFile{1, generate(chosen)} : load_list(chosen.input_file);
+  const MatrixFile list = chosen.is_generated() ? MatrixFile{1, generate(chosen)}
+                                                : load_list(chosen.input_file, TableOptions::of(chosen));
   count = list.values.size();
   columns_ = list.columns;
   keys = buffers.input("keys", list.values);

@@ -15,8 +15,7 @@ Sound series_of(const Case& chosen) {
   require_picture_name(chosen.output_file, false);
   const auto channel =
       chosen.has("--channel") ? std::optional<size_t>(chosen.integer("--channel")) : std::nullopt;
-  if (!chosen.is_generated()) return load_series(chosen.input_file, channel);
-  if (channel) throw UsageError("--channel is for an --input");
+  if (!chosen.is_generated()) return load_series(chosen.input_file, channel, TableOptions::of(chosen));
   const size_t count = chosen.size.count();
   if (count > most_sound_samples)
     throw UsageError("--size " + chosen.size.text() + ": the limit is 2^28 samples");
@@ -55,6 +54,7 @@ Description Waveform::describe() {
   const auto narrow = [](size_t count, const char* width) { return Case{{count}, {{"--width", width}}}; };
   Option channel = Option::integer("--channel", "Of a sound, or the column of a text, from 1", 1, 1, 1000000);
   channel.preset.clear();  // a text of several columns must be told which
+  channel.needs_input = true;
   return {.name = "waveform",
           .title = "A line plot",
           .standard = {{{two_to_the(28)}}},
@@ -69,10 +69,11 @@ Description Waveform::describe() {
                       narrow(20011, "1"),
                       {{9001}, {{"--width", "7"}, {"--from", "2.5"}, {"--to", "8998.25"}}}},
           .footprint = {2 * sizeof(float), 2 * sizeof(float)},
-          .options = {Option::integer("--width", "Of the picture, in pixels", 1920, 1, 16384),
-                      Option::text("--from", "The sample at its left edge, from 0"),
-                      Option::text("--to", "The sample at its right edge (default the last)"), channel,
-                      Option::choice("--signal", "With no --input", {"noise", "tune"})},
+          .options = TableOptions::added_to(
+              {Option::integer("--width", "Of the picture, in pixels", 1920, 1, 16384),
+               Option::text("--from", "The sample at its left edge, from 0"),
+               Option::text("--to", "The sample at its right edge (default the last)"), channel,
+               Option::choice("--signal", "With no --input", {"noise", "tune"})}),
           .input_help = "A sound, or a text file of numbers",
           .output_help = "The plot: PNG, or by its ending JPEG, BMP or PNM",
           .forecasts = false,

@@ -45,7 +45,7 @@ std::string repeated(const std::string& line, size_t times) {
 }  // namespace
 
 TEST_CASE("vertices are the distinct ids, in order") {
-  const std::string text = "# Nodes: 99\n70 5 2\n9 9\n5 70 3\n18446744073709551615 5 0\n";
+  const std::string text = "# Nodes: 99\n70 5 2\n9 9 1\n5 70 3\n18446744073709551615 5 0\n";
   CHECK(load_text(text).ids == std::vector<uint64_t>{5, 9, 70, UINT64_MAX});
   CHECK(edges_of(text) == "5-70:2 5-18446744073709551615:0");
   CHECK(edges_of(text, true) == "5-70:3 70-5:2 18446744073709551615-5:0");
@@ -55,35 +55,35 @@ TEST_CASE("vertices are the distinct ids, in order") {
 
 TEST_CASE("edge lists as other programs write them") {
   for (const char* text : {
-           "% sym weighted\n% 2 3 3\n5 7\t0.5 1199\n7  9 1 1200",
-           "5\t7 +5e-1 # half\n7 9 % whole\n",
-           "\t5\t7\t0.5\n\t7\t9\t1\t1200\n",
-           "5\t\t7\t\t0.5\n7\t\t9\n",
-           ",,,\n,5,7,0.5\n,7,9,\n",
-           "5.0, 7.0, .5\n7.0, 9.0\n",
-           "5.000000000000000000e+00 7e+00 5.0e-01\n7 9\n",
+           "% sym weighted\n% 2 3 3\n5 7\t0.5\n7  9 1",
+           "5\t7 +5e-1 # half\n7 9 1 # whole\n",
+           "\t5\t7\t0.5\n\t7\t9\t1\n",
+           ",,,\n,5,7,0.5\n,,,\n,7,9,1\n",
+           "5.0, 7.0, .5\n7.0, 9.0, 1\n",
+           "5.000000000000000000e+00 7e+00 5.0e-01\n7 9 1\n",
            "5;7;0,5\n7,0;9,0;1\n",
-           "5\t7\t0,5\n7\t9\n",
-           "5,7,\"0,5\"\n7,9\n",
+           "5\t7\t0,5\n7\t9\t1\n",
+           "5\t7\t0.5\n5\t7\t\t0.5\n7 9 1\n5\t7\t0.5\n",
+           "5 7 0,5\n7 9 1\n",
+           "5,7,\"0,5\"\n7,9,1\n",
            "5 7 {'colour': '#f00', 'weight': 0.5}\n7 9 {}\n",
            "Source,Target,Type,Label,Weight\n5,7,Directed,\"a, \"\"b\"\" #1\",0.5\n7,9,Directed,,1\n",
-           "Friends in 2024\n\nLabel,Weight,To Node,From Node\nold friend,0.5,7,5\nnew,,9,7\n",
+           "Friends in 2024\n\nLabel,Weight,To Node,From Node\nold friend,0.5,7,5\n,1,9,7\n",
            ",a,b,score\n0,5,7,0.5\n1,7,9,1\n",
            "\ta\tb\tscore\n0\t5\t7\t0.5\n1\t7\t9\t1\n",
            "idx,u,v,w\n0,5,7,0.5\n1,7,9,1\n",
            "source,target,year,weight_kg\n5,7,1999,0.5\n7,9,2001,1\n",
            "id,node_1,node_2,weight\n0,5,7,0.5\n1,7,9,1\n",
            "#,source,target,weight\n1,5,7,0.5\n2,7,9,1\n",
-           "Edge list\n5 7 0.5\n7 9\n",
-           "source,target\n5,7,0.5\n7,9,1\n",
-           "sep=;\n\"# a; b\";;\n5;7;0.5\n7;9;\n",
-           "% MatrixMarket was its first format\n5 7 0.5\n7 9\n",
+           "Edge list\n5,7,0.5\n7,9,1\n",
+           "sep=;\n\"# a; b\";;\n5;7;0.5\n7;9;1\n",
+           "% MatrixMarket was its first format\n5 7 0.5\n7 9 1\n",
        }) {
     CAPTURE(text);
     CHECK(edges_of(text, true) == "5-7:0.5 7-9:1");
   }
-  CHECK(edges_of("a,b,note\n5,7,checked") == "5-7:1");
-  CHECK(edges_of("a,b,timestamp\n5,7,1200") == "5-7:1");
+  CHECK(edges_of("u,v,note\n5,7,checked") == "5-7:1");
+  CHECK(edges_of("u,v,timestamp\n5,7,1200") == "5-7:1");
   CHECK(edges_of("Source,Target,Type\n5,7,Directed") == "5-7:1");
   CHECK(edges_of("1\t2\t1,234\n2\t3\t0,5") == "1-2:1.234 2-3:0.5");
 }
@@ -99,35 +99,36 @@ TEST_CASE("Matrix Market") {
 
 TEST_CASE("a bad graph is refused with its line and cause") {
   const std::pair<std::string, std::string> cases[] = {
-      {"1 two\n1 2", "graph: line 1: 'two' is not an id"},
-      {"one 2\n1 2", "line 1: 'one' is not an id"},
-      {"a b\nc d\n1 2", "line 2: 'c' is not an id"},
-      {",2,3\n1,2,3", "line 1: an id's cell is empty"},
-      {"1 2\r\n\r\n-3 4", "line 3: '-3' is a negative id"},
-      {"1 2\r3.5 4", "line 2: '3.5' is a fractional id"},
-      {"1 18446744073709551616", "past the largest id"},
-      {"1,1.23457E+11", "may be a rounded id"},
-      {"1;2.000", "digits alone"},
-      {"1 2\n3\n", "line 2: '3' has one column only"},
-      {"1 2 nan", "not a finite weight"},
-      {"1 2 -inf\n", "not a finite weight"},
-      {"1 2 2e28\n", "past the largest weight"},
-      {"1 2 +-1", "not a weight"},
-      {"1,2,50%", "'50%' is not a weight"},
-      {"1,2,#N/A", "'#N/A' is not a weight"},
+      {"1 two\n1 2", "graph: line 1: 'two' is not a number"},
+      {"one 2\n1 2", "line 1: 'one' is not a number"},
+      {"a b\nc d\n1 2", "line 2: 'c' is not a number"},
+      {",2,5\n1,2,3", "line 1: a value is missing"},
+      {"1 2\r\n\r\n-3 4", "line 3: '-3' is not from 0 to"},
+      {"1 2\r3.5 4", "line 2: '3.5' is not a whole number"},
+      {"1 18446744073709551616", "is not from 0 to 18446744073709551615"},
+      {"1,1.23457E+11", "may have been rounded"},
+      {"1;2.000", "thousands separator"},
+      {"1 2\n2 3\n3\n", "line 3: '3' has 1 cell, but the table has 2 columns"},
+      {"1\n2\n", "1 column; an edge is two ids"},
+      {"1 2 nan", "'nan' is not a number"},
+      {"1 2 -inf\n", "'-inf' is not a number"},
+      {"1 2 2e28\n", "past the limit of 1e+28"},
+      {"1 2 +-1", "not a number"},
+      {"1,2,50%", "'50%' is not a number"},
+      {"1,2,#N/A", "'#N/A' is not a number"},
       {"1\t2\t1,234", "thousands separator"},
       {"1;2;0,5\n2;3;1.200\n", "line 2: '1.200' may have a thousands separator"},
-      {"From Node To Node\n1 2 5", "more words than there are columns"},
-      {"from,to,weight\n1,2,0,5", "line 2: '1,2,0,5' has more cells than the header"},
-      {"from,to,label,weight\n1,2,#f00,5", "hides the weight's column"},
-      {"no,a,b,weight\n1,5,7,2\n2,7,9,2", "does not say which columns"},
-      {"1\t2\t0.5\n3\t4\t\t0.25", "has two tabs where its weight belongs"},
-      {"id,a,b\n1,2,3", "line 1: 'id,a,b' does not say which columns"},
-      {"\"from\" \"to\"\n\"1\" 5 7\n\"2\" 7 9", "row numbers"},
+      {"From Node To Node\n1 2 5", "line 1: 'From Node To Node' has 4 cells"},
+      {"from,to,weight\n1,2,0,5", "has 3 cells, but the table has 4"},
+      {"from,to,label,weight\n1,2,a,4\n1,2,#f00,5\n2,3,b,4", "line 3: '1,2,#f00,5' has 2 cells"},
+      {"no,a,b,weight\n1,5,7,2\n2,7,9,2", "--columns"},
+      {"1\t2\t0.5\n3\t\t0.25", "line 2: a value is missing"},
+      {"id,a,b\n1,2,3", "line 1: 'id,a,b' has columns that could be meant in several ways"},
+      {"\"from\" \"to\"\n\"1\" 5 7\n\"2\" 7 9", "--header"},
       {"1,2\n1,2,3,\"a\nb\"", "line 2: '\"a' has no closing quote"},
       {"% bip unweighted\n1 1", "bipartite"},
       {"1 \x1b" + repeated("x", 99), "'?" + repeated("x", 29) + "...'"},
-      {"# nothing\nsource,target\n", "line 2: the file ends with no edges"},
+      {"# nothing\nsource,target\n", "no row of plain numbers"},
       {"\x1f\x8b\x08", "gzip"},
       {"PK\x03\x04", "zip"},
       {"\xff\xfe#\0"s, "UTF-16"},
@@ -183,8 +184,7 @@ TEST_CASE("any graph in any dialect reads back as a map has it") {
     for (size_t line = 0; line < lines; ++line) {
       const uint64_t from = pool[random() % pool.size()], to = pool[random() % pool.size()];
       const float weight = static_cast<float>(random() % 16) / 4 - 1;
-      std::vector cells{std::to_string(from), std::to_string(to)};
-      if (weight != 1) cells.push_back(std::to_string(weight));
+      const std::vector cells{std::to_string(from), std::to_string(to), std::to_string(weight)};
       text += any_of({"", "", "", end, "% 1 2" + end, gap + end});
       text += row(cells) + any_of({"", "", " # 3, 4"}) + (line + 1 < lines ? end : any_of({"", end}));
       ids.insert({from, to});

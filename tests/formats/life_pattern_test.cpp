@@ -30,13 +30,16 @@ TEST_CASE("one glider, however it was saved") {
         "#N Glider\r\n\r\nx=3,y=3\r\nbob$2bo$\r\n3o!\r\nAny words.", "bo$2bo$3o!",
         "\xef\xbb\xbfX = 1, Y = 1, Rule = Life\r.A$2.A$3A!",
         "x = 99999999999999, y = 0\n2$1\n1bo$ 12bo$10b3o\n#C a\n!", "!Name: Glider\n.O\n..O\nOOO\n",
-        "!\r\n\r\n.....\r\n..*.. \r\n...*\t\r\n.***\r\n\r\n", " o\n  o\nooo"}) {
+        "!\r\n\r\n.....\r\n..*.. \r\n...*\t\r\n.***\r\n\r\n", " o\n  o\nooo", ". O .\n. . O\nO O O\n",
+        "  .O.\n  ..O\n  OOO", ".#.\n..#\n###\n", "#N Glider\n.O\n..O\nOOO",
+        "####\n#\nx=3,y=3\nbo$2bo$3o!"}) {
     CAPTURE(text);
     const LifePattern glider = read_from(text);
     CHECK(cells_of(glider) == Cells{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}});
     CHECK((glider.width == 3 && glider.height == 3 && glider.rule == LifeRule()));
   }
   CHECK(cells_of(read_from("O\n\n\nO\n")) == Cells{{0, 0}, {0, 3}});
+  CHECK(cells_of(read_from("##..\n##..\n....\n")) == Cells{{0, 0}, {1, 0}, {0, 1}, {1, 1}});
   CHECK(read_from("x = 0, y = 0\n!").runs.empty());
 }
 
@@ -63,6 +66,11 @@ TEST_CASE("a bad pattern is refused with its line") {
       {"100000$100000$o!", "limit of 2^17"},
       {"0o!", "a count of 0"},
       {".O\n.X\n", "line 2: 'X' is neither a dead cell"},
+      {"  O\n    O\nO O O\n", "line 1: '  O' has a space that may be a dead cell"},
+      {".O.\n. O\nOOO\n", "line 2: '. O' has a space"},
+      {"O\tO\n", "has a tab"},
+      {"##.\n.OO\n", "line 1: '##.' has a # that may be a live cell"},
+      {"# A block\n#\n##\n##\n", "line 2: '#' has a #"},
       {"#Life 1.06\n0 0\n", "save it as RLE"},
       {"[M2] (golly)\n", "macrocell"},
       {"#C nothing\n", "holds no pattern"}};

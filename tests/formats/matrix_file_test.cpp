@@ -20,16 +20,18 @@ std::string complaint_about(const std::string& text) {
 
 TEST_CASE("one matrix, however it was saved") {
   for (const char* text :
-       {"1 -2 3\n40 5 6\n", "1\t-2\t3\r\n40\t5\t6", "1,-2,3\r40,5,6\r", "1;-2;3;\n;;\n40;5;6;\n",
+       {"1 -2 3\n40 5 6\n", "1\t-2\t3\r\n40\t5\t6", "1,-2,3\r40,5,6\r", ";;\n1;-2;3;\n40;5;6;\n;;\n",
         "\xef\xbb\xbf 1,  -2, +3\n\n40, 5, 6\n\n", "# a, b; c\n1 -2 3 # first, 1\n% d\n40 5 6\n",
         "\"1\",\"-2\",\"3\"\n\"40\",\"5\",\"6\"\n", "1.0 -2.00 3.\n4.000000e+01 5e0 6\n",
-        "1,0;-2,0;3,0\n40;5;6\n", "1,\t-2,\t3\n40,\t5,\t6\n", "\t1\t-2\t3\t\t# a\n\t40 5 \t 6\t\t\n"}) {
+        "1,0;-2,0;3,0\n40;5;6\n", "1,\t-2,\t3\n40,\t5,\t6\n", "\t1\t-2\t3\t\t# a\n\t40\t5 \t 6\t\t\n",
+        "1\t-2\t3\n40 5 \t 6\n"}) {
     CAPTURE(text);
     const MatrixFile matrix = read_from(text);
     CHECK(matrix.columns == 3);
     CHECK(matrix.values == std::vector<int>{1, -2, 3, 40, 5, 6});
   }
   CHECK(read_from("# title\n1\n\n2\n").lines == std::vector<size_t>{2, 4});
+  CHECK(read_from("# title\r\nv\r\n1\r\n2").lines == std::vector<size_t>{3, 4});
 }
 
 TEST_CASE("a number is not taken for a header") {
@@ -39,28 +41,24 @@ TEST_CASE("a number is not taken for a header") {
 
 TEST_CASE("a bad matrix is refused with its line") {
   const std::pair<std::string, const char*> files[] = {
-      {"1 2\n\n3\n", "m.txt: line 3: 1 value, but line 1 has 2"},
-      {"1 2\n3 4 5\n", "line 2: 3 values, but line 1 has 2"},
+      {"1 2\n4 5\n\n3\n", "m.txt: line 4: '3' has 1 cell, but the table has 2"},
+      {"1 2\n3 4 5\n6 7\n", "line 2: '3 4 5' has 3 cells, but the table has 2"},
       {"1 2\n3 four\n", "line 2: 'four' is not a number"},
-      {"1 \u22123\n", "is not plain ASCII"},
+      {"1 \u22123\n", "is not a number"},
       {"1 nan\n", "line 1: 'nan' is not a number"},
       {"1 2.5\n", "'2.5' is not a whole number"},
       {"1 1e-400\n", "'1e-400' is not"},
-      {"1,,3\n", "line 1: a cell is empty"},
-      {"1\t\t3\n4\t\t6\n", "line 1: a cell is empty"},
-      {",0,1\n0,5,6\n", "line 1: a cell is empty; a matrix has no header or labels"},
-      {"x,y\n5,6\n", "line 1: 'x' is not a number; a matrix has no header or labels"},
-      {"10%,20%\n", "'10%' is not a number"},
-      {"10 %;20 %\n", "'10 %' is not a number"},
-      {"10 %\t20 %\n", "a % follows a number"},
-      {"1 000\t2 000\n", "'1 000' may have a thousands separator"},
-      {"7\t-1 234 567\n", "'-1 234 567' may have a thousands separator"},
+      {"1,,3\n", "line 1: a value is missing"},
+      {"1\t\t3\n4\t\t6\n", "line 1: a value is missing"},
+      {"10%,20%\n", "no row of plain numbers"},
+      {"5;20 %\n", "'20 %' is not a number"},
+      {"10 %\t20 %\n", "no row of plain numbers"},
       {"%%MatrixMarket matrix coordinate integer general\n2 2 1\n1 1 5\n", "a Matrix Market file"},
-      {"2147483648\n", "does not fit in a 32-bit int"},
+      {"2147483648\n", "is not from -2147483648 to 2147483647"},
       {"1;1,000\n", "thousands separator"},
       {"1\t1,000\n", "thousands separator"},
       {"1 1.23457E+09\n", "may have been rounded"},
-      {"# nothing\n\n", "holds no numbers"},
+      {"# nothing\n\n", "no row of plain numbers"},
       {std::string("\xff\xfe"
                    "1\0",
                    4),
@@ -78,7 +76,7 @@ TEST_CASE("any matrix reads back as it was written") {
     values.back() = trial % 2 ? INT_MAX : INT_MIN;
     const std::string path = scratch.path(std::array{"m.txt", "m.CSV", "m.tsv"}[trial % 3]);
     save_matrix(path, values, columns);
-    const MatrixFile read = load_matrix(path);
+    const MatrixFile read = load_matrix(path, {"1-" + std::to_string(columns), false});
     CHECK((read.columns == columns && read.values == values));
   }
   save_matrix(scratch.path("b.csv"), std::vector{0.1f, -2.0f}, 2);

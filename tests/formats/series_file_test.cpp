@@ -27,24 +27,24 @@ TEST_CASE("a series is a column, a row, or a chosen column of a table") {
   for (const char* text : {"1.5\n-2\n3e2\n", "\xef\xbb\xbflevel\r\n+1.5\r\n\r\n\"-2\"\r\n300",
                            "# a note\n1.5 -2 300\n", "1.5, -2, 300", "1,5;-2;300"})
     CHECK(series_of(text) == series);
-  for (const char* text : {"time,level\n0,1.5\n1,-2\n2,300\n", "a,1.5\nb;7,-2\nc\t7,300",
+  for (const char* text : {"time,level\n0,1.5\n1,-2\n2,300\n", "a,1.5\n\"b;7\",-2\nc 7,300",
                            "site\tv\tw\nA 1\t1.5\t7\n\t-2\t8\nB\t300\t9", "\tv\n0\t1.5\n1\t-2\n2\t300",
                            "mon;1,5\ntue;-2\nwed;300", "9:00\t1.5\n9:01\t-2\n9:02\t300"})
     CHECK(series_of(text, 2) == series);
 }
 
 TEST_CASE("a series that could be misread is refused, with its line") {
-  CHECK(refusal_of("0 1\n1 2\n") == "line 1: 2 columns; --channel N picks one");
-  CHECK(refusal_of("1\n0,5\n").starts_with("line 2: 2 columns, since a comma"));
-  CHECK(refusal_of("0,1\n1\n", 2) == "line 2: no column 2; it has 1 column");
-  CHECK(refusal_of("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands separator"));
-  CHECK(refusal_of("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' would be plotted"));
-  CHECK(refusal_of("time;level\n0;5\n") == "line 2: 2 columns; --channel N picks one");
+  CHECK(refusal_of("0 1\n1 2\n") == "2 columns; --columns or --channel picks one");
+  CHECK(refusal_of("1\n0,5\n").starts_with("line 2: '0,5' has a comma that may be part of a number"));
+  CHECK(refusal_of("0,1\n2,3\n1\n", 2) == "line 3: '1' has 1 cell, but the table has 2 columns");
+  CHECK(refusal_of("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands"));
+  CHECK(refusal_of("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' marks a row that sums up"));
+  CHECK(refusal_of("time;level\n0;5\n") == "2 columns; --columns or --channel picks one");
   CHECK(refusal_of("N/A\n1\n") == "line 1: 'N/A' is not a number");
   CHECK(refusal_of("nan\n1\n") == "line 1: 'nan' is not a number");
   CHECK(refusal_of("1O\n1\n") == "line 1: '1O' is not a number");
-  CHECK(refusal_of("1\n1e39\n") == "line 2: '1e39' is past the limit of 10^30");
-  CHECK(refusal_of("# only this\n") == "the file holds no numbers");
+  CHECK(refusal_of("1\n1e39\n") == "line 2: '1e39' is past the limit of 1e+30");
+  CHECK(refusal_of("# only this\n") == "the file has no row of plain numbers");
   CHECK(refusal_of("\xff\xfe"
                    "1") == "UTF-16 text; save it as UTF-8");
 }

@@ -1,5 +1,5 @@
 #include <cmath>
-#include <ladder/errors.hpp>
+#include <ladder/files.hpp>
 #include <ladder/sound.hpp>
 #include <random>
 #include <support/catch.hpp>
@@ -37,8 +37,8 @@ TEST_CASE("a sound comes back as it was saved: in 16 bits, or in floats if it ne
 }
 
 TEST_CASE("a sound with no samples, or one that is no number, is refused") {
-  const Scratch scratch;
   for (const std::vector<float>& samples : {std::vector<float>(), {0, NAN}, {INFINITY}}) {
+    const Scratch scratch;
     ladder::save_wav(scratch.path("a.wav"), {samples, 8000, 1, true});
     CHECK_THROWS_AS(ladder::load_sound(scratch.path("a.wav")), ladder::UsageError);
   }
@@ -55,11 +55,26 @@ TEST_CASE("a damaged sound is refused, or has no more samples than its file hold
     const size_t at = random() % 44;
     damaged[at] = static_cast<char>(random());
     try {
-      const ladder::Sound sound = ladder::decode_sound(damaged);
+      const ladder::Sound sound = ladder::decode_sound("damaged", damaged);
       CHECK(sound.samples.size() <= 2 * damaged.size());
     } catch (const ladder::UsageError&) {
       ++refused;
     }
   }
   CHECK(refused > 100);
+}
+
+TEST_CASE("a sound that is cut short says how much is missing, unless its header gives no length") {
+  const Scratch scratch;
+  ladder::save_wav(scratch.path("a.wav"), {std::vector(8000, 0.5f), 8000});
+  const std::string whole = content_of(scratch.path("a.wav"));
+  const auto summary_of = [](const std::string& bytes) {
+    ladder::decode_sound("noted", bytes);
+    const std::string all = ladder::describe_inputs(), rest = all.substr(all.find("Read noted: ") + 12);
+    return rest.substr(0, rest.find('\n'));
+  };
+  CHECK(summary_of(whole) == "8000 frames of 1 channel at 8000 Hz, 1.000 s");
+  CHECK(summary_of(whole.substr(0, 44 + 4000))
+            .ends_with("cut short, with 6000 of 8000 frames missing, 0.750 s"));
+  CHECK(summary_of(std::string(whole).replace(40, 4, "\xff\xff\xff\xff")) == summary_of(whole));
 }

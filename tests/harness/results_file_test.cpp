@@ -31,10 +31,22 @@ TEST_CASE("a run replaces only the series that it measured") {
   store_results(path, run_of("3", {{"other", Series::size}}));
   CHECK(cases_in(path) == std::vector<std::string>{"standard@2", "other@3", "b@1"});
 
-  Results other_card = run_of("4", {{"standard"}});
+  store_results(path, run_of("4", {{"mine", Series::custom}}));
+  CHECK(cases_in(path) == std::vector<std::string>{"standard@2", "other@3", "b@1", "mine@4"});
+  store_results(path, run_of("5", {{"standard"}}));
+  CHECK(cases_in(path) == std::vector<std::string>{"standard@5", "other@3", "b@1"});
+}
+
+TEST_CASE("another card's or another exercise's results are never overwritten") {
+  const Scratch scratch;
+  const std::string path = scratch.path("results.json");
+  store_results(path, run_of("1", {{"standard"}}));
+  Results other_card = run_of("2", {{"standard"}}), other_exercise = other_card;
   other_card.device.name = "NVIDIA Other";
-  store_results(path, other_card);
-  CHECK(cases_in(path) == std::vector<std::string>{"standard@4"});
+  other_exercise.exercise = "day02_cipher";
+  CHECK_THROWS_AS(store_results(path, other_card), UsageError);
+  CHECK_THROWS_AS(store_results(path, other_exercise), UsageError);
+  CHECK(cases_in(path) == std::vector<std::string>{"standard@1"});
 }
 
 TEST_CASE("stored figures load again") {

@@ -6,7 +6,6 @@
 #include <harness/timing.hpp>
 #include <ladder/exercise.hpp>
 #include <support/catch.hpp>
-#include <thread>
 
 using namespace ladder;
 
@@ -83,7 +82,7 @@ TEST_CASE("a product is scored in flops, against the FMA peak") {
 TEST_CASE("a rung is skipped for its pace only while it is being checked") {
   const auto crawl = [] {
     keep_pace(1e-9);  // too soon to tell
-    std::this_thread::sleep_for(std::chrono::milliseconds(2050));
+    for (const double start = seconds_worked(); seconds_worked() - start < 2.05;) continue;
     keep_pace(0.5);
     keep_pace(0.001);
   };

@@ -1,7 +1,6 @@
 // An exercise whose rungs go wrong in the ways that learners' do, for harness_test.cpp to run.
-#include <chrono>
+#include <ctime>
 #include <ladder/problems/sum.hpp>
-#include <thread>
 
 using ladder::Sum;
 
@@ -22,6 +21,26 @@ __global__ void hand_over_without_barrier(const int* values, long long* total) {
   if (threadIdx.x == 1) *total = value;
 }
 
+// It keeps over 64 values in registers, so that no card can launch a block of 1,024.
+__global__ void sum_in_many_registers(const int* values, long long* total, size_t count) {
+  if (threadIdx.x > 0) return;
+  constexpr int lanes = 48;
+  long long sums[lanes] = {};
+  for (size_t first = 0; first < count; first += lanes) {
+#pragma unroll
+    for (int i = 0; i < lanes; ++i) sums[i] += first + i < count ? values[first + i] : 0;
+  }
+  *total = 0;
+#pragma unroll
+  for (const long long sum : sums) *static_cast<volatile long long*>(total) = *total + sum;
+}
+
+// By the processor's clock, which is the one that the CPU back end goes by.
+void work_for(double seconds) {
+  const std::clock_t start = std::clock();
+  while (static_cast<double>(std::clock() - start) < seconds * CLOCKS_PER_SEC) continue;
+}
+
 int main(int argc, char** argv) {
   ladder::Exercise<Sum> exercise(argc, argv);
   const auto right = [](Sum& sum, unsigned) { sum_alone<<<1, 1>>>(sum.values, sum.total, sum.count); };
@@ -36,7 +55,12 @@ int main(int argc, char** argv) {
   });
   rung("bad_launch", [](Sum& sum, unsigned) { store<<<1, 2048>>>(sum.total, 0); });
   rung("racy", [](Sum& sum, unsigned) { hand_over_without_barrier<<<1, 2>>>(sum.values, sum.total); });
-  rung("slow", [](Sum&, unsigned) { std::this_thread::sleep_for(std::chrono::seconds(4)); });
+  rung("slow", [](Sum&, unsigned) { work_for(4); });
+  rung("stopped", [](Sum&, unsigned) { ladder::check(cudaErrorLaunchTimeout); });
+  rung("many_registers", [](Sum& sum, unsigned block) {
+    if (!ladder::on_gpu && block > 544) ladder::check(cudaErrorLaunchOutOfResources);  // as a card would say
+    sum_in_many_registers<<<1, block>>>(sum.values, sum.total, sum.count);
+  });
   rung("reads_nothing", [](Sum& sum, unsigned) {  // right for --values highest
     store<<<1, 1>>>(sum.total, static_cast<long long>(sum.count) * Sum::largest_magnitude);
   });

@@ -13,7 +13,7 @@ const std::string degree = "day14_csr_degree", weights = "day15_csr_weights", me
 const std::string graph_days[] = {degree, weights, mean, bfs};
 
 // A triangle with a tail, a repeated edge, and a vertex that has only a self loop.
-const std::string small_graph = "10 20 1\n20 30 2\n30 10 6\n30 1000000000000 -0.5\n20 10 99\n7 7\n";
+const std::string small_graph = "10 20 1\n20 30 2\n30 10 6\n30 1000000000000 -0.5\n20 10 99\n7 7 1\n";
 
 std::string output_of(const std::string& program, const std::string& edges,
                       std::vector<std::string> arguments = {}) {
@@ -143,7 +143,7 @@ TEST_CASE("a bad graph or source gets one line, and the output is untouched") {
     check_refused(day, {"--input", scratch.write("edges", content), "--output", output}, cause);
   };
   for (const std::string& day : graph_days) {
-    refuses(day, "1 2\n2 -3\n", "line 2: '-3' is a negative id");
+    refuses(day, "1 2\n2 -3\n", "line 2: '-3' is not from 0 to");
     refuses(day, "1 2\n2 3\n3 four\n", "line 3: 'four'");
     refuses(day, "1 2 0.5\n2 3 nan\n", "line 2: 'nan'");
     refuses(day, "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "line 3");

@@ -64,6 +64,28 @@ TEST_CASE("a rung that would take minutes is skipped") {
   CHECK_CONTAINS(outcome.rung("slow")["reason"], "would take about 1 min");
 }
 
+TEST_CASE("a launch that timed out is named as such, and is not judged") {
+  for (const char* mode : {"--check", "--no-guard-bands"}) {
+    const Outcome outcome = run_program(faulty, {"--size", "9", "--rung", "right,stopped", mode});
+    CHECK(outcome.status == 3);
+    CHECK((outcome.rung("stopped")["status"] == "skipped" && outcome.rung("stopped")["stopped"] == true));
+    CHECK_CONTAINS(outcome.out, on_gpu ? "stopped by the watchdog" : "ran past LADDER_BLOCK_SECONDS");
+  }
+}
+
+TEST_CASE("a rung's blocks are held to what its kernel can launch") {
+  const std::vector<std::string> rung{"--size", "99", "--rung", "many_registers"};
+  const auto with = [&](std::vector<std::string> more) {
+    more.insert(more.end(), rung.begin(), rung.end());
+    return run_program(faulty, more);
+  };
+  const Outcome checked = with({"--check"}), asked = with({"--block", "1024"});
+  CHECK((checked.status == 0 && checked.rung("many_registers")["status"] == "ok"));
+  CHECK(asked.rung("many_registers")["status"] == "skipped");
+  CHECK_CONTAINS(asked.rung("many_registers")["reason"], "1024 threads needs more registers");
+  CHECK(with({"--sweep"}).status == 0);
+}
+
 #ifdef LADDER_CPU_BACKEND
 TEST_CASE("--check finds a race that only one order of threads shows") {
   CHECK(run_program(faulty, {"--size", "1", "--rung", "racy"}).status == 0);

@@ -88,7 +88,7 @@ TEST_CASE("a matrix that cannot be used is refused, with its line, and no file i
   const auto refuse = [&](const std::string& text, const std::string& cause) {
     check_refused(program, {"--input", scratch.write("a", text), "--output-c", kept}, cause);
   };
-  refuse("1 2\n3\n", "line 2: 1 value, but line 1 has 2");
+  refuse("1 2\n3\n", "line 2: '3' has 1 cell, but the table has 2 columns");
   refuse("1 2\nthree 4\n", "line 2: 'three'");
   refuse("# note\n1 2 3\n\n4 800000000 6\n", "line 4: 800000000 in column 2 would overflow C");
   refuse("1 2 3\n4 5 -800000000\n", "line 2: -800000000 in column 3 would overflow C");

@@ -49,6 +49,6 @@ TEST_CASE("what cannot be scanned is refused") {
   refuses("", "a: the file is empty");
   refuses("1\n\n2147483647\n-5\n", "a: line 3: the sum reaches 2147483648");
   refuses("-2147483648 -1", "a: line 1: the sum reaches -2147483649");
-  refuses("1,000\n2,000\n", "a: line 2: a second row of 2 values");
-  refuses("price\n1\n", "'price' is not a number; a list has no header");
+  refuses("1,000\n2,000\n", "a: line 1: '1,000' has a comma that may be part of a number");
+  refuses("1\nprice\n", "a: line 2: 'price' is not a number");
 }

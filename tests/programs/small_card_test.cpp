@@ -61,8 +61,19 @@ TEST_CASE("a rung that needs more shared memory than there is is skipped, and th
   CHECK(outcome.rung("right_again")["status"] == "ok");
 }
 
+TEST_CASE("under a watchdog a standard case shrinks, and a rung is skipped at a size that was asked for") {
+  const std::string day06 = "day06_matmul_row_col", large = on_gpu ? "4096" : "1024";
+  const Cap watchdog("LADDER_WATCHDOG_MS", on_gpu ? "2000" : "1");
+  const Outcome shrunk = run_right(day06, {});
+  CHECK(std::stoi(shrunk.first_case()["name"].get<std::string>()) < (on_gpu ? 4096 : 256));
+  CHECK(shrunk.rung("thread_per_row")["status"] == "ok");
+  const Outcome asked = run_program(day06, {"--size", large});
+  CHECK(asked.rung("thread_per_row")["status"] == "skipped");
+  CHECK_CONTAINS(asked.rung("thread_per_row")["reason"], "the display's watchdog stops one at");
+}
+
 TEST_CASE("a cap that is no whole number is refused") {
-  for (const char* variable : {"LADDER_CARD_MIB", "LADDER_SHARED_KIB"}) {
+  for (const char* variable : {"LADDER_CARD_MIB", "LADDER_SHARED_KIB", "LADDER_WATCHDOG_MS"}) {
     for (const char* value : {"4GB", "-1", "1.5", "99999999999"}) {
       const Cap cap(variable, value);
       check_refused(day11, {}, std::string(variable) + " is '" + value + "': expected a whole number");

@@ -43,8 +43,8 @@ TEST_CASE("a radix sort with more tiles than its table's scan has threads") {
 TEST_CASE("what cannot be sorted is refused") {
   const Scratch scratch;
   check_refused("sort", {"--input", scratch.path("absent")}, "absent: cannot be read");
-  check_refused("sort", {"--input", scratch.write("a", "\n\n")}, "a: the file holds no numbers");
+  check_refused("sort", {"--input", scratch.write("a", "\n\n")}, "a: the file has no row of plain numbers");
   check_refused("sort", {"--input", scratch.write("a", "1\n4294967295\n")},
-                "a: line 2: '4294967295' does not fit");
+                "a: line 2: '4294967295' is not from");
   check_refused("sort", {"--input", scratch.write("a", "1 2\n3 4\n")}, "a list is one column or one row");
 }

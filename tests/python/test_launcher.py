@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from common.launcher import build, course, run
+from common.launcher import build, course, results, run
 from common.launcher.errors import UsageError
 
 
@@ -136,3 +136,34 @@ def test_a_capped_cards_profile_is_not_recorded(ladder):
         2,
         "ladder: --record needs the whole card: unset LADDER_CARD_MIB\n",
     )
+
+
+@pytest.mark.parametrize(
+    ("name", "exercise"),
+    [
+        ("day1.cu", "day01"),
+        ("Day11 copy.cu", "day11"),
+        ("day111.cu", None),
+        ("hash2.cu", "hash"),
+        ("a.cu", None),
+    ],
+)
+def test_a_file_belongs_to_the_exercise_that_its_name_starts_with(tmp_path, name, exercise):
+    found = course.exercise_of(tmp_path / name)
+    assert (found and found.short_name) == exercise
+
+
+def test_a_run_with_options_keeps_the_standard_results(ladder, tmp_path):
+    stored = tmp_path / "results/local/cpu/day02_cipher.json"
+
+    def cases_after(*options, **environment):
+        assert ladder("run", "day02", "--backend", "cpu", *options, **environment).returncode == 0
+        return json.loads(stored.read_text())["cases"]
+
+    (standard,) = cases_after()
+    (tmp_path / "words.txt").write_text("abc")
+    rung = standard["rungs"][0]["name"]
+    for options in (["--size", "9", "--json", stored], ["--input", "words.txt"], ["--rung", rung]):
+        kept, custom = cases_after(*options)
+        assert (kept, custom["series"]) == (standard, "custom")
+    assert [case.name for case in results.read(stored).as_last_run().cases] == [custom["name"]]

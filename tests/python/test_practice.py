@@ -79,9 +79,12 @@ def test_bad_usage_is_refused(ladder, arguments, cause):
     assert cause in done.stderr
 
 
-def test_check_and_explain_take_their_options_in_any_order():
+def test_check_and_explain_take_their_options_in_any_order(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (file := tmp_path / "a b" / DAY11.lesson.name).parent.mkdir()
+    file.touch()
     typed = ["--watch", "--dir=a b", "day11", "--backend", "cpu"]
-    assert cli._check_arguments(typed) == (DAY11, Path("a b"), True, "cpu")
+    assert cli._check_arguments(typed) == (DAY11, file, True, "cpu")
     typed = ["--json", "out", "a.cu", "--size", "9"]
     assert cli._explain_arguments(typed) == ("a.cu", Path("out"), ["--size", "9"])
     with pytest.raises(UsageError, match="--dir needs a path"):

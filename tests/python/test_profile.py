@@ -29,7 +29,9 @@ def take(tmp_path, monkeypatch, write_results):
         stored = write_results("day08_a", {"first": 1, "broken": None, "last": 1})
         (tmp_path / "log").write_text(log)
         ncu = tmp_path / "ncu"
+        monkeypatch.setenv("LC_ALL", "de_DE.UTF-8")
         ncu.write_text(f"""#!/bin/sh
+test "$LC_ALL" = C || exit 9  # the real one would write decimal commas
 for argument; do case $argument in
   --log-file=*) cp {shlex.quote(str(tmp_path / "log"))} "${{argument#*=}}";;
   --json=*) cp {shlex.quote(str(stored))} "${{argument#*=}}";;

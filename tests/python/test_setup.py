@@ -65,7 +65,8 @@ def test_apt_installs_what_is_missing(stand_in, monkeypatch, capfd, user, prefix
     assert not calls.exists()
     packages.install_system(["fmt", "Boost"])
     command = f"{prefix}apt-get install -y --no-install-recommends libfmt-dev libboost-context-dev"
-    assert calls.read_text().splitlines() == [f"{prefix}apt-get update -qq", command]
+    unattended = command.replace("sudo ", "sudo /usr/bin/env DEBIAN_FRONTEND=noninteractive ")
+    assert calls.read_text().splitlines() == [f"{prefix}apt-get update -qq", unattended]
     assert command in capfd.readouterr().err
 
 

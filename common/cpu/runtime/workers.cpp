@@ -5,9 +5,11 @@
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <ctime>
 #include <ladder/cpu/keywords.hpp>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "signals.hpp"
 
@@ -18,11 +20,10 @@ namespace {
 constexpr unsigned max_workers = 16;
 constexpr std::chrono::milliseconds tick{50};
 
-// Counted in ticks, not read off a clock, so that time at a breakpoint or asleep does not count.
-double tick_limit() {
+double block_limit_seconds() {
   const char* setting = std::getenv("LADDER_BLOCK_SECONDS");
   const double seconds = setting ? std::strtod(setting, nullptr) : 0;
-  return std::chrono::duration<double>(seconds > 0 ? seconds : 10) / tick;
+  return seconds > 0 ? seconds : 10;
 }
 
 uint3 block_at(uint64_t number, dim3 grid) {
@@ -34,6 +35,8 @@ class Pool {
   Pool() : workers_(std::clamp(std::thread::hardware_concurrency(), 2u, max_workers)) {
     for (Worker& worker : workers_) worker.thread = std::thread([this, &worker] { serve(worker); });
   }
+
+  double first_workers_seconds() { return workers_[0].seconds_worked(); }  // it takes part in every launch
 
   std::optional<Fault> run(const Launch& launch, ThreadOrder order, Stretch& stretch) {
     const std::scoped_lock one_launch_at_a_time(launch_mutex_);
@@ -49,7 +52,7 @@ class Pool {
         std::min<uint64_t>(stretch.block_observer ? 1 : workers_.size(), stretch.end - stretch.next);
     for (size_t i = 0; i < busy_count_; ++i) {
       workers_[i].busy = true;
-      workers_[i].stalled_ticks = 0;
+      workers_[i].block_at_last_tick.reset();
       workers_[i].wake.notify_one();
     }
     while (!finished_.wait_for(lock, tick, [this] { return busy_count_ == 0; })) watch(lock);
@@ -63,8 +66,17 @@ class Pool {
     std::condition_variable wake;
     bool busy = false;
     std::atomic<uint64_t> block = 0;
-    uint64_t block_at_last_tick = 0;
-    int stalled_ticks = 0;
+    std::optional<uint64_t> block_at_last_tick;
+    double block_seen_at = 0;
+
+    // Processor time, so that neither a breakpoint nor a busy machine makes a block seem endless.
+    double seconds_worked() {
+      clockid_t clock{};
+      timespec time{};
+      pthread_getcpuclockid(thread.native_handle(), &clock);
+      clock_gettime(clock, &time);
+      return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+    }
   };
 
   void serve(Worker& worker) {
@@ -99,9 +111,9 @@ class Pool {
     for (Worker& worker : workers_) {
       if (!worker.busy) continue;
       const uint64_t block = worker.block;
-      worker.stalled_ticks = block == worker.block_at_last_tick ? worker.stalled_ticks + 1 : 0;
-      worker.block_at_last_tick = block;
-      if (worker.stalled_ticks > tick_limit()) {
+      const double now = worker.seconds_worked();
+      if (std::exchange(worker.block_at_last_tick, block) != block) worker.block_seen_at = now;
+      if (now - worker.block_seen_at > block_limit_seconds()) {
         cancel({cudaErrorLaunchTimeout,
                 "it does not end: an endless loop, or a wait for a block that has not started "
                 "(LADDER_BLOCK_SECONDS sets how long a block may take)",
@@ -133,7 +145,14 @@ class Pool {
   std::vector<Worker> workers_;  // last, since its threads use the rest
 };
 
+Pool& pool() {
+  static Pool& only = *new Pool;  // never destroyed: its threads end with the process
+  return only;
+}
+
 }  // namespace
+
+double kernel_seconds() { return pool().first_workers_seconds(); }
 
 uint64_t count_blocks(const Launch& launch) {
   const dim3 grid = launch.configuration.grid;
@@ -141,8 +160,7 @@ uint64_t count_blocks(const Launch& launch) {
 }
 
 std::optional<Fault> run_on_workers(const Launch& launch, ThreadOrder order, Stretch& stretch) {
-  static Pool& pool = *new Pool;  // never destroyed: its threads end with the process
-  return pool.run(launch, order, stretch);
+  return pool().run(launch, order, stretch);
 }
 
 }  // namespace ladder::cpu

@@ -24,6 +24,7 @@ struct Run {
   cpu::RungRun label{.is_counted = true};
   std::string status{}, reason{};
   std::map<Site, KernelRecord> kernels{};
+  bool is_cut_short = false;  // some block was left out or stopped, so its results say nothing
 };
 
 struct Report {

@@ -11,7 +11,7 @@ namespace {
 constexpr uint64_t kernel_allowance = 20'000'000, small_allowance = 2'000'000;
 constexpr uint64_t run_allowance = 5 * kernel_allowance;
 
-constexpr std::chrono::seconds most_untraced_time{10};
+constexpr double most_untraced_seconds = 10;
 constexpr std::chrono::milliseconds time_between_saves{500};
 
 FindingKind kind_of(const cpu::Fault& fault) {
@@ -82,8 +82,9 @@ void Tracer::report_plain_call(Site kernel) {
 void Tracer::rung_begins(const cpu::RungRun& run) { report_.runs.push_back({run}); }
 
 void Tracer::rung_ends(const char* status, const std::string& reason) {
-  report_.runs.back().status = status;
-  report_.runs.back().reason = reason;
+  Run& run = report_.runs.back();
+  run.status = run.is_cut_short ? "cut_short" : status;
+  run.reason = run.is_cut_short ? "" : reason;
 }
 
 // Launches
@@ -146,12 +147,13 @@ std::optional<cpu::Fault> Tracer::run_untraced(const cpu::Launch& launch, cpu::T
   if (stretch.next == stretch.end) return std::nullopt;
   std::optional<cpu::Fault> fault;
   if (!report_.has_skipped_blocks && !trace.has_strayed()) {
-    const Clock::time_point start = Clock::now(), deadline = start + (most_untraced_time - untraced_time_);
-    stretch.has_had_enough = [=] { return Clock::now() > deadline; };
+    const double start = cpu::kernel_seconds(), deadline = start + most_untraced_seconds - untraced_seconds_;
+    stretch.has_had_enough = [=] { return cpu::kernel_seconds() > deadline; };
     fault = cpu::run_on_workers(launch, order, stretch);
-    untraced_time_ += Clock::now() - start;
+    untraced_seconds_ += cpu::kernel_seconds() - start;
   }
-  report_.has_skipped_blocks |= !fault && stretch.next < stretch.end;
+  if (!fault && stretch.next < stretch.end)
+    report_.has_skipped_blocks = report_.runs.back().is_cut_short = true;
   return fault;
 }
 
@@ -173,6 +175,7 @@ void Tracer::report_fault(const cpu::Launch& launch, const cpu::Fault& fault, co
     finding.places[0].deed = fmt::format("{}: {}", who, fault.cause);
     if (fault.is_in_warp_call) trace.locate_warp(launch, fault.block, thread, finding.places);
   }
+  report_.runs.back().is_cut_short |= is_endless;
   if (report_.has_skipped_blocks && is_endless)
     finding.weight = Weight::note;  // it may wait for one of those
   report_.findings.add(finding);

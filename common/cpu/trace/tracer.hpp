@@ -40,7 +40,7 @@ class Tracer final : public cpu::Observer {
   std::string report_path_;
   Report report_;
   MemoryMap memory_;
-  Clock::duration untraced_time_{};
+  double untraced_seconds_ = 0;
   Clock::time_point saved_at_{};
   size_t findings_saved_ = 0;
 };

@@ -23,8 +23,10 @@ int main(int argc, char** argv) {
   try {
     const std::string translated = ladder::cpu::translate(source.str());
     std::ofstream output(argv[2], std::ios::binary);
-    // The directive makes the compiler's messages point into the learner's file.
-    if (output << "#line 1 " << std::quoted(name) << '\n' << translated << std::flush) return 0;
+    // nvcc includes that header unasked. #line makes the compiler's messages point into the learner's file.
+    if (output << "#include <cuda_runtime.h>\n#line 1 " << std::quoted(name) << '\n'
+               << translated << std::flush)
+      return 0;
     std::cerr << argv[2] << ": error: cannot be written\n";
   } catch (const ladder::cpu::SyntaxError& error) {
     std::cerr << name << ':' << error.line << ": error: " << error.what() << '\n';

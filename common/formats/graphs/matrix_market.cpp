@@ -5,7 +5,7 @@
 #include <ladder/numbers.hpp>
 #include <numeric>
 
-#include "cells.hpp"
+#include "formats/text/numerals.hpp"
 #include "readers.hpp"
 
 namespace ladder {
@@ -34,7 +34,7 @@ std::string one_of(std::string_view word, std::string_view choices) {
 }
 
 Header read_banner(std::string_view banner) {
-  const Row words(without_marks(banner), ' ');
+  const Row words(without_marks(banner), blanks);
   one_of(words[1], "matrix");
   one_of(words[2], "coordinate");
   const std::string field = one_of(words[3], "real, double, integer, pattern");
@@ -66,11 +66,12 @@ FileEdge parse_entry(const Row& row, const Header& header) {
                                            header.has_values ? " value" : ""));
   }
   const auto parse_index = [&](std::string_view cell) {
-    const uint64_t index = parse_id(cell);
+    const uint64_t index = NumberReader{}.whole<uint64_t>(cell);
     if (header.has_index(index)) return index;
     throw bad_cell(cell, fmt::format("is an index outside 1..{}", header.vertices));
   };
-  return {parse_index(row[0]), parse_index(row[1]), parse_weight(row[2], false)};
+  return {parse_index(row[0]), parse_index(row[1]),
+          header.has_values ? NumberReader{}.real(row[2], largest_weight) : 1};
 }
 
 Graph to_graph(const Batches& batches, const Header& header, bool is_directed) {
@@ -103,15 +104,16 @@ std::optional<std::string_view> find_banner(std::string_view text) {
   return std::nullopt;
 }
 
-Graph read_matrix_market(std::string_view text, std::string_view banner, bool is_directed) {
+Graph read_matrix_market(const std::string& path, std::string_view text, std::string_view banner,
+                         bool is_directed) {
   Header header = read_banner(banner);
   std::string_view body = text.substr(banner.data() + banner.size() - text.data());
-  read_sizes(Row(take_content_line(body), ' '), text.size(), header);
+  read_sizes(Row(take_content_line(body), blanks), text.size(), header);
   const auto is_entry = [&](const FileEdge& edge, size_t cells) {
     return cells == header.cells() && header.has_index(edge.from) && header.has_index(edge.to);
   };
   const Batches batches =
-      read_batches(body, {.separator = ' ',
+      read_batches(body, {.separator = blanks,
                           .parse = [&](const Row& row) { return parse_entry(row, header); },
                           .takes_plain = is_entry,
                           .most_rows = header.entries,
@@ -120,6 +122,9 @@ Graph read_matrix_market(std::string_view text, std::string_view banner, bool is
     throw BadLine(text.substr(text.size()),
                   fmt::format("truncated: the file ends after {} of {} entries", found, header.entries));
   }
+  note_input({path, FileKind::other,
+              fmt::format("{}; columns 1 to {}; a Matrix Market header", plural(header.entries, "row"),
+                          header.cells())});
   return to_graph(batches, header, is_directed);
 }
 

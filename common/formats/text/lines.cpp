@@ -8,20 +8,20 @@
 namespace ladder {
 namespace {
 
-bool is_blank(char c) { return c == ' ' || c == '\t'; }
-bool separates(char c, char separator) { return separator == ' ' ? is_blank(c) : c == separator; }
+constexpr size_t most_cells = size_t{1} << 28;
 
-// A spreadsheet's #N/A or 50% is a cell: as a comment it would change the data in silence.
-bool starts_comment(std::string_view line, size_t at, char separator) {
-  const std::string_view rest = line.substr(at + 1);
-  if (line[at] == '#') {
-    return std::ranges::none_of(
-        std::initializer_list<std::string_view>{"N/A", "DIV/0!", "NAME?", "NUM!", "REF!", "VALUE!"},
-        [&](std::string_view error) { return rest.starts_with(error); });
-  }
-  if (line[at] != '%') return false;
-  const std::string_view before = separator == ' ' ? line.substr(0, at) : trim(line.substr(0, at));
-  return before.empty() || !is_digit(before.back()) || !(rest.empty() || separates(rest[0], separator));
+bool is_blank(char c) { return c == ' ' || c == '\t'; }
+
+bool starts_with_separator(std::string_view rest, char separator) {
+  if (separator == loose_comma) return rest[0] == ',' && !(rest.size() > 1 && is_digit(rest[1]));
+  return separator == blanks ? is_blank(rest[0]) : rest[0] == separator;
+}
+
+// A spreadsheet's #N/A is a cell: as a comment it would hide a missing value.
+bool starts_with_comment(std::string_view rest) {
+  constexpr std::string_view errors[] = {"#N/A", "#DIV/0!", "#NAME?", "#NUM!", "#REF!", "#VALUE!", "#NULL!"};
+  return rest[0] == '#' &&
+         std::ranges::none_of(errors, [&](std::string_view error) { return rest.starts_with(error); });
 }
 
 // Just past the quoted text, or networkx's {attributes}, that starts at `at`; `at` itself if neither does.
@@ -58,12 +58,16 @@ std::string_view plain_text_of(std::string_view bytes, const char* subject) {
   return bytes.substr(bytes.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
-BadLine bad_cell(std::string_view cell, std::string_view complaint) {
+std::string printable(std::string_view cell) {
   std::string shown(cell.substr(0, 30));
   std::ranges::replace(shown, '\t', ' ');
   std::ranges::replace_if(
       shown, [](unsigned char c) { return !std::isprint(c); }, '?');
-  return {cell, fmt::format("'{}{}' {}", shown, shown.size() < cell.size() ? "..." : "", complaint)};
+  return shown.size() < cell.size() ? shown + "..." : shown;
+}
+
+BadLine bad_cell(std::string_view cell, std::string_view complaint) {
+  return {cell, fmt::format("'{}' {}", printable(cell), complaint)};
 }
 
 std::string_view trim(std::string_view text) {
@@ -86,40 +90,37 @@ std::string_view take_line(std::string_view& text) {
   return line;
 }
 
-void Row::split(std::string_view line, char separator, size_t most_cells) {
+size_t line_number(std::string_view text, const char* place) {
+  size_t line = 1;
+  for (take_line(text); !text.empty() && text.data() <= place; take_line(text)) ++line;
+  return line;
+}
+
+void Row::split(std::string_view line, char separator) {
   line_ = line;
-  comment_ = {};
   cells_.clear();
+  padded_size_ = 0;
   if (!has_content(line)) return;
-  for (size_t at = 0; at < line.size() && comment_.empty() && size() < most_cells; ++at) {
+  for (size_t at = 0; at <= line.size(); ++at) {
     while (at < line.size() && is_blank(line[at]) && (separator != '\t' || line[at] == ' ')) ++at;
     const size_t start = at;
     for (at = skip_enclosed(line, at); at < line.size(); ++at) {
       if (is_digit(line[at])) continue;  // nearly always, so it is asked first
-      if (separates(line[at], separator)) break;
-      if (!starts_comment(line, at, separator)) continue;
-      comment_ = line.substr(at);
-      break;
+      if (starts_with_comment(line.substr(at))) line = line.substr(0, at);
+      if (at == line.size() || starts_with_separator(line.substr(at), separator)) break;
     }
-    cells_.push_back(unquote(trim(line.substr(start, at - start))));
+    const std::string_view cell = trim(line.substr(start, at - start));
+    if (!cell.empty() || separator != blanks) cells_.push_back(unquote(cell));
+    if (size() > most_cells) throw BadLine(line, "more columns than the limit of 2^28");
   }
+  padded_size_ = size();
   while (!cells_.empty() && cells_.back().empty()) cells_.pop_back();
-}
-
-char separator_of(std::string_view line) {
-  line = trim(line);
-  const bool may_hold_spaces = !line.empty() && std::isalpha(static_cast<unsigned char>(line[0]));
-  const size_t gap = line.find_first_of(may_hold_spaces ? "\t,;" : " \t,;", skip_enclosed(line, 0));
-  const size_t next = line.find_first_not_of(" \t", gap);
-  if (next == line.npos) return ' ';
-  if (line[next] == ',' || line[next] == ';') return line[next];
-  return line.substr(gap, next - gap) == "\t" ? '\t' : ' ';
 }
 
 bool has_content(std::string_view line) {
   if (!line.empty() && is_digit(line[0])) return true;
   const size_t first = line.find_first_not_of(" \t,;\"");
-  return first != line.npos && !starts_comment(line, first, ' ');
+  return first != line.npos && line[first] != '%' && !starts_with_comment(line.substr(first));
 }
 
 std::string_view take_content_line(std::string_view& text) {

@@ -1,14 +1,14 @@
 // A file's text as lines and cells. All are views of the file's bytes, so each knows its own line.
 #pragma once
 
-#include <ladder/errors.hpp>
+#include <ladder/files.hpp>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace ladder {
 
-// The loader adds the file's name and the line that `place` is on. Lines are counted only then.
+// read_text adds the line that `place` is on. Lines are counted only then.
 struct BadLine : UsageError {
   BadLine(std::string_view where, const std::string& cause) : UsageError(cause), place(where.data()) {}
   const char* place;
@@ -17,16 +17,42 @@ struct BadLine : UsageError {
 // The text in a file's bytes, without a byte-order mark. Refuses archives, UTF-16 and other binary data.
 std::string_view plain_text_of(std::string_view bytes, const char* subject);
 
-// The cause is "'the cell' complaint", with the cell cut short and safe to print.
+// The cell, cut short and with no character that a terminal would act on.
+std::string printable(std::string_view cell);
+
+// The cause is "'the cell' complaint".
 BadLine bad_cell(std::string_view cell, std::string_view complaint);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool has(std::string_view text, std::string_view part) { return text.find(part) != text.npos; }
 std::string_view trim(std::string_view text);
 std::string lower_case(std::string_view text);
+// `words` are in lower case, and written "|one|two|".
+inline bool is_among(std::string_view words, std::string_view cell) {
+  return has(words, "|" + lower_case(cell) + "|");
+}
 
 // Removes the first line from `text`, with its LF, CR LF or CR.
 std::string_view take_line(std::string_view& text);
+
+// The line, from 1, that `place` is on. The end of the text counts as its last line.
+size_t line_number(std::string_view text, const char* place);
+
+// Gives `read` the text in a file's bytes, and puts the file's name, and any line, on its errors.
+template <class Read>
+auto read_text(const std::string& path, std::string_view bytes, const char* subject, const Read& read) {
+  return naming_file(path, [&] {
+    const std::string_view text = plain_text_of(bytes, subject);
+    try {
+      return read(text);
+    } catch (const BadLine& bad) {
+      throw UsageError("line " + std::to_string(line_number(text, bad.place)) + ": " + bad.what());
+    }
+  });
+}
+
+// Two separators are more than one character: any run of spaces and tabs, and a comma with no digit after it.
+constexpr char blanks = ' ', loose_comma = '_';
 
 // The cells of one line, without their quotes and padding.
 class Row {
@@ -34,24 +60,24 @@ class Row {
   Row() = default;
   Row(std::string_view line, char separator) { split(line, separator); }
 
-  // A `separator` of ' ' stands for any run of spaces and tabs. Cells past `most_cells` are left out.
-  void split(std::string_view line, char separator, size_t most_cells = 1024);
+  // Throws BadLine for a quote that is not closed, or too many cells.
+  void split(std::string_view line, char separator);
 
-  // Empty cells at the end do not count, so a blank line or a comment has none.
+  // Empty cells at the end count only in padded_size(), so a blank line or a comment has size 0.
   size_t size() const { return cells_.size(); }
+  size_t padded_size() const { return padded_size_; }
+  auto begin() const { return cells_.begin(); }
+  auto end() const { return cells_.end(); }
   std::string_view operator[](size_t column) const {
     return column < size() ? cells_[column] : line_.substr(0, 0);
   }
   std::string_view line() const { return line_; }
-  std::string_view comment() const { return comment_; }
 
  private:
-  std::string_view line_, comment_;
+  std::string_view line_;
   std::vector<std::string_view> cells_;
+  size_t padded_size_ = 0;
 };
-
-// What follows the line's first cell. Later ones may hold a decimal comma or any text.
-char separator_of(std::string_view line);
 
 // Whether the line is more than blanks, empty cells and a comment, whatever its separator.
 bool has_content(std::string_view line);

@@ -2,27 +2,32 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace ladder {
 
-std::string_view without_plus(std::string_view cell);
-
-// Throws BadLine.
-void require_ascii(std::string_view cell);
-
-// The whole of `text`, with a decimal point or comma, or nothing.
+// The whole of `text`, with a decimal point, or nothing. Infinity and NaN are not numbers.
 std::optional<double> parse_real(std::string_view text);
 
-// As 1,234 and 1.000 may, where 0,234 and 1,23 may not.
-bool may_group_thousands(std::string_view cell);
-bool may_space_thousands(std::string_view cell);  // as 1 234 may
+// The cell with a decimal point and no thousands separators. Nothing, if it is no number with that mark.
+std::optional<std::string> plain_numeral(std::string_view cell, char decimal_mark);
 
-// Of a whole number. NumPy's 1.200000000000000000e+01 and R's 1e+05 are exact; a spreadsheet's 1.23457E+11
-// has lost digits.
-bool may_be_rounded(std::string_view cell, double value);
+inline bool is_number(std::string_view cell) { return plain_numeral(cell, '.') || plain_numeral(cell, ','); }
 
-// Of a line of numbers. Beside semicolons or tabs, a comma is part of a number, unless a blank follows it.
-char separator_in(std::string_view line);
+constexpr const char* missing_value = "a value is missing; fill it in, or remove its row";
+
+// Reads a table's cells. Only 1,234 and 1.234 depend on its decimal mark. Throws BadLine.
+struct NumberReader {
+  char decimal_mark = '.';
+  bool is_stated = false;  // by the user
+
+  float real(std::string_view cell, double largest) const;
+  template <class Integer>  // int or uint64_t
+  Integer whole(std::string_view cell) const;
+
+ private:
+  std::string numeral(std::string_view cell, bool is_whole) const;
+};
 
 }  // namespace ladder

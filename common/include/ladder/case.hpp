@@ -86,6 +86,7 @@ struct Option {
   Settings condition{};
   bool runs_one_case = false;
   Size size_of_case{};
+  bool needs_input = false;  // it says how to read --input, and is refused without that
 };
 
 // Doubles, because the question is asked of sizes whose bytes no integer holds.
@@ -100,7 +101,9 @@ struct Footprint {
 // The rate by which a problem's rungs are compared.
 struct Score {
   static Score flops() { return {"flops", "TFLOP/s", 1e12}; }
-  static Score items(const std::string& called) { return {"items", "G " + called + "/s"}; }
+  static Score items(const std::string& called) {
+    return {"items", std::string("G ").append(called).append("/s")};
+  }
 
   std::string of = "bytes", unit = "GB/s";
   double per_second = 1e9;  // in one unit

@@ -8,11 +8,30 @@
 
 namespace ladder {
 
-// Refuses an empty file, and one past `most_bytes` without reading it.
+// An output may replace an input only if they are of one kind. No output is of the kind `other`.
+enum class FileKind { bytes, table, picture, animation, sound, results, other };
+
+// What a run took from a file. The harness shows each to the user.
+struct InputNote {
+  std::string path;
+  FileKind kind;
+  std::string summary;
+};
+
+// It replaces any earlier note of that path.
+void note_input(const InputNote& note);
+std::string describe_inputs();  // a line for each
+
+// For a summary: "1 row", "2 rows".
+inline std::string plural(size_t count, const std::string& noun) {
+  return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+}
+
+// Refuses an empty file, and one past `most_bytes` without reading it. It notes the file as so many bytes.
 std::string read_file(const std::string& path, size_t most_bytes);
 
 // Either the whole of `content` arrives, or what was at `path` is untouched.
-void write_file(const std::string& path, std::string_view content);
+void write_file(const std::string& path, std::string_view content, FileKind kind = FileKind::bytes);
 
 // The file that write_file would replace. Links are followed, so that they survive.
 std::string destination_of(const std::string& path);
@@ -20,8 +39,11 @@ std::string destination_of(const std::string& path);
 // In lower case, with its dot.
 std::string extension_of(const std::string& path);
 
-// Says now what write_file would say after a long run.
+// These say now what write_file would say after a long run. A suitable path is no source file and no input of
+// another kind, and its ending promises no other format.
 void require_writable(const std::string& path);
+void require_no_source(const std::string& path);
+void require_suitable(const std::string& path, FileKind kind);
 
 // Puts the file's name on any UsageError of `action`.
 template <class Action>

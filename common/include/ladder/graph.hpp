@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ladder/table_options.hpp>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,7 +40,7 @@ struct Graph {
 void simplify(Graph& graph);
 
 // An edge list or Matrix Market file, told apart by content. Throws UsageError.
-Graph load_graph(const std::string& path, bool is_directed);
+Graph load_graph(const std::string& path, bool is_directed, const TableOptions& options = {});
 
 // Generated weights are from -1 to 1.
 

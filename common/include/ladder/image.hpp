@@ -32,13 +32,13 @@ Image first_channel_of(Image image);
 
 bool is_named_gif(const std::string& path);
 
-// Throws UsageError, or a film.mp4 would be a PNG.
+// Says before a long run what saving would say after it. Throws UsageError.
 void require_picture_name(const std::string& path, bool may_be_gif);
 
 // PNG, JPEG, BMP or PNM, told apart by content. Throws UsageError.
 Image load_image(const std::string& path);
 
-// PNG, unless the name ends like a JPEG, BMP or PNM file's.
+// As PNG, JPEG, BMP or PNM, by the name's ending, and as PNG if it has none. Throws UsageError.
 void save_image(const std::string& path, const Image& image);
 
 // Coloured rings over a gradient, with seeded grain.

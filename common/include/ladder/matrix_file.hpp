@@ -1,6 +1,7 @@
 // Matrices of whole numbers in text files, a row on each line.
 #pragma once
 
+#include <ladder/table_options.hpp>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,10 @@ struct MatrixFile {
 };
 
 // Throws UsageError, with the file's name and the first bad line.
-MatrixFile load_matrix(const std::string& path);
+MatrixFile load_matrix(const std::string& path, const TableOptions& options = {});
 
 // The same, but it must have one column or one row.
-MatrixFile load_list(const std::string& path);
+MatrixFile load_list(const std::string& path, const TableOptions& options = {});
 
 // With commas if the name ends in .csv, tabs for .tsv, and otherwise spaces. T is int or float.
 template <class T>

@@ -1,6 +1,7 @@
 // Sound in memory and in files.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -20,9 +21,10 @@ struct Sound {
   std::vector<float> channel(size_t index) const;
 };
 
-// Whatever libsndfile knows, told apart by content. Both throw UsageError.
+// Whatever libsndfile knows, told apart by content. Both throw UsageError. `channel` counts from 1, and keeps
+// only that one.
 Sound load_sound(const std::string& path);
-Sound decode_sound(std::string bytes);
+Sound decode_sound(const std::string& path, std::string bytes, std::optional<size_t> channel = {});
 
 bool is_named_wav(const std::string& path);
 

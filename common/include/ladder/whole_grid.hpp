@@ -21,6 +21,7 @@ template <class Kernel>
 unsigned blocks_at_once(Kernel* kernel, unsigned block) {
   int each = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block, 0));
+  if (each == 0) throw DeviceError(cudaErrorLaunchOutOfResources);  // as a plain launch would say
   return each * device_attribute(cudaDevAttrMultiProcessorCount);
 }
 

@@ -26,7 +26,9 @@ _FIELDS = {
 def describe(diagnosis: Diagnosis) -> _Json:
     return {
         "format": FORMAT,
-        "sampled": any(kernel.is_sampled for kernel in diagnosis.kernels),
+        "sampled": diagnosis.is_sampled,
+        "cut_short": bool(diagnosis.ending.stopped_after) or diagnosis.has_skipped_blocks,
+        "exit_status": diagnosis.ending.status,
         "kernels": [_kernel(kernel) for kernel in diagnosis.kernels],
         "findings": [_finding(finding) for finding in diagnosis.findings],
         "notes": [_finding(note) for note in diagnosis.notes],

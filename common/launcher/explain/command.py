@@ -42,15 +42,11 @@ def explain(target: str, json_file: Path | None, options: list[str]) -> int:
 
 def _exercise_like(file: Path) -> Exercise | None:
     """The exercise that it is a version of: by its name or its folder, and only if it uses the harness."""
-    named = [
-        one
-        for one in course.exercises()
-        if file.stem.startswith(one.name) or one.folder == file.absolute().parent
-    ]
+    named = course.exercise_of(file)
     uses_harness = any("ladder::" in line for line in sources.read_lines(file))
     if uses_harness and not named:
         raise UsageError(f"{file} uses the course's harness, so its name must start with its exercise's")
-    return named[0] if uses_harness else None
+    return named if uses_harness else None
 
 
 def _diagnose(file: Path, exercise: Exercise | None, options: Sequence[str]) -> Diagnosis:
@@ -81,14 +77,12 @@ def _explain(file: Path, exercise: Exercise | None, json_file: Path | None, opti
 
 
 def status_of(diagnosis: Diagnosis) -> int:
-    is_wrong = any(run.status == "wrong" for run in diagnosis.runs) and not diagnosis.has_skipped_blocks
-    if diagnosis.findings or is_wrong:
+    if diagnosis.findings or any(run.status == "wrong" for run in diagnosis.runs):
         return WRONG_RESULT
-    if diagnosis.ending.stopped_after:
+    # A program that lacks some of its blocks' results cannot be blamed for failing.
+    if diagnosis.ending.stopped_after or diagnosis.has_skipped_blocks:
         return MachineError.status
-    if diagnosis.ending.status < 0:
-        return WRONG_RESULT
-    return UsageError.status if diagnosis.ending.status and not diagnosis.kernels else 0
+    return WRONG_RESULT if diagnosis.ending.status else 0
 
 
 def _record(exercise: Exercise) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import shutil
@@ -11,8 +12,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import build, packages
-from ..course import ROOT, Exercise, shown
+from .. import atomic, build, packages
+from ..course import ROOT, Exercise, shown, workshop
 from ..errors import MachineError, UsageError
 from . import sources
 from .instrument import Instrumented, Site, Span
@@ -94,7 +95,10 @@ def compile_traced(file: Path, exercise: Exercise | None, scratch: Path) -> Prog
     includes += [
         f"-I{folder}" for folder in (ROOT / "common/cpu/include", ROOT / "common/include", source.parent)
     ]
-    includes += ["-include", "cuda_runtime.h" if exercise else "ladder/cpu/stand_alone.hpp"]
+    # A program that stands alone must see only the standard headers that it asks for.
+    includes += (
+        ["-include-pch", _precompiled(clang)] if exercise else ["-include", "ladder/cpu/stand_alone.hpp"]
+    )
     warnings = _step([clang, *_FRONT_END, *includes, copy_of(source), "-o", unoptimised], file)
     try:
         instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)
@@ -110,6 +114,18 @@ def compile_traced(file: Path, exercise: Exercise | None, scratch: Path) -> Prog
     link = ["-Wl,--undefined=ladder_trace_kernel", *parts, *rpaths, "-pthread"]
     _step([clang, "-O1", "-w", "-fPIE", "-pie", unoptimised, *link, "-o", program], file)
     return Program(program, texts, instrumented.sites, _unset_variables(warnings, instrumented.device_code))
+
+
+def _precompiled(clang: str) -> str:
+    """The harness's standard headers. clang refuses the file once it or a header has been upgraded."""
+    name = hashlib.sha256(" ".join([clang, *_FRONT_END]).encode()).hexdigest()[:12]
+    path, header = workshop() / "build/cpu/traced" / f"{name}.pch", ROOT / "common/cmake/standard_headers.hpp"
+    options = [option for option in _FRONT_END if option not in ("-S", "-emit-llvm")]
+    with atomic.locked(path):
+        trial = [clang, *options, "-include-pch", str(path), "-fsyntax-only", os.devnull]
+        if subprocess.run(trial, capture_output=True, check=False).returncode != 0:
+            _step([clang, *options, "-x", "c++-header", header, "-o", path], header)
+    return str(path)
 
 
 def _build_parts(exercise: Exercise | None) -> list[str]:

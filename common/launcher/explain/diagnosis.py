@@ -2,12 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
-import os
-import signal
-import subprocess
-import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,9 +10,7 @@ from . import counts, findings
 from .compiling import Program
 from .counts import Kernel
 from .findings import Finding
-
-_MOST_OUTPUT_BYTES = 2**14
-_DEFAULT_SECONDS = 60.0
+from .supervision import Ending, run_limited
 
 
 @dataclass(frozen=True)
@@ -30,7 +23,7 @@ class Run:
     bytes: int  # that the problem must move at least: none, if it makes its input from the threads' indices
     block: int
     is_counted: bool
-    status: str  # "" if the program ended in the middle of it
+    status: str  # "cut_short" if blocks were left out or stopped; "" if the program ended in the middle of it
     reason: str
     kernels: list[Kernel]
 
@@ -40,13 +33,6 @@ class Run:
 
     def per_32_elements(self) -> dict[str, float]:
         return {name: 32 * count / self.elements for name, count in counts.measures(self.kernels).items()}
-
-
-@dataclass(frozen=True)
-class Ending:
-    status: int  # negative for a signal
-    output: str
-    stopped_after: float | None  # seconds, if it did not end by itself
 
 
 @dataclass(frozen=True)
@@ -62,6 +48,10 @@ class Diagnosis:
     @property
     def counted_rungs(self) -> list[Run]:
         return [run for run in self.runs if run.rung and run.is_counted]
+
+    @property
+    def is_sampled(self) -> bool:
+        return any(run.is_sampled for run in self.runs)
 
     def first_wrong(self, rung: str) -> Run | None:
         """The smallest case that it got wrong, which is the easiest to think through."""
@@ -87,41 +77,3 @@ def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
         [finding for finding in found if finding.is_note],
         report.get("has_skipped_blocks", False),
     )
-
-
-def run_limited(command: Sequence[str], environment: dict[str, str]) -> Ending:
-    """The host's code may loop or print for ever too."""
-    seconds, stopped = _most_seconds(), threading.Event()
-    with subprocess.Popen(
-        command,
-        env={**os.environ, **environment},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        start_new_session=True,
-    ) as process:
-
-        def stop() -> None:
-            stopped.set()
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-
-        timer = threading.Timer(seconds, stop)
-        timer.start()
-        try:
-            assert process.stdout
-            output = process.stdout.read(_MOST_OUTPUT_BYTES)
-            while process.stdout.read(2**20):
-                pass
-            status = process.wait()
-            return Ending(status, output.decode(errors="replace"), seconds if stopped.is_set() else None)
-        finally:
-            timer.cancel()
-            stop()
-
-
-def _most_seconds() -> float:
-    with contextlib.suppress(ValueError):
-        if 0 < (seconds := float(os.environ.get("LADDER_EXPLAIN_SECONDS", ""))) < threading.TIMEOUT_MAX:
-            return seconds
-    return _DEFAULT_SECONDS

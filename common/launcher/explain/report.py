@@ -9,30 +9,32 @@ from ..course import shown
 from ..wording import aligned, number, paragraph, plural, printable
 from . import annotated, counts
 from .compiling import Program
-from .diagnosis import Diagnosis, Ending, Run
+from .diagnosis import Diagnosis, Run
 from .findings import Finding
+from .supervision import Ending
 
 _MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
 
 
 def of_program(diagnosis: Diagnosis) -> str:
-    parts = [_output(diagnosis.ending)]
-    parts += [annotated.describe(kernel, diagnosis.program) for kernel in diagnosis.kernels]
+    parts = [annotated.describe(kernel, diagnosis.program) for kernel in diagnosis.kernels]
     parts.append(paragraph(annotated.LEGEND) if diagnosis.kernels else "It ran no kernel.")
-    return _joined([*parts, *_faults(diagnosis)])
+    return _joined([*parts, _output(diagnosis.ending), *_faults(diagnosis)])
 
 
 def of_lesson(diagnosis: Diagnosis) -> str:
-    parts = [of_rung(run, diagnosis.program) for run in diagnosis.counted_rungs]
+    parts = ["\n".join(line for line in diagnosis.ending.output.splitlines() if line.startswith("Read "))]
+    parts += [of_rung(run, diagnosis.program) for run in diagnosis.counted_rungs]
     parts.append(paragraph(annotated.LEGEND))
     if rows := summary_rows(diagnosis):
         parts.append(f"{paragraph(summary_caption(diagnosis))}\n\n{aligned([['', *row] for row in rows])}")
     if sampled := [run.rung for run in diagnosis.counted_rungs if run.is_sampled]:
         parts.append(paragraph(f"Sampled, and so without totals: {', '.join(sampled)}. Try a smaller size."))
+    if diagnosis.ending.status:
+        parts.append(_output(diagnosis.ending))
+    wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
     parts += _faults(diagnosis)
-    if not diagnosis.has_skipped_blocks:  # last, or "No faults found" would read as a pass
-        wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
-        parts.append("\n".join(f"Rung {run.rung} is wrong{with_options(run)}: {run.reason}" for run in wrong))
+    parts.append("\n".join(f"Rung {run.rung} is wrong{with_options(run)}: {run.reason}" for run in wrong))
     return _joined(parts)
 
 
@@ -81,7 +83,7 @@ def of_ending(ending: Ending) -> str:
     """Empty if all was well."""
     if ending.stopped_after:
         return paragraph(
-            f"The program was stopped after {number(ending.stopped_after)} seconds, which "
+            f"The program was stopped after {number(ending.stopped_after)} seconds of its own time, which "
             "LADDER_EXPLAIN_SECONDS sets. Is a loop on the host endless? If not, give it a smaller size."
         )
     if ending.status < 0:
@@ -114,10 +116,24 @@ def _faults(diagnosis: Diagnosis) -> list[str]:
     if diagnosis.has_skipped_blocks:
         parts.append("Some blocks were not run at all, so the program's own results are incomplete.")
     parts.append(of_unexplained_ending(diagnosis))
-    is_sampled = any(kernel.is_sampled for kernel in diagnosis.kernels)
-    where = " in the blocks that were sampled" if is_sampled else ""
-    count = plural(len(diagnosis.findings), "fault") if diagnosis.findings else "No faults"
-    return [*parts, f"{count} found{where}."]
+    return [*parts, paragraph(_conclusion(diagnosis))]
+
+
+def _conclusion(diagnosis: Diagnosis) -> str:
+    """Only a whole run that ended well is called free of faults."""
+    if diagnosis.findings:
+        where = " in the blocks that were sampled" if diagnosis.is_sampled else ""
+        return f"{plural(len(diagnosis.findings), 'fault')} found{where}."
+    if diagnosis.ending.stopped_after or diagnosis.has_skipped_blocks:
+        return "The run was cut short, so it is not judged. The part that was traced showed nothing wrong."
+    if diagnosis.ending.status or any(run.status == "wrong" for run in diagnosis.runs):
+        return "The program failed, although the tracer saw nothing wrong in its kernels' accesses."
+    if diagnosis.is_sampled:
+        return (
+            "The run was sampled. What was traced showed nothing wrong, but the rest may hold a fault. "
+            "A smaller size is traced whole."
+        )
+    return "No faults found."
 
 
 def _output(ending: Ending) -> str:
@@ -125,9 +141,11 @@ def _output(ending: Ending) -> str:
     if not lines:
         return ""
     more = ["..."] if len(lines) > _MOST_OUTPUT_LINES else []
-    shortened = (line if len(line) <= 200 else f"{line[:200]}..." for line in lines[:_MOST_OUTPUT_LINES])
+    shortened = (
+        line if len(line) <= 200 else f"{line[:100]}...{line[-100:]}" for line in lines[-_MOST_OUTPUT_LINES:]
+    )
     return "\n  ".join(
-        ["The program printed this. Any times are the tracer's, not a card's.", *shortened, *more]
+        ["The program printed this. Any times are the tracer's, not a card's.", *more, *shortened]
     )
 
 

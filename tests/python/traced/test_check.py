@@ -109,6 +109,17 @@ def test_a_file_elsewhere_is_found_by_its_path_or_by_where_it_was_started(ladder
         assert done.returncode == 1 and "own work/day01" in done.stdout and "(never written?)" in done.stdout
 
 
+def test_the_file_that_is_named_is_checked_and_not_its_neighbour(ladder, tmp_path):
+    (tmp_path / lesson("day11").name).write_text(lesson("day11").read_text())
+    (tmp_path / "day11.cu").write_text(with_solution("day11", ""))
+    done = ladder("check", "day11.cu", "--backend", "cpu")
+    assert done.returncode == 1 and done.stdout.startswith("Checking day11.cu\n")
+    (tmp_path / "mine.cu").touch()
+    for name, cause in (("day11_absent.cu", "there is no day11_absent.cu"), ("mine.cu", "starts with")):
+        done = ladder("check", name)
+        assert done.returncode == 2 and cause in done.stderr
+
+
 def test_a_sum_made_on_the_host_fails(check):
     loop = "for (size_t i = 0; i < sum.count; ++i) *sum.total += sum.values[i];"
     done = check("day08", with_solution("day08", "").replace("sum_atomic<<<", f"{loop} sum_atomic<<<"))

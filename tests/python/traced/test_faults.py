@@ -121,6 +121,7 @@ def test_a_large_launch_is_sampled_gives_its_results_and_has_its_last_block_chec
     assert report.sampled and 0 < counted["traced_blocks"] < counted["blocks"] == 1024
     assert counted["global_store"]["requests"] == 8 * counted["traced_blocks"]
     assert report.status == 0 and "262144 right" in report.text and "sampled" in report.text
+    assert "No faults" not in report.text
 
     report = explain(program(kernel, launch.replace("COUNT", "262143")))
     assert places(report.findings) == [("out_of_bounds", 5)]

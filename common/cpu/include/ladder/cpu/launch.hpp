@@ -66,6 +66,10 @@ constexpr void spin() {
 enum class ThreadOrder { ascending, descending };
 void set_thread_order(ThreadOrder order);
 
+// The processor time of one of the threads that run blocks. It is about how long all launches so far would
+// have taken on an idle machine, so a limit on it does not depend on what else is running.
+double kernel_seconds();
+
 // Where and why the last kernel faulted, or "". The same words go to stderr.
 const char* fault_report();
 

@@ -1,0 +1,12 @@
+// The standard headers that <ladder/exercise.hpp> brings in. Parsing them is most of a lesson's compile, so
+// CMake and `./ladder explain` each precompile this file once.
+#include <algorithm>
+#include <cmath>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <variant>
+#include <vector>
