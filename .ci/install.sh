@@ -2,7 +2,7 @@
 # ./ladder installs the course's own dependencies.
 
 missing=()
-for tool in clang-format-14 clang-tidy-14 cmake g++ git python3; do
+for tool in ccache clang-format-14 clang-tidy-22 cmake g++ git python3; do
   command -v $tool >/dev/null || missing+=($tool)
 done
 command -v ninja >/dev/null || missing+=(ninja-build)
@@ -14,7 +14,7 @@ done
 if ((${#missing[@]})); then
   sudo=$( ((EUID == 0)) || echo sudo)
   $sudo apt-get update -qq
-  $sudo apt-get install -y --no-install-recommends "${missing[@]}"
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y --no-install-recommends "${missing[@]}"
 fi
 
 tools=$PWD/.venv/bin

@@ -19,6 +19,12 @@ def no_home_of_ours():
     os.environ.pop("LADDER_HOME", None)
 
 
+@pytest.fixture(scope="session", autouse=True)
+def share_cached_objects(tmp_path_factory):
+    """Under .ci/run, a copy of the course finds the objects that the checkout compiled."""
+    os.environ["CCACHE_BASEDIR"] = str(tmp_path_factory.getbasetemp())
+
+
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
     """The URL of a repository that holds the working tree, with what is not yet committed."""

@@ -14,7 +14,7 @@ from common.launcher.course import ROOT
 @pytest.fixture(scope="module")
 def executed(repository, tmp_path_factory):
     """The notebook's code cells with their outputs, and the clone."""
-    folder = tmp_path_factory.mktemp("colab") / "my notebooks"
+    folder = tmp_path_factory.mktemp("colab") / "a learner's notebooks"
     folder.mkdir()
     notebook = nbformat.read(ROOT / "docs" / "colab.ipynb", as_version=4)
     nbformat.validate(notebook)
@@ -34,6 +34,12 @@ def test_the_notebook_clones_runs_a_day_and_shows_its_chart(executed):
     assert (clone / "practice" / "day01_vecadd.cu").is_file()
     assert not (clone / "cuda-ladder").exists()
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+
+
+def test_an_apostrophe_in_its_path_rebuilds_nothing(executed):
+    _, clone = executed
+    done = subprocess.run(["./ladder", "run", "day01"], cwd=clone, input="", capture_output=True, text=True)
+    assert done.returncode == 0 and "Building" not in done.stderr
 
 
 def test_a_new_day_is_one_folder_and_one_line(executed):
