@@ -103,6 +103,7 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
 void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   const Description& description = lesson.description;
   std::vector<std::string> rung_names;
+  rung_names.reserve(lesson.rungs.size());
   for (const Rung& rung : lesson.rungs) rung_names.push_back(rung.name);
 
   auto* size = add_size(app, description, options);

@@ -101,6 +101,7 @@ std::array<double, 3> trace_pixel(const Scene& scene, const Lens& lens, int pixe
 bool has_unstable_paths(const Scene& scene, const Lens& lens, int pixel, int count) {
   constexpr int most_pushes = 256;
   std::vector<std::pair<int, Exact>> stable;  // so far
+  stable.reserve(lens.samples);
   for (int sample = 0; sample < lens.samples; ++sample)
     stable.emplace_back(sample, trace_path(scene, lens, pixel, sample));
   for (int push = 0; push < most_pushes && count > 0; ++push) {

@@ -33,6 +33,7 @@ Bytes blurred_slowly(const Image& picture, int radius) {
       for (int column = std::max(x - radius, 0); column <= std::min(x + radius, width - 1); ++column, ++count)
         sum += picture.sample(row * width + column, byte % 3);
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): the box holds at least its middle
     means.push_back((2 * sum + count) / (2 * count));
   }
   return means;

@@ -28,7 +28,11 @@ bool take_plain_edge(std::string_view& text, const EdgeSyntax& syntax, FileEdge&
     next = stop;
     return error == std::errc{};
   };
-  const auto take = [&](char c) { return next < end && *next == c && ++next; };
+  const auto take = [&](char c) {
+    const bool is_there = next < end && *next == c;
+    next += is_there;
+    return is_there;
+  };
   if (!take_number(edge.from) || !take(syntax.separator) || !take_number(edge.to)) return false;
   const bool has_weight = take(syntax.separator);
   double weight = 1;
@@ -68,7 +72,7 @@ Batches read_batches(std::string_view text, const EdgeSyntax& syntax) {
         if (start >= begin && start < end) attempts[i] = read_piece(pieces[i], syntax, syntax.most_rows);
       }
     } catch (const std::exception&) {
-      // The piece is read again below, in order, so that the first bad line is the one that throws.
+      return;  // the piece is read again below, in order, so that the first bad line is the one that throws
     }
   });
   Batches batches;

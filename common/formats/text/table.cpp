@@ -195,8 +195,10 @@ void Table::require_width(Row& row) const {
   if (fits(*this, row)) return;
   std::string cause = "has " + plural(row.size(), "cell") + ", but the table has " + plural(width, "column");
   if (holds == Holds::edges) cause += "; a row is one edge, and not a list of neighbours";
-  if (separator == ',' && row.size() != 1) cause += "; a number with a comma in it needs quotes";
-  if (&row == sample.data() && !has_header) cause += "; --header skips a header or counts";
+  if (separator == ',' && row.size() != 1)
+    cause += "; a number with a comma in it needs quotes and --decimal";
+  if (&row == sample.data() && !has_header)
+    cause += "; --header skips it, and --columns counts the cells below";
   throw bad_cell(row.line(), cause);
 }
 
