@@ -45,7 +45,8 @@ class PatternReader {
       if (!content.empty() || !rows_.empty()) add_to_drawing(line);
       return;
     }
-    if (content.starts_with('#') || (content.starts_with('!') && format_ != Format::rle))
+    if ((content.starts_with('#') && format_ != Format::plaintext) ||
+        (content.starts_with('!') && format_ != Format::rle))
       return take_comment(content);
     if (format_ == Format::plaintext)
       throw bad_cell(content.substr(content.find_first_not_of(drawing_marks)),
@@ -117,6 +118,10 @@ class PatternReader {
       return std::ranges::find_if(rows_,
                                   [=](std::string_view row) { return row.find_first_of(marks) != row.npos; });
     };
+    // Among # comments and above a drawing in O, a line of nothing but # is a comment too.
+    const auto is_drawn = [](std::string_view row) { return row.find_first_not_of('#') != row.npos; };
+    if (has_hash_comment_ && with("Oo*") != rows_.end())
+      rows_.erase(rows_.begin(), std::ranges::find_if(rows_, is_drawn));
     if (with("\t") != rows_.end())
       throw bad_cell(*with("\t"), "has a tab; draw dead cells as '.', with nothing between cells");
     if (with("#") != rows_.end() && (has_hash_comment_ || with("Oo*") != rows_.end()))

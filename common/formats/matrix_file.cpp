@@ -16,12 +16,14 @@ MatrixFile load_matrix(const std::string& path, const TableOptions& options) {
     const Table table(text, options, Table::Holds::integers);
     MatrixFile matrix{table.columns.size()};
     if (matrix.columns > most_columns) throw UsageError("more columns than the limit of 2^24");
-    const bool may_be_numbered =
-        table.sample.size() > 2 && table.separator != blanks &&
-        (table.first_column_counts_from(0) || (table.has_header && table.first_column_counts_from(1)));
-    const bool may_be_label =
-        may_be_numbered || !(is_number(table.sample[0][0]) || table.sample[0][0].empty());
-    if (may_be_label && options.columns.empty() && table.width > 1 && table.columns[0] == 0)
+    const bool counts_from_1 =
+        (table.has_header || text.starts_with('"')) && table.first_column_counts_from(1);
+    const bool may_be_index = table.sample.size() > 2 && table.separator != blanks &&
+                              (table.first_column_counts_from(0) || counts_from_1);
+    const bool has_labels = table.sample.size() > 1 && std::ranges::none_of(table.sample, [](const Row& row) {
+                              return is_number(row[0]);
+                            });
+    if ((may_be_index || has_labels) && options.columns.empty() && table.width > 1 && table.columns[0] == 0)
       throw bad_cell(table.sample[0][0],
                      fmt::format("may label its row; give --columns 2-{0} or 1-{0}", table.width));
     table.read(path, [&](const Row& row, size_t line) {

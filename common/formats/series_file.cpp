@@ -7,12 +7,6 @@ namespace {
 
 constexpr double largest_sample = 1e30;
 
-// UTF-16 counts, so that it is refused as what it is.
-bool is_text(std::string_view bytes) {
-  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff") ||
-         bytes.substr(0, 4096).find('\0') == bytes.npos;
-}
-
 std::vector<float> read_series(const std::string& path, std::string_view text, const TableOptions& options) {
   const Table table(text, options, Table::Holds::reals);
   if (table.columns.size() > 1 && (table.sample.size() > 1 || table.has_header))
@@ -30,7 +24,8 @@ std::vector<float> read_series(const std::string& path, std::string_view text, c
 Sound load_series(const std::string& path, std::optional<size_t> channel, TableOptions options) {
   if (channel && !options.columns.empty()) throw UsageError("--channel excludes --columns");
   std::string bytes = read_file(path, most_sound_file_bytes);
-  if (!is_text(bytes)) {
+  const bool is_utf16 = bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");  // refused as text
+  if (bytes.find('\0') < 4096 && !is_utf16) {
     options.refuse_for("a sound");
     return decode_sound(path, std::move(bytes), channel.value_or(1));
   }

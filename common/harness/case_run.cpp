@@ -93,7 +93,7 @@ void CaseRun::check_kernels() {
 
 void CaseRun::check_kernel(const Rung& rung) {
   std::vector<unsigned> blocks = planned_.blocks_for(rung.blocks, options_.check);
-  if (rung.kind == Kind::host) blocks = {0};
+  if (rung.kind == Kind::host) blocks.assign(1, 0);
 
   Contender contender{
       {.name = rung.name, .kind = rung.kind, .work = problem_->work(), .ends_on_host = rung.ends_on_host},

@@ -72,6 +72,7 @@ void show_heading(const Results& results) {
   show(fmt::format("{}: {}, on {}\n", results.exercise, results.title,
                    on_gpu ? results.device.name : "the CPU back end (checked, not timed)"));
   if (is_capped()) show("The card is capped, by LADDER_CARD_MIB or LADDER_SHARED_KIB.\n");
+  if (watchdog_seconds() > 0) show("The card has a watchdog, so a standard case may be made smaller.\n");
   if (on_gpu && !is_release_build) show("This is a " LADDER_BUILD_TYPE " build: its times say little.\n");
   show(describe_inputs());
 }

@@ -193,8 +193,8 @@ Settings Options::outputs() const {
 }
 
 bool Options::keeps_standard_cases() const {
-  return !size && !has_input && rungs.empty() && blocks.empty() && settings.empty() && !steps &&
-         seed == default_seed && outputs().empty();
+  return !check && !profile && !size && !has_input && rungs.empty() && blocks.empty() && settings.empty() &&
+         !steps && seed == default_seed && outputs().empty();
 }
 
 bool Options::selects(const Rung& rung) const { return rungs.empty() || contains(rungs, rung.name); }

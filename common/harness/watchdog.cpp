@@ -60,6 +60,8 @@ void fit(PlannedCase& planned, const Lesson& lesson, const Options& options) {
       // A standard case has the same size whichever rungs are chosen, so that runs can be compared.
       const bool runs = (may_shrink || options.selects(rung)) && trial.has_all(rung.condition);
       if (rung.kind == Kind::host || !runs || planned.unsafe_seconds.contains(rung.name)) continue;
+      if (!last_seconds.contains(rung.name))
+        try_rung(rung, planned, trial, *problem);  // which loads its kernels
       const double seconds = try_rung(rung, planned, trial, *problem);
       // The time grows at least as the size does, and at most as its square.
       const double before = std::exchange(last_seconds[rung.name], seconds);

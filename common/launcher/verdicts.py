@@ -73,7 +73,7 @@ def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -
 def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
     if wrong := diagnosis.first_wrong(rung):
         return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
-    cause = "in a run that was cut short" if diagnosis.ending.stopped_after else "while any rung has a fault"
+    cause = "while any rung has a fault" if diagnosis.findings else "in a run that did not end well"
     return awkward.get(rung) or Verdict("results", None, f"not judged {cause}")
 
 

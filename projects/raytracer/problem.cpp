@@ -85,15 +85,18 @@ Render::Render(const Case& chosen)
   };
   in_parallel(expected_.size(), trace, 1000 * lens.samples);
 
-  if (expected_.size() < pixel_count()) {
-    trace_plainly(world, lens, pixels);
-    check(cudaGetLastError());
-    plain_ = download(pixels, pixel_count());
-  } else {
-    for (const auto& [pixel, color] : expected_)
-      plain_.push_back(
-          {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])});
-  }
+  if (expected_.size() < pixel_count()) return;
+  for (const auto& [pixel, color] : expected_)
+    plain_.push_back(
+        {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])});
+}
+
+// The plain kernel runs only once a rung is about to, since a picture may be too large for any of them.
+void Render::rehearse(const RunRung&) {
+  if (!plain_.empty()) return;
+  trace_plainly(world, lens, pixels);
+  check(cudaGetLastError());
+  plain_ = download(pixels, pixel_count());
 }
 
 Work Render::work() const {
@@ -161,11 +164,11 @@ Mistake Render::find_wrong_pixel(const std::vector<Vector3>& got) const {
     return describe_difference("pixels", pixel, color[worst], channel_of(got[pixel], worst)) +
            ", which no rounding explains";
   };
-  const size_t wrong = first_in_parallel(got.size(), [&](size_t pixel, size_t end) {
+  const size_t wrong = first_in_parallel(plain_.size(), [&](size_t pixel, size_t end) {
     while (pixel < end && !mistake_at(pixel)) ++pixel;
     return pixel;
   });
-  return wrong < got.size() ? mistake_at(wrong) : std::nullopt;
+  return wrong < plain_.size() ? mistake_at(wrong) : std::nullopt;
 }
 
 // A screen squares what it is given, more or less.

@@ -19,6 +19,7 @@ class Render : public ladder::Problem {
   ladder::Facts input() const override;
   ladder::Facts answer() const override;
   ladder::Mistake find_mistake(ladder::Kind kind) const override;
+  void rehearse(const ladder::RunRung& run_rung) override;
   void write_output(const std::string& path) const override;
 
  private:

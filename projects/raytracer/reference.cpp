@@ -57,7 +57,7 @@ Exact scattered(const Surface& surface, Exact direction, Exact outwards, Dice& d
   return direction * ratio + outwards * (std::copysign(std::sqrt(cosine_squared), along) - ratio * along);
 }
 
-// Moves each ray by several times what floats may lose of it. With no dice of its own, it moves nothing.
+// Turns a ray at random, by far more than a float's rounding does. A default Push leaves it as it is.
 struct Push {
   std::optional<Dice> dice{};
 

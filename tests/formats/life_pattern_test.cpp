@@ -31,7 +31,7 @@ TEST_CASE("one glider, however it was saved") {
         "\xef\xbb\xbfX = 1, Y = 1, Rule = Life\r.A$2.A$3A!",
         "x = 99999999999999, y = 0\n2$1\n1bo$ 12bo$10b3o\n#C a\n!", "!Name: Glider\n.O\n..O\nOOO\n",
         "!\r\n\r\n.....\r\n..*.. \r\n...*\t\r\n.***\r\n\r\n", " o\n  o\nooo", ". O .\n. . O\nO O O\n",
-        "  .O.\n  ..O\n  OOO", ".#.\n..#\n###\n", "#N Glider\n.O\n..O\nOOO",
+        "  .O.\n  ..O\n  OOO", ".#.\n..#\n###\n", "#N Glider\n#\n.O\n..O\nOOO",
         "####\n#\nx=3,y=3\nbo$2bo$3o!"}) {
     CAPTURE(text);
     const LifePattern glider = read_from(text);
@@ -71,6 +71,7 @@ TEST_CASE("a bad pattern is refused with its line") {
       {"O\tO\n", "has a tab"},
       {"##.\n.OO\n", "line 1: '##.' has a # that may be a live cell"},
       {"# A block\n#\n##\n##\n", "line 2: '#' has a #"},
+      {".O.\n#.X\nOOO\n", "line 2: 'X' is neither"},
       {"#Life 1.06\n0 0\n", "save it as RLE"},
       {"[M2] (golly)\n", "macrocell"},
       {"#C nothing\n", "holds no pattern"}};

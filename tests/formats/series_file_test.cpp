@@ -24,7 +24,7 @@ std::string refusal_of(const std::string& text, std::optional<size_t> channel = 
 
 TEST_CASE("a series is a column, a row, or a chosen column of a table") {
   const std::vector<float> series{1.5f, -2, 300};
-  for (const char* text : {"1.5\n-2\n3e2\n", "\xef\xbb\xbflevel\r\n+1.5\r\n\r\n\"-2\"\r\n300",
+  for (const char* text : {"1.5\n\n-2\n3e2\n", "\xef\xbb\xbflevel\r\n+1.5\r\n\"-2\"\r\n300",
                            "# a note\n1.5 -2 300\n", "1.5, -2, 300", "1,5;-2;300"})
     CHECK(series_of(text) == series);
   for (const char* text : {"time,level\n0,1.5\n1,-2\n2,300\n", "a,1.5\n\"b;7\",-2\nc 7,300",
@@ -40,9 +40,9 @@ TEST_CASE("a series that could be misread is refused, with its line") {
   CHECK(refusal_of("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands"));
   CHECK(refusal_of("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' marks a row that sums up"));
   CHECK(refusal_of("time;level\n0;5\n") == "2 columns; --columns or --channel picks one");
-  CHECK(refusal_of("N/A\n1\n") == "line 1: 'N/A' is not a number");
-  CHECK(refusal_of("nan\n1\n") == "line 1: 'nan' is not a number");
-  CHECK(refusal_of("1O\n1\n") == "line 1: '1O' is not a number");
+  CHECK(refusal_of("N/A\n1\n") == "line 1: 'N/A' is not a number in plain digits");
+  CHECK(refusal_of("nan\n1\n") == "line 1: 'nan' is not a number in plain digits");
+  CHECK(refusal_of("1O\n1\n") == "line 1: '1O' is not a number in plain digits");
   CHECK(refusal_of("1\n1e39\n") == "line 2: '1e39' is past the limit of 1e+30");
   CHECK(refusal_of("# only this\n") == "the file has no row of plain numbers");
   CHECK(refusal_of("\xff\xfe"

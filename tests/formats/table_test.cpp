@@ -65,7 +65,9 @@ TEST_CASE("an ambiguous table is refused with the option that settles it, and th
       {series, "Zeit;Wert\n1;950,5\n2;1.050\n", "--decimal", {"2", {}, ','}, "950.5 1050", {"2"}},
       {series, "1;950\n2;1.050\n", "--decimal", {"2", {}, '.'}, "950 1.05", {"2"}},
       {series, "day,count\n1,950\n2,\"1,050\"\n", "--decimal", {"2", {}, '.'}, "950 1050", {"2"}},
-      {series, "\"t\" \"v\"\n\"1\" 0.1 50\n\"2\" 0.2 60\n", "--header", {"3", true}, "50 60", {"2"}},
+      {series, "0 1\n0.0 0.5\n0.1 0.7\n", "--header", {"2", true}, "0.5 0.7", {"2"}},
+      {graph, "0,1\n1,2\n1,3\n3,2\n", "--header", header, "1-2:1 1-3:1 3-2:1"},
+      {graph, "from,to,price\n1,2,$3\n", "--columns", {"1,2"}, "1-2:1"},
       {series, "month,2019,2020\nJan,1.5,2.5\nFeb,1.7,2.1\n", "--header", {"2019", true}, "1.5 1.7", {"2"}},
       {series, "month,1,2\nJan,15,25\nFeb,17,21\n", "--header", {"2", true}, "15 17", {"2"}},
       {series, "Wert\n0,5\n0,25\n-0,75\n", "--decimal comma", comma, "0.5 0.25 -0.75", {"1"}},
@@ -78,7 +80,7 @@ TEST_CASE("an ambiguous table is refused with the option that settles it, and th
       {list, "3\n10 20 30\n", "--header", header, "10 20 30"},
       {list, "5 1\n7 2\n", "--columns", {"2"}, "1 2"},
       {matrix, "1,000\n2,500\n12,250\n", "--decimal point", point, "1000 2500 12250"},
-      {matrix, "100,200\n300,400\n", "--columns", {"1,2"}, "100 200 300 400"},
+      {matrix, "100,200\n300,400\n", "--columns 1-2", {"1,2"}, "100 200 300 400"},
       {matrix, "1 000\n2 500\n", "--columns", {"1,2"}, "1 0 2 500"},
       {matrix, "0,1,2\n5,6,7\n8,9,10\n", "--header", header, "5 6 7 8 9 10"},
       {matrix, ",0,1\n0,5,6\n1,7,8\n", "--header", header, "5 6 7 8"},
@@ -99,6 +101,9 @@ TEST_CASE("what no option can settle is refused with its line and cause") {
       {graph, "#networkx\n# \n0 1 2 3\n1 2\n2 3\n", "line 3: '0 1 2 3' has 4 cells, but the table has 2"},
       {graph, "0 1 1 0\n1 0 1 0\n1 1 0 1\n0 0 1 0\n", "adjacency matrix"},
       {graph, "0 1 1\n1 0 0\n1 0 0\n", "adjacency matrix"},
+      {graph, "0.0 1.0 1.0\n1.0 0.0 0.0\n1.0 0.0 0.0\n", "adjacency matrix"},
+      {list, "v\n4\n\n1\n", "line 3: a value is missing"},
+      {matrix, "NaN,5\n7,8\n", "line 1: 'NaN' is not a number"},
       {graph, "1,2,0,5\n2,3,1,25\n", "decimal comma"},
       {graph, "1,2,0.5\n2,3,\n", "line 2: a value is missing"},
       {series, "v\n1.5\n\"\"\n2.5\n", "line 3: a value is missing"},
@@ -124,11 +129,16 @@ TEST_CASE("names settle which columns are meant") {
   CHECK(read(graph, "# some weighted edges\n1 2 5\n") == "1-2:5");
   CHECK(read(series, "# t v\n0.5 7\n1.5 8\n", {"v"}) == "7 8");
   CHECK(read(series, "Levels of 2024,\n,\n,level\n0,1.5\n1,2\n") == "1.5 2");
+  CHECK(read(graph, "# cost,i,j\n5,1,2\n7,2,3\n") == "1-2:5 2-3:7");
+  CHECK(read(series, "\"t\" \"v\"\n\"1\" 0.1 50\n\"2\" 0.2 60\n", {"2"}) == "50 60");
+  CHECK(read(graph, "\"from\" \"to\"\n\"1\" 5 7\n\"2\" 7 9") == "5-7:1 7-9:1");
   CHECK(read(matrix, "x,y\n5,6\n") == "5 6");
 }
 
 TEST_CASE("plain files need no option") {
   CHECK(read(graph, "0,1\n1,2\n2,0\n") == "0-1:1 1-2:1 2-0:1");
+  CHECK(read(graph, "0 1 5\n1 3 3\n2 3 4\n") == "0-1:5 1-3:3 2-3:4");
+  CHECK(read(graph, "0,1\n1,2\n2,3\n") == "0-1:1 1-2:1 2-3:1");
   CHECK(read(graph, "0 1\n2 3\n") == "0-1:1 2-3:1");
   CHECK(read(graph, "0,1,2\n1,2,7\n2,0,1\n") == "0-1:2 1-2:7 2-0:1");
   CHECK(read(graph, "100,200\n200,300\n") == "100-200:1 200-300:1");

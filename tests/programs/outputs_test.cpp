@@ -46,6 +46,9 @@ TEST_CASE("an output never replaces an input of another kind") {
   const std::string cells = scratch.write("cells", "OO\nOO\n");
   check_kept("life", {"--input", cells, "--steps", "2", "--output"}, cells, "this is the input");
 
+  const std::string noted = scratch.write("noted.txt", "# mine\n9\n4\n");
+  check_kept("sort", {"--input", noted, "--output"}, noted, "this is the input");
+
   const std::string list = scratch.write("list.txt", "9\n4\n");
   run_right("sort", {"--input", list, "--output", list});
   CHECK(content_of(list) == "4\n9\n");

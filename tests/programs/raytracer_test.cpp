@@ -39,6 +39,13 @@ TEST_CASE("scenes of any seed have about 490 spheres, and any shape is right") {
   }
 }
 
+#ifdef LADDER_CPU_BACKEND
+TEST_CASE("a picture that would take hours is skipped before any of it is traced") {
+  const Outcome outcome = run_program("raytracer", {"--size", "1920x1080x1024", "--rung", "bvh"});
+  CHECK_CONTAINS(outcome.rung("bvh")["reason"], "would take about");
+}
+#endif
+
 TEST_CASE("what cannot be traced is refused") {
   check_refused("raytracer", {"--size", "2^14+1x1"}, "2^14 pixels each way");
   check_refused("raytracer", {"--size", "1x2x3x4"}, "WIDTHxHEIGHT[xSAMPLES]");

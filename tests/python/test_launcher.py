@@ -167,3 +167,4 @@ def test_a_run_with_options_keeps_the_standard_results(ladder, tmp_path):
         kept, custom = cases_after(*options)
         assert (kept, custom["series"]) == (standard, "custom")
     assert [case.name for case in results.read(stored).as_last_run().cases] == [custom["name"]]
+    assert cases_after("--check", "--json", stored)[0] == standard

@@ -24,8 +24,10 @@ std::string plain_name(std::string_view heading) {
 // Three columns of whole numbers may also be row numbers and two ends, or a small adjacency matrix.
 bool may_be_other_than_edges(const Table& table) {
   const std::vector<Row>& r = table.sample;
-  if (table.width != 3 || any_of(r, [](const Row& row) { return has(row[2], "."); })) return false;
-  if (r.size() == 3 && r[0][0] == "0" && r[1][1] == "0" && r[2][2] == "0") return true;
+  const auto is_zero = [&](size_t i) { return parse_real(r[i][i]) == 0.0; };
+  if (table.width == 3 && r.size() == 3 && is_zero(0) && is_zero(1) && is_zero(2)) return true;
+  const auto has_fraction = [](const Row& row) { return has(row[2], "."); };
+  if (table.width != 3 || table.separator == blanks || any_of(r, has_fraction)) return false;
   const auto leads_on = [](const Row& row, const Row& next) { return row[1] == next[0]; };
   const bool is_path = std::equal(r.begin(), r.end() - 1, r.begin() + 1, leads_on);
   return !is_path && (table.first_column_counts_from(0) || table.first_column_counts_from(1));
@@ -42,12 +44,13 @@ Columns edge_columns(const Table& table) {
     else if (is_among("|weight|w|wt|cost|distance|dist|length|capacity|value|score|strength|", name))
       weights.push_back(i);
     else if (!is_among("||id|edge|idx|index|row|key|type|label|year|date|timestamp|", name) &&
-             any_of(table.sample, [&](const Row& row) { return is_number(row[i]); }))
+             any_of(table.sample, [&](const Row& row) { return any_of(row[i], is_digit); }))
       unknown.push_back(i);
     if (weights.empty() || weights.back() != i) others.push_back(i);
   }
   const bool names_ends = sources.size() == 1 && targets.size() == 1;
-  const bool has_names = table.has_header && !all_of(table.names, is_number);
+  const bool has_names = (table.has_header || (table.separator != blanks && !weights.empty())) &&
+                         !all_of(table.names, is_number);
   if (!names_ends && !has_names && table.columns.size() < 4 && !may_be_other_than_edges(table))
     return table.columns;
   Columns found = names_ends ? Columns{sources[0], targets[0]} : has_names ? others : Columns{};
@@ -55,9 +58,10 @@ Columns edge_columns(const Table& table) {
       found.size() == 2 && (weights.size() == 1 || (weights.empty() && (!names_ends || unknown.empty())));
   found.insert(found.end(), weights.begin(), weights.end());
   if (is_clear) return found;
-  throw bad_cell((has_names ? table.names : table.sample[0]).line(),
-                 "has columns that could be meant in several ways; --columns names an edge's ends and any "
-                 "weight, as in 1,2,3. An adjacency matrix or a bare decimal comma must be rewritten");
+  throw bad_cell(
+      (has_names ? table.names : table.sample[0]).line(),
+      "may have row numbers or other columns; --columns names an edge's ends and any weight, as in "
+      "1,2,3. An adjacency matrix or a bare decimal comma must be rewritten");
 }
 
 // networkx writes {} or {'weight': 0.5, 'colour': 'red'}, and takes a weight that is not there as 1.
@@ -87,8 +91,9 @@ Batches read_edge_list(const std::string& path, std::string_view text, const Tab
   Table table(text, options, Table::Holds::edges);
   if (options.columns.empty()) table.choose(edge_columns(table));
   const Columns& columns = table.columns;
-  if (columns.size() < 2 || columns.size() > 3)
-    throw UsageError(plural(columns.size(), "column") + "; an edge is two ids, and perhaps a weight");
+  if (columns.size() < 2 || columns.size() > 3 || columns[0] == columns[1])
+    throw UsageError(plural(columns.size(), "column") +
+                     "; an edge is two ids, in two columns, and perhaps a weight");
   const auto parse = [&](Row& row) -> FileEdge {
     table.require_width(row);
     return {table.numbers.whole<uint64_t>(row[columns[0]]), table.numbers.whole<uint64_t>(row[columns[1]]),

@@ -62,6 +62,7 @@ class Row {
 
   // Throws BadLine for a quote that is not closed, or too many cells.
   void split(std::string_view line, char separator);
+  void drop_first() { cells_.erase(cells_.begin()), --padded_size_; }
 
   // Empty cells at the end count only in padded_size(), so a blank line or a comment has size 0.
   size_t size() const { return cells_.size(); }

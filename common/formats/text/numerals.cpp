@@ -29,6 +29,16 @@ bool may_be_rounded(std::string_view numeral, double value) {
   return !is_exact || std::abs(value) >= 0x1p53;
 }
 
+std::string numeral(std::string_view cell, NumberReader reader, bool is_whole) {
+  const auto [mark, is_stated] = reader;
+  if (cell.empty()) throw BadLine(cell, missing_value);
+  const auto expected = plain_numeral(cell, mark), other = plain_numeral(cell, mark == '.' ? ',' : '.');
+  if (!expected && !other) throw bad_cell(cell, "is not a number in plain digits");
+  if (!expected || !other || expected == other) return expected ? *expected : *other;
+  if (is_stated || (!is_whole && cell.find(mark) != cell.npos)) return *expected;
+  throw bad_cell(cell, "may have a thousands separator; --decimal point or --decimal comma settles it");
+}
+
 }  // namespace
 
 std::optional<double> parse_real(std::string_view text) {
@@ -52,19 +62,9 @@ std::optional<std::string> plain_numeral(std::string_view cell, char decimal_mar
   return parse_real(text) ? std::optional(text) : std::nullopt;
 }
 
-std::string NumberReader::numeral(std::string_view cell, bool is_whole) const {
-  if (cell.empty()) throw BadLine(cell, missing_value);
-  const auto expected = plain_numeral(cell, decimal_mark),
-             other = plain_numeral(cell, decimal_mark == '.' ? ',' : '.');
-  if (!expected && !other) throw bad_cell(cell, "is not a number");
-  if (!expected || !other || expected == other) return expected ? *expected : *other;
-  if (is_stated || (!is_whole && cell.find(decimal_mark) != cell.npos)) return *expected;
-  throw bad_cell(cell, "may have a thousands separator; --decimal point or --decimal comma settles it");
-}
-
 float NumberReader::real(std::string_view cell, double largest) const {
   std::optional<double> value = decimal_mark == '.' ? parse_real(cell) : std::nullopt;
-  if (!value) value = parse_real(numeral(cell, false));
+  if (!value) value = parse_real(numeral(cell, *this, false));
   if (std::abs(*value) > largest) throw bad_cell(cell, fmt::format("is past the limit of {}", largest));
   return static_cast<float>(*value);
 }
@@ -72,7 +72,7 @@ float NumberReader::real(std::string_view cell, double largest) const {
 template <class Integer>
 Integer NumberReader::whole(std::string_view cell) const {
   if (const auto plain = parse_integer<Integer>(cell)) return *plain;
-  const std::string text = numeral(cell, true);
+  const std::string text = numeral(cell, *this, true);
   // 3.0 is not read as a double, which would drop bits past 2^53.
   const size_t point = std::min(text.find('.'), text.size());
   const auto before_point = parse_integer<Integer>(text.substr(0, point));

@@ -25,9 +25,6 @@ struct NumberReader {
   float real(std::string_view cell, double largest) const;
   template <class Integer>  // int or uint64_t
   Integer whole(std::string_view cell) const;
-
- private:
-  std::string numeral(std::string_view cell, bool is_whole) const;
 };
 
 }  // namespace ladder

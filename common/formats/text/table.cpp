@@ -17,7 +17,7 @@ constexpr size_t sampled_rows = 1000, sampled_bytes = size_t{1} << 22, most_titl
 
 bool is_missing(Text cell) { return is_among("|na|n/a|#n/a|nan|inf|infinity|null|none|", cell); }
 bool is_year(Text cell) { return parse_integer<int>(cell) >= 1900 && parse_integer<int>(cell) <= 2100; }
-bool may_be_halves(Text a, Text b) { return b.starts_with('0') && is_number(fmt::format("{} {}", a, b)); }
+bool is_one_number(Text a, Text b) { return b.starts_with('0') && is_number(fmt::format("{} {}", a, b)); }
 bool fits(const Table& t, const Row& row) { return row.size() <= t.width && t.width <= row.padded_size(); }
 
 // A cell such as 1O or $5 is a slip, and not a name. In UTF-8, those two bytes begin a minus or a currency.
@@ -41,7 +41,7 @@ char separator_of(Text line) {
   return Row(line, blanks).size() > 1 ? blanks : '\t';
 }
 
-// It sets the separator and the width: the first line with a number that is as long as one nearby.
+// The line that sets the separator and the width: the first with a number that is as long as one nearby.
 Text model_line(const std::vector<Text>& lines) {
   const auto cells = [](Text line) { return Row(line, separator_of(line)); };
   Text longest;
@@ -70,8 +70,9 @@ char settle_commas(const Table& table, const std::vector<Text>& lines, Text mode
   const bool takes_fractions = table.holds == Table::Holds::reals || is_name(lines[0]);
   const bool is_doubtful = are_thousands || (takes_fractions && are_numbers_with(','));
   if (!is_doubtful || !(columns.empty() || columns == "1")) return ',';
-  const std::string option = are_thousands ? "--decimal point" : "--decimal comma";
-  throw bad_cell(model, "has a comma that may be part of a number; give " + option + ", or else --columns");
+  constexpr auto advice = "--columns 1-{} reads it as a separator, and --decimal {} as part of a number";
+  const std::string cure = fmt::format(advice, Row(model, ',').size(), are_thousands ? "point" : "comma");
+  throw bad_cell(model, "has a comma that may be part of a number; " + cure);
 }
 
 // Whole numbers may name columns: years, pandas' 0,1,2, or a run such as 1,2,3 after a label.
@@ -84,15 +85,14 @@ bool may_be_header(const Table& table, size_t index) {
   const bool is_graph = table.holds == Table::Holds::edges;
   const auto has_year = [&](const Row& r) { return is_year(r[labels]); };
   if (!is_graph && all_of(numbers, is_year) && none_of(below, has_year)) return true;
-  if (table.width == 1) return row[0] == "0" && all_of(below, [](const Row& r) { return has(r[0], "."); });
 
   size_t next = labels > 0 ? parse_integer<size_t>(numbers[0]).value_or(0) : 0;
-  if (table.separator == blanks || any_of(numbers, [&](Text cell) { return cell != std::to_string(next++); }))
-    return false;
-  if (labels > 0) return numbers.size() > 1 || row[0].empty();
-  // 0,1 is also the usual first edge, and then its ends have other edges too.
-  const auto has_0_or_1 = [](const Row& r) { return is_among("|0|1|", r[0]) || is_among("|0|1|", r[1]); };
-  return !table.first_column_counts_from(0) && !(is_graph && table.width == 2 && any_of(below, has_0_or_1));
+  if (any_of(numbers, [&](Text cell) { return cell != std::to_string(next++); })) return false;
+  if (labels > 0) return table.separator != blanks && (numbers.size() > 1 || row[0].empty());
+  if (!is_graph && all_of(below, [&](const Row& r) { return has(r[table.width - 1], "."); })) return true;
+  if (table.width == 1 || table.separator == blanks || table.first_column_counts_from(0)) return false;
+  const auto touches_0 = [](const Row& r) { return r[0] == "0" || r[1] == "0"; };  // then 0,1 is an edge
+  return !(is_graph && table.width == 2 && any_of(below, touches_0));
 }
 
 // A title's lines begin with a word, and are no rows of the table.
@@ -105,7 +105,7 @@ void take_header(Table& table) {
   const std::optional<bool> stated = table.options.has_header;
   const bool is_named = stated != false && fits(table, rows[above]) && is_header(rows[above]);
   table.has_header = stated.value_or(is_named);
-  above += is_named || (table.has_header && (above == 0 || may_be_header(table, above)));
+  if (is_named || (table.has_header && (above == 0 || may_be_header(table, above)))) ++above;
   // With no header below them, such lines may be data that is cut short.
   const auto may_be_data = [&](const Row& row) { return row.size() > 1 || is_name(rows[above][0]); };
   if (!table.has_header && any_of(std::span(rows).first(above), may_be_data)) above = 0;
@@ -156,16 +156,20 @@ Table::Table(Text text, const TableOptions& options, Holds holds)
   if (separator == ',' && holds != Holds::edges) separator = settle_commas(*this, lines, model);
   const size_t padded_width = Row(model, separator).padded_size();
   for (const Text line : lines) {  // columns at the end that are empty throughout do not count
-    if (sample.emplace_back(line, separator).padded_size() == padded_width)
-      width = std::max(width, sample.back().size());
+    const Row& row = sample.emplace_back(line, separator);
+    if (row.padded_size() == padded_width) width = std::max(width, row.size());
   }
+  // R's write.table begins each row with its name in quotes, and leaves that column out of the header.
+  has_row_names = width > 2 && is_header(sample[0]) && sample[0].size() + 1 == width &&
+                  model.starts_with('"') && !model.ends_with('"');
+  width -= has_row_names;
   take_header(*this);
   if (sample.empty()) throw UsageError("the file has no row below its header");
 
   const bool may_be_split = (separator == ',' || separator == blanks) && options.columns.empty();
   for (Row& row : sample) {
     require_width(row);
-    if (may_be_split && !has_header && std::ranges::adjacent_find(row, may_be_halves) != row.end())
+    if (may_be_split && !has_header && std::ranges::adjacent_find(row, is_one_number) != row.end())
       throw bad_cell(row.line(), "may have a thousands separator; remove it, or give --columns");
   }
   if (may_be_header(*this, 0)) doubt_first_row("may be a header");
@@ -190,6 +194,7 @@ bool Table::first_column_counts_from(size_t first) const {
 }
 
 void Table::require_width(Row& row) const {
+  if (has_row_names) row.drop_first();
   if (!fits(*this, row) && separator == '\t' && all_of(Row(row.line(), blanks), is_number))
     row.split(row.line(), blanks);  // people who type their files mix tabs and spaces
   if (fits(*this, row)) return;
@@ -197,8 +202,7 @@ void Table::require_width(Row& row) const {
   if (holds == Holds::edges) cause += "; a row is one edge, and not a list of neighbours";
   if (separator == ',' && row.size() != 1)
     cause += "; a number with a comma in it needs quotes and --decimal";
-  if (&row == sample.data() && !has_header)
-    cause += "; --header skips it, and --columns counts the cells below";
+  if (&row == sample.data() && !has_header) cause += "; --header skips a header or counts";
   throw bad_cell(row.line(), cause);
 }
 
@@ -210,19 +214,21 @@ void Table::doubt_first_row(const std::string& reason) const {
 void Table::read(const std::string& path, const std::function<void(const Row&, size_t)>& take) const {
   size_t rows = 0, idle_lines = 0, between = 0, number = line_number(text, body.data());
   Row row;
-  for (Text rest = body, gap; !rest.empty(); ++number) {
+  std::optional<Text> gap;
+  for (Text rest = body; !rest.empty(); ++number) {
     const Text line = take_line(rest);
     row.split(line, separator);
     // A row of empty cells is padding above and below the table. Within it, it is a gap, as pandas' "" is.
     if (trim(line) == "\"\"") throw BadLine(line, missing_value);
     if (row.size() == 0) {
-      const bool is_empty_row =
-          line.find_first_not_of(" \t,;\"") == line.npos && line.find(separator) != line.npos;
-      if (is_empty_row && separator != blanks && width > 1 && (rows > 0 || has_header)) gap = line;
+      const bool is_empty = line.find_first_not_of(" \t,;\"") == line.npos;
+      const bool has_cells =
+          width == 1 ? has_header && rows > 0 : separator != blanks && has(line, {&separator, 1});
+      if (is_empty && has_cells && (rows > 0 || has_header)) gap = line;
       idle_lines += rows > 0;
       continue;
     }
-    if (!gap.empty()) throw BadLine(gap, missing_value);
+    if (gap) throw BadLine(*gap, missing_value);
     require_width(row);
     if (is_name(row[0]) && is_among("|total|total:|grand total|sum|sum:|mean|average|", row[0]))
       throw bad_cell(row[0], "marks a row that sums up the others; remove it");
@@ -234,9 +240,9 @@ void Table::read(const std::string& path, const std::function<void(const Row&, s
   if (rows > 2 && first[0] == std::to_string(rows - 1) && (width == 1 || (width == 2 && first[1] == "2")))
     doubt_first_row("may count the rows below it");
   // An output may replace the file only if nothing in it was left out.
-  const bool is_whole = holds == Holds::integers && columns.size() == width && skipped_lines == 0;
-  note_input({path, is_whole ? FileKind::table : FileKind::other,
-              summary(rows) + (between > 0 ? "; skipped " + plural(between, "line") + " between rows" : "")});
+  const bool leaves_out = columns.size() < width || skipped_lines > 0 || has(text, "#") || has(text, "%");
+  const std::string gaps = between > 0 ? "; skipped " + plural(between, "line") + " between rows" : "";
+  note_input({path, leaves_out ? FileKind::other : FileKind::table, summary(rows) + gaps});
 }
 
 std::string Table::summary(size_t rows) const {

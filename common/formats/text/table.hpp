@@ -27,7 +27,7 @@ struct Table {
   Holds holds;
   char separator = '\t';
   size_t width = 0, skipped_lines = 0;
-  bool has_header = false;
+  bool has_header = false, has_row_names = false;
   Row names;                // from the header, or else from a comment in its place
   std::vector<Row> sample;  // the first rows of data
   std::vector<size_t>
