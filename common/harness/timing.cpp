@@ -86,14 +86,13 @@ Timing summarize(std::vector<double> milliseconds) {
           milliseconds.size()};
 }
 
-MemoryBus MemoryBus::of_device() {
+MemoryBus MemoryBus::of_device(int (*attribute)(cudaDeviceAttr)) {
   // A GPU that shares the host's memory, as a Jetson's does, reports a clock and a width that are not its
   // bus's.
-  if (device_attribute(cudaDevAttrIntegrated)) return {};
-  const double transfers_per_second =
-      2 * 1000.0 * device_attribute(cudaDevAttrMemoryClockRate);  // from kHz, DDR
-  return {transfers_per_second * device_attribute(cudaDevAttrGlobalMemoryBusWidth) / 8,
-          static_cast<double>(device_attribute(cudaDevAttrL2CacheSize))};
+  if (attribute(cudaDevAttrIntegrated)) return {};
+  const double transfers_per_second = 2 * 1000.0 * attribute(cudaDevAttrMemoryClockRate);  // from kHz, DDR
+  return {transfers_per_second * attribute(cudaDevAttrGlobalMemoryBusWidth) / 8,
+          static_cast<double>(attribute(cudaDevAttrL2CacheSize))};
 }
 
 bool MemoryBus::is_outrun(size_t bytes, double milliseconds) const {

@@ -34,7 +34,7 @@ std::vector<Timing> sample_in_turn(size_t rungs, const std::function<double(size
 Timing summarize(std::vector<double> milliseconds);
 
 struct MemoryBus {
-  static MemoryBus of_device();
+  static MemoryBus of_device(int (*attribute)(cudaDeviceAttr) = device_attribute);
 
   // True if a pass over `bytes` took less time than the bus needs for what L2 cannot hold.
   bool is_outrun(size_t bytes, double milliseconds) const;

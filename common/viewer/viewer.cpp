@@ -1,6 +1,8 @@
 // What the window shows: a panel of controls at the left, and the picture.
 #include <cmath>
+#include <cstdio>
 #include <harness/viewing.hpp>
+#include <ladder/files.hpp>
 
 #include "reloader.hpp"
 #include "session.hpp"
@@ -17,7 +19,9 @@ constexpr ImGuiWindowFlags pinned =
 class Viewer {
  public:
   Viewer(const Lesson& lesson, const Options& options)
-      : session_(lesson, options), window_(lesson.description.title) {}
+      : session_(lesson, options), window_(lesson.description.title) {
+    std::fputs(describe_inputs().c_str(), stdout);
+  }
 
   void run() {
     while (window_.begin_frame() && !is_pressed(SDL_SCANCODE_ESCAPE)) {

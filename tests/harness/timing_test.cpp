@@ -38,6 +38,13 @@ TEST_CASE("only data that L2 cannot hold can outrun the bus") {
   CHECK_FALSE(bus.is_outrun(40'000'000, 0.001));
 }
 
+TEST_CASE("only a card with memory of its own is held to the bus that it reports") {
+  const auto integrated = [](cudaDeviceAttr) { return 128; };
+  const auto discrete = [](cudaDeviceAttr attribute) { return attribute == cudaDevAttrIntegrated ? 0 : 128; };
+  CHECK_FALSE(MemoryBus::of_device(integrated).is_outrun(1'000'000'000, 10));
+  CHECK(MemoryBus::of_device(discrete).is_outrun(1'000'000'000, 10));
+}
+
 TEST_CASE("the table gives GB/s and the share of the card's own ceiling") {
   const Work gigabyte{.bytes = 1'000'000'000};
   const std::string table = case_table(

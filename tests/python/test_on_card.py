@@ -6,7 +6,7 @@ import pytest
 
 from common.launcher import course, on_card, results
 from common.launcher.errors import MachineError, UsageError
-from plots import ladders
+from plots import ladders, redraw
 
 (DAY13,) = course.select(["day13"])
 
@@ -70,3 +70,17 @@ def test_a_learners_bar_follows_ours_and_never_stands_for_the_course(write_resul
     assert [step.label for step in first.steps] == ["a", "a (yours)", "b"]
     assert ([step.label for step in first.kernels], first.best.label) == (["a", "b"], "b")
     assert [step.label for step in second.steps] == ["day 8: b", "c"]
+
+
+def test_a_custom_run_is_charted_and_plot_returns_to_the_standard_cases(write_results, monkeypatch, tmp_path):
+    monkeypatch.setenv("LADDER_HOME", str(tmp_path))
+    monkeypatch.setattr(redraw.charts, "ladder_chart", lambda drawn, _: drawn[0].case.name.encode())
+    path = write_results(DAY13.name, {"a": 2, "copy": 1}, "local/card")
+    stored = json.loads(path.read_text())
+    stored["cases"].append({**stored["cases"][0], "name": "1000", "series": "custom"})
+    path.write_text(json.dumps(stored))
+    chart = tmp_path / f"plots/local/card/{DAY13.name}.png"
+    redraw.redraw_after_run([path])
+    assert chart.read_bytes() == b"1000"
+    redraw.redraw_all()
+    assert chart.read_bytes() == b"2^28"

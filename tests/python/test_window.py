@@ -102,6 +102,12 @@ def screen(tmp_path):
             server.terminate()
 
 
+@pytest.mark.parametrize("driver", ["offscreen", "dummy"])
+def test_a_window_that_nobody_would_see_is_refused(ladder, driver):
+    done = ladder("view", "life", "--backend", "cpu", DISPLAY="none", SDL_VIDEODRIVER=driver)
+    assert done.returncode == 3 and "cannot open a window" in done.stderr
+
+
 def is_lit(picture):
     return picture.max(axis=2) > 100
 
