@@ -1,7 +1,6 @@
 if(LADDER_BACKEND STREQUAL "cpu")
-  add_subdirectory(cpu)
   add_subdirectory(simulator)
-  set(runtime ladder_cpu)
+  set(runtime ladder_runtime)
 else()
   set(runtime CUDA::cudart_static)
 endif()
@@ -39,7 +38,9 @@ add_library(ladder STATIC
   harness/watchdog.cpp
   problems/awkward.cpp)
 if(LADDER_BACKEND STREQUAL "cpu")
-  target_sources(ladder PRIVATE harness/traced_run.cpp)
+  target_sources(ladder PRIVATE harness/in_simulator.cpp harness/traced_run.cpp)
+else()
+  target_sources(ladder PRIVATE harness/on_gpu.cpp)
 endif()
 ladder_cuda_sources(ladder harness/empty_kernel.cu harness/fma_ceiling.cu)
 target_include_directories(ladder PUBLIC include .)
@@ -57,13 +58,22 @@ set_source_files_properties(harness/options.cpp harness/results_file.cpp PROPERT
 
 # What an exercise may name after USES. Each is apart, so that an exercise builds only what it needs.
 
-add_library(ladder_sum STATIC problems/sum.cpp)
-ladder_cuda_sources(ladder_sum baselines/cub_sum.cu)
-target_link_libraries(ladder_sum PUBLIC ladder)
+# A baseline from CUB or Thrust is there to be timed against. The simulator times nothing, so it goes without.
+function(ladder_library_with_baseline library baseline)
+  add_library(${library} STATIC "${PROJECT_BINARY_DIR}/empty.cpp" ${ARGN})
+  target_link_libraries(${library} PUBLIC ladder)
+  if(LADDER_BACKEND STREQUAL "gpu")
+    target_sources(${library} PRIVATE baselines/${baseline}.cu)
+  endif()
+endfunction()
 
-add_library(ladder_thrust STATIC)
-ladder_cuda_sources(ladder_thrust baselines/thrust_add.cu)
-target_link_libraries(ladder_thrust PUBLIC ladder)
+ladder_library_with_baseline(ladder_sum cub_sum problems/sum.cpp)
+ladder_library_with_baseline(ladder_thrust thrust_add)
+ladder_library_with_baseline(ladder_activation thrust_activation problems/activation.cpp)
+ladder_library_with_baseline(ladder_row_means cub_row_means)
+foreach(algorithm IN ITEMS scan histogram sort)
+  ladder_library_with_baseline(ladder_cub_${algorithm} cub_${algorithm})
+endforeach()
 
 if(TARGET CUDA::nppicc)
   add_library(ladder_npp STATIC baselines/npp.cpp)
@@ -123,15 +133,11 @@ if(TARGET ladder_session AND NOT LADDER_LACKING_viewer)
 endif()
 add_library(ladder_reloading INTERFACE) # the viewer then takes the lesson anew at each save
 
-add_library(ladder_primitives STATIC)
-ladder_cuda_sources(ladder_primitives baselines/primitives.cu)
-target_link_libraries(ladder_primitives PUBLIC ladder)
-
-foreach(algorithm IN ITEMS scan histogram sort)
-  add_library(ladder_cub_${algorithm} STATIC)
-  ladder_cuda_sources(ladder_cub_${algorithm} baselines/cub_${algorithm}.cu)
-  target_link_libraries(ladder_cub_${algorithm} PUBLIC ladder)
-endforeach()
+if(NOT LADDER_LACKING_primitives)
+  add_library(ladder_primitives STATIC)
+  ladder_cuda_sources(ladder_primitives baselines/primitives.cu)
+  target_link_libraries(ladder_primitives PUBLIC ladder)
+endif()
 
 add_library(ladder_graphs STATIC
   formats/graphs/batches.cpp
@@ -144,9 +150,6 @@ add_library(ladder_graphs STATIC
   problems/graph_problem.cpp)
 target_link_libraries(ladder_graphs PUBLIC ladder PRIVATE fmt::fmt)
 
-add_library(ladder_row_means STATIC)
-ladder_cuda_sources(ladder_row_means baselines/cub_row_means.cu)
-target_link_libraries(ladder_row_means PUBLIC ladder)
 if(TARGET CUDA::cusparse)
   target_sources(ladder_row_means PRIVATE baselines/cusparse_row_means.cpp)
   target_compile_definitions(ladder_row_means PUBLIC LADDER_WITH_CUSPARSE)
@@ -166,13 +169,14 @@ endif()
 add_library(ladder_hopper INTERFACE)
 target_compile_options(ladder_hopper INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_90a,code=sm_90a>")
 
-add_library(ladder_activation STATIC problems/activation.cpp)
-ladder_cuda_sources(ladder_activation baselines/thrust_activation.cu)
-target_link_libraries(ladder_activation PUBLIC ladder)
-
 # Without it, the rungs for all cores are skipped, with the reason.
 add_library(ladder_openmp INTERFACE)
-find_package(OpenMP QUIET COMPONENTS CXX)
+if(LADDER_BACKEND STREQUAL "gpu")
+  find_package(OpenMP QUIET COMPONENTS CXX)
+elseif(OPENMP_LIBRARY)
+  target_compile_options(ladder_openmp INTERFACE -fopenmp)
+  target_link_libraries(ladder_openmp INTERFACE "${OPENMP_LIBRARY}")
+endif()
 if(OpenMP_CXX_FOUND)
   target_compile_options(ladder_openmp INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${OpenMP_CXX_FLAGS}>")
   target_link_libraries(ladder_openmp INTERFACE OpenMP::OpenMP_CXX)

@@ -68,7 +68,8 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
   };
 
   float per_column[run];
-  for (int i = 0; i < run; ++i) per_column[i] = 1.0f / Span((first + i) / 3, p.radius, p.width).count();
+  for (int i = 0; i < run; ++i)  // A column far outside the picture has no pixels in its span.
+    per_column[i] = 1.0f / max(Span((first + i) / 3, p.radius, p.width).count(), 1);
 
   for (int i = run / 2; i < slots / 2; ++i) own_sums(0)[i] = own_sums(1)[i] = 0;  // the gaps
 

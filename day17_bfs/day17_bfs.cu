@@ -121,7 +121,7 @@ int main(int argc, char** argv) {
     });
   });
   exercise.rung("persistent", ladder::whole_warp_blocks.preferring(1024), [](Bfs& bfs, unsigned block) {
-    // A card that drives a screen kills a kernel after a few seconds, and so does the CPU back end.
+    // A card that drives a screen kills a kernel after a few seconds, and so does the simulator.
     constexpr int levels = ladder::on_gpu ? 4096 : 8;
     search_from_host(bfs, [&](int level, Tally) {
       launch_search_levels(bfs.search, level, levels, block);

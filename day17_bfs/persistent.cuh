@@ -1,21 +1,12 @@
 // Many levels in one launch. The kernel makes the host's decisions, and a barrier takes the launches' place.
 #pragma once
 
-#ifndef LADDER_CPU_BACKEND
 #include <cooperative_groups.h>
-#endif
 
 #include "directions.cuh"
 
 // A barrier across blocks is safe only if they all run at once, which a cooperative launch promises.
-// The CPU back end has none, so there the grid is one block.
-__device__ inline void sync_grid() {
-#ifndef LADDER_CPU_BACKEND
-  cooperative_groups::this_grid().sync();
-#else
-  __syncthreads();
-#endif
-}
+__device__ inline void sync_grid() { cooperative_groups::this_grid().sync(); }
 
 __global__ void __launch_bounds__(1024) search_levels(Search search, int first_level, int levels) {
   for (int level = first_level; level < first_level + levels; ++level) {
@@ -33,14 +24,10 @@ __global__ void __launch_bounds__(1024) search_levels(Search search, int first_l
 }
 
 inline void launch_search_levels(Search search, int first_level, int levels, unsigned block) {
-#ifndef LADDER_CPU_BACKEND
   int blocks_each = 0;  // that a multiprocessor holds at once, given this kernel's registers
   ladder::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, search_levels, block, 0));
   if (blocks_each == 0) ladder::check(cudaErrorLaunchOutOfResources);
   const unsigned grid = blocks_each * ladder::device_attribute(cudaDevAttrMultiProcessorCount);
   void* arguments[] = {&search, &first_level, &levels};
   ladder::check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(search_levels), grid, block, arguments));
-#else
-  search_levels<<<1, block>>>(search, first_level, levels);
-#endif
 }

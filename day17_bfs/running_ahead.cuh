@@ -4,7 +4,7 @@
 
 #include "frontier.cuh"
 
-// The CPU back end's graphs are small, and should still fill a queue and take several leaps.
+// The simulator's graphs are small, and should still fill a queue and take several leaps.
 constexpr int leap = ladder::on_gpu ? 256 : 6;  // levels in one launch; measured: 512 gains little more
 constexpr unsigned room = ladder::on_gpu ? 2048 : 16;  // rows in each of a block's queues: 32 KiB in all
 constexpr unsigned team_size = 4;                      // threads for a row, as suits grids and roads

@@ -1,5 +1,6 @@
-if(NOT Catch2_FOUND OR LADDER_LACKING_images OR LADDER_LACKING_film OR LADDER_LACKING_sounds)
-  message(STATUS "The tests are left out: they need Catch2, giflib, libexif, libsndfile and stb")
+if(NOT Catch2_FOUND OR LADDER_LACKING_images OR LADDER_LACKING_film OR LADDER_LACKING_sounds
+   OR LADDER_LACKING_primitives)
+  message(STATUS "The tests are left out: they need Catch2, CUB, giflib, libexif, libsndfile and stb")
   return()
 endif()
 
@@ -88,7 +89,7 @@ endif()
 if(LADDER_BACKEND STREQUAL "gpu")
   add_test(NAME huge_sizes COMMAND programs_tests [huge])
 else()
-  ladder_test_folder(cpu ladder_translator)
+  ladder_test_folder(cpu)
   if(LADDER_PYTHON) # an interpreter with matplotlib and pytest, which ./ladder test provides
     function(ladder_pytest name)
       add_test(NAME ${name} COMMAND "${LADDER_PYTHON}" -m pytest -q ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")

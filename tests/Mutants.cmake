@@ -1,14 +1,13 @@
 # The tests can fail: each mutant is a lesson with one planted fault, which --check must find and describe.
 
-# Sets `sources` to the changed lesson and its kernel headers, and `folder` to the exercise's.
+# Sets `source` to the changed lesson, and `folder` to the exercise's.
 function(ladder_mutate mutant exercise find nth replace)
   get_target_property(folder ${exercise} LADDER_FOLDER)
   set(source "${CMAKE_CURRENT_BINARY_DIR}/${mutant}.cu")
   add_custom_command(OUTPUT "${source}" DEPENDS "${folder}/${exercise}.cu" mutate.cmake VERBATIM
                      COMMAND "${CMAKE_COMMAND}" "-DSOURCE=${folder}/${exercise}.cu" "-DOUTPUT=${source}" "-DFIND=${find}"
                              -DNTH=${nth} "-DREPLACE=${replace}" -P "${CMAKE_CURRENT_SOURCE_DIR}/mutate.cmake")
-  file(GLOB kernel_headers "${folder}/[a-z]*.cuh")
-  set(sources "${source}" ${kernel_headers} PARENT_SCOPE)
+  set(source "${source}" PARENT_SCOPE)
   set(folder "${folder}" PARENT_SCOPE)
 endfunction()
 
@@ -16,11 +15,10 @@ function(ladder_mutant name exercise find nth replace verdict)
   set(mutant mutant_${name})
   ladder_mutate(${mutant} ${exercise} "${find}" ${nth} "${replace}")
   add_executable(${mutant})
-  ladder_cuda_sources(${mutant} ${sources})
+  ladder_cuda_sources(${mutant} "${source}")
   target_include_directories(${mutant} PRIVATE "${folder}")
   target_compile_options(${mutant} PRIVATE -w)
   target_link_libraries(${mutant} PRIVATE ${exercise}_host)
-  ladder_precompile_like(${mutant} ${exercise}_host)
   add_test(NAME ${mutant} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:${mutant}> "${verdict}")
 endfunction()
 
@@ -69,19 +67,28 @@ add_test(NAME mutant_black_pixel_of_many COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}
 # On a card these may come out right.
 if(LADDER_BACKEND STREQUAL "cpu")
   ladder_mutant(no_barrier_after_load day11_reduce_sequential "__syncthreads()" 1 "" "total.0.: expected")
-  ladder_mutant(no_barrier_in_tree day10_reduce_strided "__syncthreads()" 2 "" "total.0.: expected")
+  ladder_mutant(no_barrier_in_tree day10_reduce_strided "__syncthreads()" 2 "" "a race in shared memory, between warps")
   ladder_mutant(no_barrier_between_warps day13_reduce_warp "__syncthreads()" 3 "" "total.0.: expected")
   ladder_mutant(shared_in_ints day09_reduce_interleaved " * sizeof(int)" 1 "" "illegal memory access")
   ladder_mutant(tile_overwritten day18_matmul_tiled "__syncthreads()" 2 "" "c.[0-9]*.: expected")
   ladder_mutant(shares_overwrite day16_csr_mean "row == first_row || row == last_row" 1 "false" "means.[0-9]*.: expected")
   ladder_mutant(no_grid_barrier drum "    ladder::sync_grid()" 1 "" "at x = .*: expected")
   ladder_mutant(no_wait_for_copies audio_filter "__pipeline_wait_prior(0)" 1 "" "out.[0-9]*.: expected")
-  ladder_mutant(no_syncwarp day13_reduce_warp "__syncwarp()" 1 "" "total.0.: expected")
+  ladder_mutant(no_syncwarp day13_reduce_warp "__syncwarp()" 1 "" "a race in shared memory, between lanes")
+endif()
+
+# A race may leave the result right, as a missing __syncwarp() does in lock step. A plain run must still find it.
+if(LADDER_BACKEND STREQUAL "cpu")
+  foreach(mutant IN ITEMS mutant_no_syncwarp mutant_no_barrier_in_tree mutant_tile_overwritten)
+    add_test(NAME ${mutant}_plain COMMAND ${mutant})
+    set_tests_properties(${mutant}_plain PROPERTIES PASS_REGULAR_EXPRESSION "wrong .*a race in shared memory"
+                                                    ENVIRONMENT "LADDER_HOME=${CMAKE_CURRENT_BINARY_DIR}/${mutant}_home")
+  endforeach()
 endif()
 
 # For the window's test to reload.
 if(TARGET shader_module AND LADDER_BACKEND STREQUAL "cpu")
   ladder_mutate(mutant_green shader "shade_pixel<shader>(frame, x, y)" 1 "frame.pixels[y * frame.width + x] = 0xff00")
-  ladder_module_target(green_module shader ${sources})
+  ladder_module_target(green_module shader "${source}")
   target_include_directories(green_module PRIVATE "${folder}")
 endif()

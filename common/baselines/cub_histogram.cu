@@ -1,13 +1,5 @@
 #include <ladder/baselines/cub_blocks.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::cub_histogram(const unsigned char*, unsigned*, size_t) {
-  return Baseline::missing("cub", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <cub/device/device_histogram.cuh>
 
 #include "with_scratch.hpp"
@@ -20,5 +12,3 @@ ladder::Baseline ladder::cub_histogram(const unsigned char* bytes, unsigned* cou
     return cub::DeviceHistogram::HistogramEven(scratch, scratch_bytes, bytes, counts, 257, 0, 256, items);
   });
 }
-
-#endif

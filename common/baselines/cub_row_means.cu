@@ -1,14 +1,6 @@
 #include <ladder/baselines/row_means.hpp>
 #include <ladder/blocks.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::cub_row_means(const DeviceCsr&, float*) {
-  return Baseline::missing("cub", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <cub/device/device_segmented_reduce.cuh>
 
 #include "with_scratch.hpp"
@@ -35,5 +27,3 @@ ladder::Baseline ladder::cub_row_means(const DeviceCsr& csr, float* means) {
   };
   return baseline;
 }
-
-#endif

@@ -1,13 +1,5 @@
 #include <ladder/baselines/cub_blocks.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::cub_scan(const unsigned*, unsigned*, size_t) {
-  return Baseline::missing("cub", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <cub/device/device_scan.cuh>
 
 #include "with_scratch.hpp"
@@ -17,5 +9,3 @@ ladder::Baseline ladder::cub_scan(const unsigned* values, unsigned* sums, size_t
     return cub::DeviceScan::InclusiveSum(scratch, scratch_bytes, values, sums, items);
   });
 }
-
-#endif

@@ -1,13 +1,5 @@
 #include <ladder/baselines/cub_blocks.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::cub_sort(const int*, int*, size_t) {
-  return Baseline::missing("cub", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <cub/device/device_radix_sort.cuh>
 
 #include "with_scratch.hpp"
@@ -17,5 +9,3 @@ ladder::Baseline ladder::cub_sort(const int* keys, int* sorted, size_t count) {
     return cub::DeviceRadixSort::SortKeys(scratch, scratch_bytes, keys, sorted, items);
   });
 }
-
-#endif

@@ -1,13 +1,5 @@
 #include <ladder/baselines/cub_sum.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::cub_sum(const int*, long long*, size_t) {
-  return Baseline::missing("cub", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <cub/device/device_reduce.cuh>
 
 #include "with_scratch.hpp"
@@ -17,5 +9,3 @@ ladder::Baseline ladder::cub_sum(const int* values, long long* total, size_t cou
     return cub::DeviceReduce::Sum(scratch, scratch_bytes, values, total, items);
   });
 }
-
-#endif

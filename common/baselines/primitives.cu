@@ -1,28 +1,6 @@
 #include <algorithm>
 #include <bit>
 #include <ladder/primitives.hpp>
-#include <numeric>
-
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Primitives::Primitives(unsigned) : scratch_bytes_(0) {}
-
-void ladder::Primitives::sort_by_key(const unsigned* keys, const unsigned* values, unsigned* sorted_keys,
-                                     unsigned* sorted_values, unsigned count, unsigned) const {
-  std::vector<std::pair<unsigned, unsigned>> order(count);  // a key and its place, which settles ties
-  for (unsigned i = 0; i < count; ++i) order[i] = {keys[i], i};
-  std::sort(order.begin(), order.end());
-  for (unsigned i = 0; i < count; ++i) {
-    sorted_keys[i] = order[i].first;
-    sorted_values[i] = values[order[i].second];
-  }
-}
-
-void ladder::Primitives::exclusive_scan(const unsigned* values, unsigned* sums, unsigned count) const {
-  std::exclusive_scan(values, values + count, sums, 0u);
-}
-
-#else
 
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
@@ -50,5 +28,3 @@ void ladder::Primitives::exclusive_scan(const unsigned* values, unsigned* sums, 
   size_t bytes = scratch_bytes_;
   check(cub::DeviceScan::ExclusiveSum(scratch_.get(), bytes, values, sums, count));
 }
-
-#endif

@@ -1,13 +1,5 @@
 #include <ladder/baselines/thrust_activation.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::thrust_activation(const float*, float*, size_t, float) {
-  return Baseline::missing("thrust", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <thrust/execution_policy.h>
 #include <thrust/transform.h>
 
@@ -31,5 +23,3 @@ ladder::Baseline ladder::thrust_activation(const float* in, float* out, size_t c
                               proclaim_copyable_arguments(Rectify{slope}));
           }};
 }
-
-#endif

@@ -1,13 +1,5 @@
 #include <ladder/baselines/thrust_add.hpp>
 
-#ifdef LADDER_CPU_BACKEND
-
-ladder::Baseline ladder::thrust_add(const float*, const float*, float*, size_t) {
-  return Baseline::missing("thrust", Kind::library, "needs a GPU");
-}
-
-#else
-
 #include <thrust/execution_policy.h>
 #include <thrust/transform.h>
 
@@ -19,5 +11,3 @@ ladder::Baseline ladder::thrust_add(const float* a, const float* b, float* c, si
             thrust::transform(thrust::cuda::par_nosync, a, a + count, b, c, ::cuda::std::plus<float>{});
           }};
 }
-
-#endif

@@ -1,4 +1,4 @@
-# Chooses between nvcc and the CPU back end, and defines ladder_cuda_sources() for the one chosen.
+# Chooses between nvcc and the simulator, and defines ladder_cuda_sources() for the one chosen.
 
 set(LADDER_BACKEND auto CACHE STRING "gpu, cpu, or auto: the GPU if there is a card and an nvcc")
 if(NOT LADDER_BACKEND MATCHES "^(auto|gpu|cpu)$")
@@ -55,28 +55,17 @@ if(LADDER_BACKEND STREQUAL "gpu")
   endif()
   set(CMAKE_CUDA_STANDARD 20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>") # for ncu and compute-sanitizer
+else()
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
 endif()
 
-# Adds .cu files, and the .cuh files beside them, to a target. The CPU back end compiles translated copies.
+# Adds .cu files to a target. For the simulator they pass as C++, so that CMake gives them the target's options,
+# and compile_cuda.py takes them to clang.
 function(ladder_cuda_sources target)
-  if(LADDER_BACKEND STREQUAL "gpu")
-    target_sources(${target} PRIVATE ${ARGN})
-    return()
+  target_sources(${target} PRIVATE ${ARGN})
+  if(LADDER_BACKEND STREQUAL "cpu" AND ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES LANGUAGE CXX SKIP_PRECOMPILE_HEADERS ON)
+    set_property(TARGET ${target} PROPERTY CXX_COMPILER_LAUNCHER "${Python3_EXECUTABLE}"
+                 "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/compile_cuda.py" ${CMAKE_CXX_COMPILER_LAUNCHER})
   endif()
-  foreach(source IN LISTS ARGN)
-    cmake_path(ABSOLUTE_PATH source)
-    cmake_path(GET source FILENAME name)
-    cmake_path(GET source PARENT_PATH folder)
-    string(REGEX REPLACE "\\.cu$" ".cu.cpp" name "${name}")
-    set(translated "${PROJECT_BINARY_DIR}/translated/${target}/${name}")
-    file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/translated/${target}")
-    add_custom_command(OUTPUT "${translated}" COMMAND ladder_translate "${source}" "${translated}"
-                       DEPENDS ladder_translate "${source}" VERBATIM)
-    target_sources(${target} PRIVATE "${translated}")
-    # Kernels view one array as several types. A misaligned access, or a frame that jumps a fiber's guard
-    # page, must fault as it would on a card.
-    set(options -fno-strict-aliasing -Wno-unknown-pragmas -fstack-clash-protection
-                -fsanitize=alignment -fsanitize-undefined-trap-on-error)
-    set_source_files_properties("${translated}" PROPERTIES INCLUDE_DIRECTORIES "${folder}" COMPILE_OPTIONS "${options}")
-  endforeach()
 endfunction()

@@ -14,11 +14,3 @@ function(ladder_precompile)
     target_include_directories(${target} PRIVATE "${CMAKE_CURRENT_FUNCTION_LIST_DIR}")
   endforeach()
 endfunction()
-
-# For a target that takes its options from `model`.
-function(ladder_precompile_like target model)
-  get_target_property(is_precompiled ${model} PRECOMPILE_HEADERS_REUSE_FROM)
-  if(is_precompiled)
-    ladder_precompile(${target})
-  endif()
-endfunction()

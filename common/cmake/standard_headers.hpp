@@ -1,5 +1,5 @@
-// The standard headers that <ladder/exercise.hpp> brings in. Parsing them is most of a lesson's compile, so
-// CMake and `./ladder explain` each precompile this file once.
+// The standard headers that <ladder/exercise.hpp> brings in. Parsing them is most of a source file's compile,
+// so CMake precompiles this file once.
 #include <algorithm>
 #include <cmath>
 #include <functional>

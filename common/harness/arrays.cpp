@@ -1,9 +1,9 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cpu/runtime/poison.hpp>
 #include <ladder/arrays.hpp>
 #include <mutex>
+#include <simulator/include/ladder/simulator/settings.hpp>
 #include <thread>
 
 namespace ladder {
@@ -41,13 +41,13 @@ std::string describe_difference(const std::string& name, size_t index, long long
 }
 
 bool is_poison(const void* element, size_t bytes, size_t index) {
-  bool is_plain = true, is_telltale = true;
+  bool is_plain = true, is_unwritten = true;
   for (size_t i = 0; i < bytes; ++i) {
     const uint8_t byte = static_cast<const uint8_t*>(element)[i];
-    is_plain &= byte == cpu::poison_byte;
-    is_telltale &= byte == static_cast<uint8_t>(cpu::telltale_word >> (index * bytes + i) % 4 * 8);
+    is_plain &= byte == 0xff;
+    is_unwritten &= byte == static_cast<uint8_t>(simulator::unwritten_word >> (index * bytes + i) % 4 * 8);
   }
-  return is_plain || is_telltale;
+  return is_plain || is_unwritten;
 }
 
 }  // namespace ladder

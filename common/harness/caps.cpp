@@ -37,14 +37,10 @@ size_t set_surplus_aside() {
   return 0;
 }
 
-size_t static_shared_bytes([[maybe_unused]] const void* kernel) {
-#ifdef LADDER_CPU_BACKEND
-  return 0;  // it learns of an array only when a thread declares it
-#else
+size_t static_shared_bytes(const void* kernel) {
   cudaFuncAttributes attributes{};
   check(cudaFuncGetAttributes(&attributes, kernel));
   return attributes.sharedSizeBytes;
-#endif
 }
 
 }  // namespace

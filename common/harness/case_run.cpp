@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <ladder/files.hpp>
 
+#include "backend.hpp"
 #include "caps.hpp"
 #include "ceilings.hpp"
 #include "machine.hpp"
@@ -13,11 +14,8 @@
 #include "timing.hpp"
 #include "watchdog.hpp"
 
-#ifdef LADDER_CPU_BACKEND
-#include <cuda_profiler_api.h>
-#else  // where the runtime has them, but their header comes in a package that a small toolkit lacks
+// The runtime has these, but their header comes in a package that a small toolkit lacks.
 extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
-#endif
 
 namespace ladder {
 namespace {
@@ -27,15 +25,12 @@ constexpr double least_growth_worth_a_trial = 8;
 // A rung that is timed, or under --check, runs under both. Either poison alone might be a right value.
 struct Conditions {
   unsigned char poison;
-  bool last_thread_first;
+  bool last_warp_first;
 };
 constexpr Conditions usual{0xff, false}, contrary{0x7e, true};
 
-void set_thread_order([[maybe_unused]] bool last_first) {
-#ifdef LADDER_CPU_BACKEND
-  cpu::set_thread_order(last_first ? cpu::ThreadOrder::descending : cpu::ThreadOrder::ascending);
-#endif
-}
+// The race detector follows some 10 million events a second, and --check has many cases to get through.
+constexpr uint64_t race_events = 3'000'000, race_events_in_check = 300'000;
 
 double growth(Work from, Work to) {
   const auto ratio = [](size_t a, size_t b) {
@@ -204,13 +199,14 @@ Mistake CaseRun::run_and_verify(const Contender& contender, Attempt attempt) {
   problem_->rehearse(run_watched);
   for (const Conditions conditions : options_.check ? std::vector{usual, contrary} : std::vector{only}) {
     problem_->buffers.prepare(conditions.poison);
-    set_thread_order(conditions.last_thread_first);
-    run_watched();
+    const Mistake race = run_inspected(
+        run_watched, {conditions.last_warp_first, options_.check ? race_events_in_check : race_events});
     Mistake mistake = problem_->buffers.find_changed_input();
     if (mistake) spoiled_by_ = rung.name + " changed the input";
     if (!mistake) mistake = problem_->buffers.find_stray_write();
     if (!mistake) mistake = problem_->find_mistake(rung.kind);
-    if (mistake && conditions.last_thread_first && !on_gpu) *mistake += ", when the last thread runs first";
+    if (mistake && conditions.last_warp_first && !on_gpu) *mistake += ", when the last warp runs first";
+    if (race) mistake = (mistake ? *mistake + "; it has " : "it has ") + *race;
     if (mistake) return mistake;
   }
   return std::nullopt;

@@ -7,6 +7,7 @@
 #include <ladder/exercise.hpp>
 #include <ladder/files.hpp>
 
+#include "backend.hpp"
 #include "caps.hpp"
 #include "case_run.hpp"
 #include "identity.hpp"
@@ -14,7 +15,6 @@
 #include "report.hpp"
 #include "results_file.hpp"
 #include "store.hpp"
-#include "traced_run.hpp"
 #include "viewing.hpp"
 #include "watchdog.hpp"
 
@@ -189,6 +189,7 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
     return status;
   };
   try {
+    prepare_backend();
     const std::optional<Options> options = parse_options(lesson, exercise, argc, argv);
     if (!options || run_if_traced(lesson, *options) || run_if_viewed(lesson, *options)) return all_right;
     return run(lesson, exercise, *options);

@@ -67,7 +67,7 @@ Device open_device() {
   }
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, 0));
-  if (!on_gpu) return {.backend = "cpu", .name = properties.name};
+  if (!on_gpu) return {.backend = "cpu", .name = "CPU back end"};
   const Toolchain toolchain = find_toolchain();
   return {"gpu", properties.name, version_text(toolchain.runtime_version),
           version_text(toolchain.driver_version)};

@@ -18,11 +18,7 @@ size_t calls = 0;
 double seconds_worked() {
   timespec time{};
   clock_gettime(on_gpu ? CLOCK_MONOTONIC : CLOCK_THREAD_CPUTIME_ID, &time);
-  double seconds = static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-#ifdef LADDER_CPU_BACKEND
-  seconds += cpu::kernel_seconds();
-#endif
-  return seconds;
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
 }
 
 size_t pace_calls() { return calls; }

@@ -7,8 +7,8 @@ namespace ladder {
 
 constexpr double most_seconds = 60;
 
-// A clock for how long a rung takes. On the CPU back end it counts processor time, and so ignores other
-// programs.
+// A clock for how long a rung takes. In the simulator the thread that waits for a kernel does its share of
+// it, so there this counts that thread's processor time, and ignores other programs.
 double seconds_worked();
 
 // How often keep_pace() has been called.

@@ -1,10 +1,9 @@
-#include "traced_run.hpp"
-
-#include <cpu/runtime/observer.hpp>
-#include <cpu/runtime/poison.hpp>
+// A lesson's run under `./ladder explain`: small cases, a section of the report for each rung, and no timing.
 #include <cstdio>
 #include <ladder/files.hpp>
+#include <ladder/simulator/tracing.hpp>
 
+#include "backend.hpp"
 #include "case_run.hpp"
 #include "plan.hpp"
 
@@ -28,19 +27,32 @@ Verdict judge(const std::function<Mistake()>& attempt) {
   }
 }
 
-Status trace(const cpu::RungRun& run, const std::function<Mistake()>& attempt) {
-  cpu::observer->rung_begins(run);
+// common/launcher/explain/diagnosis.py reads the labels.
+Status in_section(const simulator::Labels& labels, bool is_counted, const std::function<Mistake()>& attempt) {
+  simulator::begin_section(labels, is_counted);
   const Verdict verdict = judge(attempt);
-  cpu::observer->rung_ends(name_of(verdict.status), verdict.reason);
+  simulator::label_section({{"status", name_of(verdict.status)}, {"reason", verdict.reason}});
   return verdict.status;
 }
 
+// The tracer follows the lesson's own code, and not the harness's.
+void trace(const std::function<void()>& run) {
+  struct Tracing {
+    Tracing() { simulator::resume_tracing(); }
+    ~Tracing() {
+      cudaDeviceSynchronize();  // A rung that throws may have left work in the queue.
+      simulator::pause_tracing();
+    }
+  } const tracing;
+  run_to_completion(run);
+}
+
 Mistake run_and_verify(const Rung& rung, unsigned block, Problem& problem) {
-  problem.buffers.for_each_array([](const std::string& name, void* array, size_t bytes, bool is_output) {
-    cpu::observer->name_array(array, name);
-    if (is_output) cpu::poison(array, bytes);
+  problem.buffers.for_each_array([](const std::string& name, void* array, bool is_output) {
+    simulator::name_allocation(array, name);
+    if (is_output) simulator::mark_as_unwritten(array);
   });
-  run_to_completion([&] { rung.launch(problem, block); });
+  trace([&] { rung.launch(problem, block); });
   if (rung.ends_on_host) problem.buffers.adopt_twin_outputs();
   const Mistake changed = problem.buffers.find_changed_input();
   return changed ? changed : problem.find_mistake(rung.kind);
@@ -54,13 +66,14 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
     if (rung.kind == Kind::host || !options.selects(rung) || !planned.input.has_all(rung.condition)) continue;
     for (const unsigned block : planned.blocks_for(rung.blocks, !is_counted)) {
       if (is_device_lost()) return;
-      cpu::observer->follows_launches = false;
       if (!problem) problem = lesson.make_problem(planned.input);
-      cpu::observer->follows_launches = true;
       const size_t elements = planned.input.is_generated() ? planned.input.size.count() : 0;
-      const Status status =
-          trace({rung.name, planned.name, elements, problem->work().bytes, block, is_counted},
-                [&] { return run_and_verify(rung, block, *problem); });
+      const Status status = in_section({{"rung", rung.name},
+                                        {"case", planned.name},
+                                        {"elements", std::to_string(elements)},
+                                        {"bytes", std::to_string(problem->work().bytes)},
+                                        {"block", std::to_string(block)}},
+                                       is_counted, [&] { return run_and_verify(rung, block, *problem); });
       if (status == Status::wrong) problem.reset();  // it may have changed its input
     }
   }
@@ -69,7 +82,8 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
 }  // namespace
 
 bool run_if_traced(const Lesson& lesson, const Options& options) {
-  if (cpu::observer == nullptr) return false;
+  if (!simulator::is_traced()) return false;
+  simulator::pause_tracing();
   if (options.check || options.sweep || options.record || !options.outputs().empty()) {
     throw UsageError("--check, --sweep, --record and --output are for ./ladder run");
   }
@@ -83,7 +97,11 @@ bool run_if_traced(const Lesson& lesson, const Options& options) {
   }
   std::fputs(describe_inputs().c_str(), stdout);
   if (lesson.demonstration && options.is_plain() && !is_device_lost()) {
-    trace({.rung = "by_hand"}, [&] { return lesson.demonstration() ? Mistake() : "its result is wrong"; });
+    in_section({{"rung", "by_hand"}}, false, [&] {
+      bool is_right = false;
+      trace([&] { is_right = lesson.demonstration(); });
+      return is_right ? Mistake() : "its result is wrong";
+    });
   }
   return true;
 }

@@ -13,6 +13,7 @@ from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 
 from . import architectures, course, gpu, packages
+from .clang import require_clang
 from .course import LAUNCHER, ROOT
 from .errors import MachineError, UsageError
 
@@ -23,6 +24,9 @@ OPTIONAL_LIBRARIES = {
     "libexif": "images",
     "giflib": "film",
     "libsndfile": "sounds",
+    "CUB": "primitives",
+    "Thrust": "primitives",
+    "OpenMP": "openmp",
     "Catch2": "tests",
     "SDL2": "viewer",
     "imgui": "viewer",
@@ -104,6 +108,8 @@ class Build:
 
     def make(self, targets: Sequence[str], needs: Collection[str]) -> None:
         """Installs what the targets lack, and builds them."""
+        if self.backend == "cpu":
+            require_clang()
         with self._locked():
             lacking = needed(self._configure(), needs) if self._must_configure(needs) else []
             if lacking:

@@ -99,7 +99,7 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
 def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: Path) -> int:
     """Returns the exit status."""
     budgets = markers.budgets(exercise)
-    program = compiling.compile_traced(file, exercise, scratch)
+    program = compiling.compile_lesson(file, exercise, scratch)
     diagnosis = diagnose(program, ["--rung", ",".join(budgets)])
     if not diagnosis.counted_rungs and diagnosis.ending.status >= 0 and not diagnosis.ending.stopped_after:
         print(diagnosis.ending.output, end="", file=sys.stderr)

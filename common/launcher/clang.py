@@ -1,4 +1,4 @@
-"""Finds clang, which compiles CUDA for the simulator and for the tracer."""
+"""Finds clang, which compiles CUDA for the simulator."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from . import packages
 from .errors import MachineError
 
 OLDEST_CLANG, NEWEST_CLANG = 14, 30
+MISSING = f"CUDA without a GPU needs clang++ {OLDEST_CLANG} or later, on the PATH or in LADDER_CLANG"
 
 
 def find_clang() -> str | None:
@@ -30,6 +31,4 @@ def require_clang() -> str:
         packages.install_system(["clang"])
     if clang := find_clang():
         return clang
-    raise MachineError(
-        f"CUDA without a GPU needs clang++ {OLDEST_CLANG} or later, on the PATH or in LADDER_CLANG"
-    )
+    raise MachineError(MISSING)

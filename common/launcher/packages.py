@@ -39,7 +39,6 @@ SYSTEM_PACKAGES = {
     "fmt": Names("libfmt-dev", "fmt", "fmt"),
     "nlohmann_json": Names("nlohmann-json3-dev", "nlohmann-json", "nlohmann_json"),
     "CLI11": Names("libcli11-dev", "cli11", "cli11"),
-    "Boost": Names("libboost-context-dev", "boost", "libboost-devel"),
     "stb": Names("libstb-dev", "", ""),
     "libexif": Names("libexif-dev", "libexif", "libexif"),
     "giflib": Names("libgif-dev", "giflib", "giflib"),

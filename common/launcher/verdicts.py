@@ -10,9 +10,9 @@ from typing import Any
 
 from .errors import MachineError
 from .explain import annotated, counts, report
-from .explain.compiling import Program
 from .explain.counts import MEASURES, Measure
 from .explain.diagnosis import Diagnosis, Run
+from .explain.program import Program
 from .explain.supervision import run_limited
 from .markers import Budgets
 from .wording import aligned, number, paragraph, plural

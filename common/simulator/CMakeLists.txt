@@ -2,7 +2,7 @@
 
 file(GLOB machine_sources CONFIGURE_DEPENDS ptx/*.cpp machine/*.cpp instructions/*.cpp)
 add_library(ladder_machine STATIC ${machine_sources})
-target_include_directories(ladder_machine PUBLIC .)
+target_include_directories(ladder_machine PUBLIC . include)
 target_link_libraries(ladder_machine PUBLIC Threads::Threads PRIVATE fmt::fmt)
 # An instruction is a loop over 32 lanes, which the compiler turns into this processor's vector instructions. It
 # must round each operation as it is written.
@@ -19,7 +19,7 @@ target_link_libraries(ladder_simulator PRIVATE ladder_machine fmt::fmt)
 set_source_files_properties(libraries/product.cpp PROPERTIES COMPILE_OPTIONS "${native};-ffp-contract=fast"
                                                            SKIP_PRECOMPILE_HEADERS ON)
 
-# `./ladder explain` links all of this into a program. It installs itself when LADDER_TRACE is set.
+# A lesson, and a program under `./ladder explain`, is linked with all of this. It installs itself when LADDER_TRACE is set.
 file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
 add_library(ladder_analysis OBJECT ${analysis_sources})
 target_link_libraries(ladder_analysis PRIVATE ladder_simulator ladder_machine fmt::fmt nlohmann_json::nlohmann_json
@@ -38,3 +38,9 @@ endforeach()
 # `./ladder run FILE.cu` compiles a program itself, and links it with the files that simulator.txt lists.
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/simulator.txt"
      CONTENT "$<TARGET_FILE:ladder_simulator>\n$<TARGET_FILE:ladder_machine>\n$<TARGET_FILE:fmt::fmt>\n")
+
+# This stands where a GPU build has NVIDIA's runtime.
+add_library(ladder_runtime INTERFACE)
+target_link_libraries(ladder_runtime INTERFACE "$<FILTER:$<TARGET_OBJECTS:ladder_analysis>,INCLUDE,[.]o$>" ladder_simulator
+                                               ladder_machine fmt::fmt ${CMAKE_DL_LIBS})
+add_dependencies(ladder_runtime ladder_analysis)

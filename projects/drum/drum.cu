@@ -47,7 +47,7 @@ __global__ void __launch_bounds__(1024)
     take_all_steps(Body body, const float* start, float* end, float* spare, float* samples, int steps) {
   // practice: For each step, call move_spot for every spot, of which there may be more than threads, and then
   //   ladder::sync_grid(). The first step reads `start`, and the last must write `end`.
-  // budget persistent: barriers 0.07
+  // budget persistent: barriers 2.2
   const float* now = start;
   for (int step = 0; step < steps; ++step) {
     float* next = (steps - step) % 2 == 1 ? end : spare;
@@ -61,14 +61,10 @@ __global__ void __launch_bounds__(1024)
 }
 
 void persistent(Drum& drum, unsigned block) {
-#ifndef LADDER_CPU_BACKEND
   const unsigned grid =
       std::min(ladder::blocks_for(drum.cells(), block), ladder::blocks_at_once(take_all_steps, block));
   void* arguments[] = {&drum.body, &drum.start, &drum.end, &drum.spare, &drum.samples, &drum.steps};
   ladder::check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(take_all_steps), grid, block, arguments));
-#else
-  take_all_steps<<<1, block>>>(drum.body, drum.start, drum.end, drum.spare, drum.samples, drum.steps);
-#endif
 }
 
 void in_tiles(Drum& drum, unsigned) {

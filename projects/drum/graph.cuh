@@ -6,7 +6,6 @@
 
 using Launches = std::function<void(cudaStream_t)>;
 
-#ifndef LADDER_CPU_BACKEND
 inline void replay(int times, const Launches& launches) {
   // While a stream is captured, a launch on it is noted and not run. The default stream cannot be captured.
   cudaStream_t stream;
@@ -23,8 +22,3 @@ inline void replay(int times, const Launches& launches) {
   cudaGraphExecDestroy(runnable);  // it lasts until its launches have ended
   cudaGraphDestroy(graph);
 }
-#else  // which has no graphs, so the launches are made again
-inline void replay(int times, const Launches& launches) {
-  for (int i = 0; i < times; ++i) launches(nullptr);
-}
-#endif

@@ -113,7 +113,7 @@ void Drum::solve(Patch& patch) const {
 }
 
 void Drum::advance(int count, const RunRung& run_rung) {
-  // On the CPU back end the persistent kernel is one block, and a block that takes seconds counts as endless.
+  // In the simulator, a block that takes seconds counts as endless.
   const int at_once = on_gpu ? most_samples : std::min<int>(most_samples, two_to_the(22) / cells());
   for (int left = count; left > 0; left -= at_once) {
     Simulation::advance(std::min(left, at_once), run_rung);

@@ -9,14 +9,6 @@ constexpr int A = 0b11110000, B = 0b11001100, C = 0b10101010;
 template <int table>
 __device__ unsigned gate(unsigned a, unsigned b, unsigned c) {
   unsigned result = 0;
-#ifndef LADDER_CPU_BACKEND
   asm("lop3.b32 %0, %1, %2, %3, %4;" : "=r"(result) : "r"(a), "r"(b), "r"(c), "n"(table & 0xff));
-#else
-#pragma GCC unroll 8
-  for (int row = 0; row < 8; ++row) {
-    if (table >> row & 1)
-      result |= (A >> row & 1 ? a : ~a) & (B >> row & 1 ? b : ~b) & (C >> row & 1 ? c : ~c);
-  }
-#endif
   return result;
 }

@@ -5,7 +5,7 @@
 #include <ladder/device.hpp>
 #include <ladder/errors.hpp>
 
-#if defined(LADDER_CPU_BACKEND) || __CUDA_ARCH__ >= 800
+#if __CUDA_ARCH__ >= 800
 constexpr bool has_sm_80 = true;
 #else
 constexpr bool has_sm_80 = false;

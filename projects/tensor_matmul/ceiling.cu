@@ -2,9 +2,7 @@
 // They are random, since a card that multiplies zeros draws less power and keeps a higher clock.
 #include "architecture.cuh"
 #include "fragments.cuh"
-#ifndef LADDER_CPU_BACKEND
 #include "wgmma.cuh"
-#endif
 
 namespace {
 
@@ -40,7 +38,6 @@ __global__ void repeat_wmma(float* sink) {
   }
 }
 
-#ifndef LADDER_CPU_BACKEND
 __global__ void __launch_bounds__(threads) repeat_wgmma(float* sink) {
   __shared__ __align__(sizeof(Panel<8>)) WideStage stage;
   fill_with_noise(reinterpret_cast<bf16*>(&stage), sizeof stage / sizeof(bf16));
@@ -55,9 +52,6 @@ __global__ void __launch_bounds__(threads) repeat_wgmma(float* sink) {
   wait_for_products<0>(sums);
   keep(sums.pieces[0][0], sink);
 }
-#else
-constexpr auto repeat_wgmma = repeat_wmma;
-#endif
 
 }  // namespace
 

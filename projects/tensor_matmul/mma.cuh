@@ -1,13 +1,12 @@
 // The two instructions under WMMA. C++ has no names for them, so they are written in PTX, the assembly
-// language that nvcc compiles to. The whole warp must call each. mma_model.cuh says what they do.
+// language that nvcc compiles to. The whole warp must call each.
+// A matrix of 8 x 8 takes one register in each lane: lane 4r + p has the elements 2p and 2p + 1 of row r.
 #pragma once
-
-#ifdef LADDER_CPU_BACKEND
-#include "mma_model.cuh"
-#else
 
 #include "architecture.cuh"
 
+// Loads four matrices. Lanes 0 to 7 point at the rows of the first, 8 to 15 at those of the second, and so
+// on.
 template <bool transposes>
 __device__ uint4 load_matrices(const uint4* row) {
   const unsigned address = __cvta_generic_to_shared(row);
@@ -26,6 +25,8 @@ __device__ uint4 load_matrices(const uint4* row) {
   return pairs;
 }
 
+// Adds a b to a piece of a strip. `a` is 16 x 16, as four matrices: upper left, lower left, upper right and
+// lower right. `b` is 16 x 8, as its upper and its lower matrix, each transposed.
 __device__ inline void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
   if constexpr (has_sm_80) {
     asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 "
@@ -34,5 +35,3 @@ __device__ inline void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
         : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
   }
 }
-
-#endif

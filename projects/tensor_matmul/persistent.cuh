@@ -32,7 +32,8 @@ constexpr unsigned slabs_between_panels = 8;
 template <Stores stores, int blocks>
 __global__ void __launch_bounds__(specialised_threads, 1)
     multiply_persistently(const __grid_constant__ Job job, ladder::Bands bands) {
-  auto& [ring, outboxes] = shared_memory_as<RingAndOutboxes>();
+  auto& shared = shared_memory_as<RingAndOutboxes>();
+  auto& ring = shared.ring;
   ring.set_up<blocks>();
   const auto for_each_tile = [&](auto work_on) {
     for (unsigned tile = blockIdx.x / blocks; tile < bands.tiles.count; tile += gridDim.x / blocks) {
@@ -44,7 +45,7 @@ __global__ void __launch_bounds__(specialised_threads, 1)
   Turn turn;
   if (is_consumer()) {
     take_registers();
-    Parcel parcel(outboxes[threadIdx.x / 32], job.strips_of_c);
+    Parcel parcel(shared.outboxes[threadIdx.x / 32], job.strips_of_c);
     for_each_tile([&](ladder::Corner corner) {
       const WideStrip sums = consume_tile<blocks>(ring, turn, job.slabs, [&](unsigned slab) {
         if (stores == Stores::late && (slab + 1) % slabs_between_panels == 0) parcel.send_a_panel();

@@ -3,12 +3,10 @@
 #include <type_traits>
 
 #include "architecture.cuh"
+#include "clusters.cuh"
 #include "fragments.cuh"
 #include "pipelined.cuh"
-#ifndef LADDER_CPU_BACKEND
-#include "clusters.cuh"
 #include "warpgroups.cuh"
-#endif
 
 using ladder::Tiles;
 
@@ -85,16 +83,11 @@ int main(int argc, char** argv) {
   rung("wmma", require_sm_80, wmma_threads, with_wmma);
   rung("swizzled", require_sm_80, mma_threads, swizzled);
   rung("pipelined", require_sm_80, mma_threads, pipelined);
-#ifdef LADDER_CPU_BACKEND
-  for (const char* name : {"wgmma", "specialised", "persistent", "tma_stores", "late_stores", "clusters"})
-    rung(name, require_sm_90a, 256, nullptr);
-#else
   rung("wgmma", require_sm_90a, multiplying_threads, in_warpgroups);
   rung("specialised", require_sm_90a, specialised_threads, specialised);
   rung("persistent", require_sm_90a, specialised_threads, persistently<Stores::direct, 1>);
   rung("tma_stores", require_sm_90a, specialised_threads, persistently<Stores::by_engine, 1>);
   rung("late_stores", require_sm_90a, specialised_threads, persistently<Stores::late, 1>);
   rung("clusters", require_sm_90a, specialised_threads, persistently<Stores::late, 2>);
-#endif
   return exercise.run();
 }

@@ -73,7 +73,7 @@ TEST_CASE("hints change no result") {
     CHECK(cudaMemAdvise(value, sizeof(int), cudaMemAdviseSetPreferredLocation, 0) == cudaSuccess);
     CHECK(cudaMemPrefetchAsync(value, sizeof(int), cudaCpuDeviceId) == cudaSuccess);
 #endif
-#if CUDART_VERSION >= 13000 || defined(LADDER_CPU_BACKEND)
+#if CUDART_VERSION >= 13000
     const cudaMemLocation device{cudaMemLocationTypeDevice, 0};
     CHECK(cudaMemAdvise(value, sizeof(int), cudaMemAdviseSetPreferredLocation, device) == cudaSuccess);
     CHECK(cudaMemPrefetchAsync(value, sizeof(int), device, 0) == cudaSuccess);

@@ -86,7 +86,7 @@ TEST_CASE("a rung's blocks are held to what its kernel can launch") {
   CHECK(with({"--sweep"}).status == 0);
 }
 
-#ifdef LADDER_CPU_BACKEND
+#ifdef LADDER_SIMULATOR
 TEST_CASE("--check finds a race that only one order of threads shows") {
   CHECK(run_program(faulty, {"--size", "1", "--rung", "racy"}).status == 0);
   const Outcome checked = run_program(faulty, {"--size", "1", "--rung", "racy", "--check"});

@@ -39,7 +39,7 @@ TEST_CASE("scenes of any seed have about 490 spheres, and any shape is right") {
   }
 }
 
-#ifdef LADDER_CPU_BACKEND
+#ifdef LADDER_SIMULATOR
 TEST_CASE("a picture that would take hours is skipped before any of it is traced") {
   const Outcome outcome = run_program("raytracer", {"--size", "1920x1080x1024", "--rung", "bvh"});
   CHECK_CONTAINS(outcome.rung("bvh")["reason"], "would take about");

@@ -39,7 +39,7 @@ TEST_CASE("a standard case shrinks to fit a small card, and a size that was aske
   }
 }
 
-#ifdef LADDER_CPU_BACKEND
+#ifdef LADDER_SIMULATOR
 TEST_CASE("a case that only just fits has room for its guard bands") {
   const Cap cap("LADDER_CARD_MIB", "21");
   run_right(day11, {"--size", std::to_string((5 << 20) / sizeof(int) - 64)});

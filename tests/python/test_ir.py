@@ -1,8 +1,6 @@
 import random
 
-import pytest
-
-from common.launcher.explain import ir, pointers
+from common.launcher.programs import ir
 
 
 def random_type(generator, depth=3):
@@ -26,26 +24,8 @@ def test_any_operands_come_apart_as_they_were_put_together():
     for _ in range(500):
         kinds = [random_type(generator) for _ in range(3)]
         values = ["%7", '@"odd, name)"', "null", "-1", f"getelementptr inbounds ({kinds[0]}, ptr @a, i64 0)"]
-        operands = [ir.Operand(kind, generator.choice(values)) for kind in kinds]
-        parts = ir.split(", ".join(map(str, operands)) + "), !dbg !5")
-        assert [ir.operand(part) for part in parts] == operands
-        assert [ir.leading_type(part) for part in parts] == kinds
-
-
-@pytest.mark.parametrize(
-    ("kind", "size"),
-    [
-        ("i1", 1),
-        ("i24", 3),
-        ("double", 8),
-        ("<2 x float>", 8),
-        ("[3 x i8]*", 8),
-        ("ptr", 8),
-        ("{ i8, i8 }", None),
-    ],
-)
-def test_a_scalars_size(kind, size):
-    assert pointers.bytes_of(kind) == size
+        operands = [f"{kind} {generator.choice(values)}" for kind in kinds]
+        assert ir.split(", ".join(operands) + "), !dbg !5") == operands
 
 
 def test_a_name_gets_its_bytes_back():

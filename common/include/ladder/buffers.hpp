@@ -55,7 +55,7 @@ class Buffers {
 
   template <class Visit>
   void for_each_array(const Visit& visit) const {
-    for (const Buffer& buffer : buffers_) visit(buffer.name, buffer.array, buffer.bytes, buffer.is_output);
+    for (const Buffer& buffer : buffers_) visit(buffer.name, buffer.array, buffer.is_output);
   }
 
   // For buffers made from now on. Bands hide an overrun from compute-sanitizer, which sees only allocations.

@@ -30,7 +30,7 @@ struct Canvas {
     return target + scale * (2 * x - width) * right + scale * (2 * y - height) * down;
   }
 
-#if defined(__CUDACC__) || defined(LADDER_CPU_BACKEND)
+#ifdef __CUDACC__
   // For a place from 0 to 1 along the film's colour map.
   __device__ unsigned ink(float fraction) const {
     return first_mapped_ink +

@@ -155,7 +155,7 @@ struct Description {
   bool is_arithmetic = false;  // the FMA peak is its ceiling, although it is not scored in flops
   // --input goes with --size. With none, the case's extents are 0 but for the steps, and the problem chooses.
   bool input_takes_size = false;
-  std::string plays_on_cpu{};  // the rung for Problem::play there, if the last is slow on fibers
+  std::string plays_on_cpu{};  // the rung for Problem::play there, if the last is slow in the simulator
   bool has_ceiling = true;     // not if its bytes and flops both say nothing of its time
 
   Footprint needs(const Case& c) const {

@@ -7,7 +7,7 @@
 
 namespace ladder {
 
-#ifdef LADDER_CPU_BACKEND
+#ifdef LADDER_SIMULATOR
 constexpr bool on_gpu = false;
 #else
 constexpr bool on_gpu = true;
@@ -30,7 +30,7 @@ inline int device_attribute(cudaDeviceAttr attribute) {
 
 void allow_shared(const void* kernel, size_t dynamic_bytes);
 
-#if defined(__CUDACC__) || defined(LADDER_CPU_BACKEND)
+#ifdef __CUDACC__
 // A block gets more than 48 KiB of shared memory only if its kernel has asked, with cudaFuncSetAttribute.
 // Returns the bytes, for the launch. On a card that has fewer, the rung is skipped.
 template <class Kernel>

@@ -1,16 +1,9 @@
 // What day 17 teaches, for the projects that only use it: a barrier across a whole cooperative launch.
 #pragma once
 
-#include <ladder/device.hpp>
-
-#ifdef LADDER_CPU_BACKEND
-namespace ladder {
-
-__device__ inline void sync_grid() { __syncthreads(); }  // there the grid must be one block
-
-}  // namespace ladder
-#else
 #include <cooperative_groups.h>
+
+#include <ladder/device.hpp>
 
 namespace ladder {
 
@@ -26,4 +19,3 @@ unsigned blocks_at_once(Kernel* kernel, unsigned block) {
 }
 
 }  // namespace ladder
-#endif

@@ -9,23 +9,16 @@ from pathlib import Path
 from ..course import shown
 from ..wording import aligned, number, paragraph, plural, printable
 from . import advice, pictures
-from .compiling import Program
 from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Subject, Tally
+from .program import Program
 
-_LEGEND = (
+LEGEND = paragraph(
     "Beside each line are the means for one warp: the 32-byte sectors that a load or a store touches, over "
     "the fewest that would hold its bytes; bank conflicts; the lanes that do an atomic; and how often a "
-    "branch splits the warp. "
+    "branch splits the warp. They count optimised code, in which some of the source's accesses are merged "
+    "or gone."
 )
 _PRACTICE_MARKER = re.compile(r"\s*// (practice:|budget |end practice|  \S)")
-
-
-def legend(program: Program) -> str:
-    return paragraph(
-        f"{_LEGEND}They count optimised code, in which some of the source's accesses are merged or gone."
-        if program.counts_optimised_code
-        else f"{_LEGEND}They count the source as written, and nvcc may merge some accesses."
-    )
 
 
 def describe(kernel: Kernel, program: Program) -> str:

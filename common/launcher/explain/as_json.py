@@ -27,7 +27,7 @@ def describe(diagnosis: Diagnosis) -> _Json:
     return {
         "format": FORMAT,
         "sampled": diagnosis.is_sampled,
-        "cut_short": bool(diagnosis.ending.stopped_after) or diagnosis.has_skipped_blocks,
+        "cut_short": bool(diagnosis.ending.stopped_after),
         "exit_status": diagnosis.ending.status,
         "kernels": [_kernel(kernel) for kernel in diagnosis.kernels],
         "findings": [_finding(finding) for finding in diagnosis.findings],

@@ -12,7 +12,7 @@ from .. import atomic, course
 from ..course import Exercise
 from ..errors import WRONG_RESULT, MachineError, UsageError
 from ..programs import request
-from . import as_json, compiling, documents, report, simulated, sources
+from . import as_json, compiling, documents, report, sources
 from .diagnosis import Diagnosis, diagnose
 
 
@@ -52,10 +52,10 @@ def _exercise_like(file: Path) -> Exercise | None:
 def _diagnose(file: Path, exercise: Exercise | None, options: list[str]) -> Diagnosis:
     with tempfile.TemporaryDirectory() as scratch:
         if exercise:
-            program = compiling.compile_traced(file, exercise, Path(scratch))
+            program = compiling.compile_lesson(file, exercise, Path(scratch))
             return diagnose(program, options[1:] if options[:1] == ["--"] else options)
         to_build, arguments = _split(file, options)
-        return diagnose(simulated.compile_traced(to_build, Path(scratch)), arguments)
+        return diagnose(compiling.compile_program(to_build, Path(scratch)), arguments)
 
 
 def _split(file: Path, options: list[str]) -> tuple[request.Request, list[str]]:
@@ -96,8 +96,7 @@ def _explain(file: Path, exercise: Exercise | None, json_file: Path | None, opti
 def status_of(diagnosis: Diagnosis) -> int:
     if diagnosis.findings or any(run.status == "wrong" for run in diagnosis.runs):
         return WRONG_RESULT
-    # A program that lacks some of its blocks' results cannot be blamed for failing.
-    if diagnosis.ending.stopped_after or diagnosis.has_skipped_blocks:
+    if diagnosis.ending.stopped_after:
         return MachineError.status
     return WRONG_RESULT if diagnosis.ending.status else 0
 

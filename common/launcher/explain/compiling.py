@@ -1,134 +1,74 @@
-"""Builds a lesson with the tracer in it: translate, clang to LLVM's text, instrument, clang again."""
+"""Builds a program, or a version of a lesson, with the simulator's tracer in it."""
 
 from __future__ import annotations
 
-import hashlib
-import os
+import contextlib
+import io
 import re
-import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, ClassVar
 
-from .. import atomic, build
-from ..clang import require_clang
-from ..course import ROOT, Exercise, shown, workshop
-from ..errors import CompileError, MachineError
+from .. import build
+from ..course import ROOT, Exercise, shown
+from ..errors import LadderError
+from ..programs import ir, with_clang
+from ..programs.request import Request
 from . import sources
-from .instrument import Instrumented, Site, Span
-from .sources import Sources
+from .program import Program, Site, UnsetVariable
 
-# At -O0 every access of the source is still there. The rest make a slip do what it does under nvcc.
-_FRONT_END = """
-    -x c++ -std=c++20 -S -emit-llvm -O0 -Xclang -disable-llvm-passes -gline-tables-only -fPIE
-    -fno-discard-value-names -DLADDER_CPU_BACKEND -DLADDER_TRACED
-    -fstack-clash-protection -fwrapv -fno-strict-return -fno-finite-loops
-    -Wno-everything -Wuninitialized -ferror-limit=5
-""".split()  # noqa: SIM905
 _UNINITIALISED = re.compile(
     r"^(.*):(\d+):\d+: warning: variable '(\w+)' is uninitialized when used here", re.MULTILINE
 )
 
 
-@dataclass(frozen=True)
-class UnsetVariable:
-    name: str
-    site: Site
+def compile_program(request: Request, scratch: Path) -> Program:
+    return _compile(request, lambda: with_clang.simulator_libraries(for_tracing=True), scratch)
 
 
-@dataclass(frozen=True)
-class Program:
-    path: Path  # run without LADDER_TRACE, it is the plain program
-    sources: Sources
-    sites: dict[int, Site]
-    unset_variables: list[UnsetVariable]
-
-    counts_optimised_code: ClassVar[bool] = False
-
-    def interpret(self, report: dict[str, Any]) -> dict[str, Any]:
-        return report
-
-    def line_of(self, file: Path, number: int) -> str:
-        lines = self.sources.get(file, [])
-        return lines[number - 1] if 0 < number <= len(lines) else ""
-
-
-def compile_traced(file: Path, exercise: Exercise, scratch: Path) -> Program:
+def compile_lesson(file: Path, exercise: Exercise, scratch: Path) -> Program:
     """The file is the exercise's lesson, or a learner's version of it."""
-    folders = [exercise.folder]
-    texts = sources.gather(file, folders)
-    clang, (translator, *parts) = require_clang(), _build_parts(exercise)
 
-    def copy_of(path: Path) -> Path:
-        return scratch / "translated" / path.relative_to(path.anchor)
+    def build_other_parts() -> list[str]:
+        programs = build.Build(build.install_tools(), "cpu")
+        programs.make([f"{exercise.name}_traced_parts"], exercise.uses)
+        return (programs.folder / "traced" / f"{exercise.name}.txt").read_text(encoding="utf-8").splitlines()
 
-    for path, lines in texts.items():
-        copy_of(path).parent.mkdir(parents=True, exist_ok=True)
-        copy_of(path).write_bytes("\n".join(lines).encode(errors="surrogateescape"))
-        _step([translator, copy_of(path), copy_of(path), path], file)
+    folders = (exercise.folder, ROOT / "common" / "include", file.parent)
+    options = [("-std", "c++20"), ("-x", "cu"), *(("-I", str(folder)) for folder in folders)]
+    return _compile(Request([shown(file)], options), build_other_parts, scratch)
 
-    source, unoptimised, program = next(iter(texts)), scratch / "program.ll", scratch / "run" / file.stem
-    program.parent.mkdir()
-    includes = [f"-iquote{copy_of(folder)}" for folder in folders]
-    includes += [
-        f"-I{folder}" for folder in (ROOT / "common/cpu/include", ROOT / "common/include", source.parent)
-    ]
-    includes += ["-include-pch", _precompiled(clang)]
-    warnings = _step([clang, *_FRONT_END, *includes, copy_of(source), "-o", unoptimised], file)
+
+def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch: Path) -> Program:
+    texts: sources.Sources = {}
+    for source in request.sources:  # A file that is no source is refused before any library is built.
+        texts |= sources.gather(source, [Path(folder) for folder in request.values("-I")])
+    libraries = build_libraries()
     try:
-        instrumented = Instrumented(unoptimised.read_text(encoding="utf-8"), texts)
-    except (ValueError, LookupError) as error:
-        raise MachineError(
-            f"{clang} wrote something that explain cannot read ({error}); LADDER_CLANG picks another"
-        ) from error
-    if not re.search(r"(?m)^define .*@main\(", instrumented.text):
-        raise CompileError(f"{shown(file)} has no main() to launch its kernels")
-    unoptimised.write_text(instrumented.text, encoding="utf-8")
-
-    rpaths = [f"-Wl,-rpath,{Path(part).parent}" for part in parts if ".so" in Path(part).suffixes]
-    link = ["-Wl,--undefined=ladder_trace_kernel", *parts, *rpaths, "-pthread"]
-    _step([clang, "-O1", "-w", "-fPIE", "-pie", unoptimised, *link, "-o", program], file)
-    return Program(program, texts, instrumented.sites, unset_variables(warnings, instrumented.device_code))
-
-
-def _precompiled(clang: str) -> str:
-    """The harness's standard headers. clang refuses the file once it or a header has been upgraded."""
-    name = hashlib.sha256(" ".join([clang, *_FRONT_END]).encode()).hexdigest()[:12]
-    path, header = workshop() / "build/cpu/traced" / f"{name}.pch", ROOT / "common/cmake/standard_headers.hpp"
-    options = [option for option in _FRONT_END if option not in ("-S", "-emit-llvm")]
-    with atomic.locked(path):
-        trial = [clang, *options, "-include-pch", str(path), "-fsyntax-only", os.devnull]
-        if subprocess.run(trial, capture_output=True, check=False).returncode != 0:
-            _step([clang, *options, "-x", "c++-header", header, "-o", path], header)
-    return str(path)
+        with contextlib.redirect_stderr(io.StringIO()) as messages:
+            built = with_clang.compile_traced(request, libraries, scratch)
+    except LadderError:
+        print(messages.getvalue(), end="", file=sys.stderr)
+        raise
+    modules = (ir.Module(path.read_text(encoding="utf-8")) for path in built.unoptimised_ir)
+    functions = {
+        function.symbol: function
+        for module in modules
+        for function in module.functions()
+        if function.span.file.is_file()
+    }
+    unset = _unset_variables(messages.getvalue(), [function.span for function in functions.values()])
+    return Program(built.program, texts, functions, built.library_folders, unset)
 
 
-def _build_parts(exercise: Exercise) -> list[str]:
-    """The translator, and then all that the program is linked with."""
-    programs = build.Build(build.install_tools(), "cpu")
-    programs.make([f"{exercise.name}_traced_parts"], exercise.uses)
-    return (programs.folder / "traced" / f"{exercise.name}.txt").read_text(encoding="utf-8").splitlines()
-
-
-def _step(command: Sequence[str | Path], file: Path) -> str:
-    """Returns its warnings."""
-    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if done.returncode != 0:
-        print(done.stderr, end="", file=sys.stderr)
-        raise CompileError(f"{shown(file)} does not compile")
-    return done.stderr
-
-
-def unset_variables(warnings: str, device_code: Sequence[Span]) -> list[UnsetVariable]:
+def _unset_variables(warnings: str, device_code: Iterable[ir.Span]) -> list[UnsetVariable]:
     """Registers have no address for the tracer to watch, but the compiler sees the plain cases."""
     uses = dict.fromkeys(
         (sources.normal(Path(file)), int(line), name) for file, line, name in _UNINITIALISED.findall(warnings)
     )
     return [
         UnsetVariable(name, Site(file, line, span))
-        for file, line, name in uses
         for span in device_code
+        for file, line, name in uses
         if span.file == file and line in span.lines
     ]

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..programs.ir import Span
 from . import names
-from .compiling import Program
-from .instrument import Span
+from .program import Program
 
 GLOBAL, SHARED = ("global_load", "global_store"), ("shared_load", "shared_store")
 ATOMIC = ("global_atomic", "shared_atomic")
@@ -112,8 +112,9 @@ class Kernel:
         self.has_block_cut_short |= stored["has_block_cut_short"]
         self.has_stopped |= stored["has_stopped"]
         for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["deed"])):
-            site = program.sites[entry["site"]]
-            array = names.of_access(entry["array"], site, program, self.span)
+            if not (site := program.sites.get(entry["site"])):
+                continue
+            array = names.fill_in(names.of_access(entry, stored, program), program, self.span)
             subject = Subject(site.file, site.line, entry["deed"], array)
             tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]))
             self.tallies[subject] = self.tallies.get(subject, Tally()) + tally
@@ -123,10 +124,10 @@ class Kernel:
 
 def gather_kernels(stored: Iterable[Mapping[str, Any]], program: Program) -> list[Kernel]:
     """One for each `__global__` function, in the order of the source."""
-    kernels: dict[int, Kernel] = {}
+    kernels: dict[str, Kernel] = {}
     for entry in stored:
-        span = program.sites[entry["site"]].function
-        kernels.setdefault(entry["site"], Kernel(span)).add(entry, program)
+        if function := program.functions.get(entry["symbol"]):
+            kernels.setdefault(function.symbol, Kernel(function.span)).add(entry, program)
     return sorted(kernels.values(), key=lambda kernel: (kernel.span.file, kernel.span.lines.start))
 
 

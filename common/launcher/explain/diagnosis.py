@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from . import counts, findings
-from .compiling import Program
+from . import counts, findings, sites
 from .counts import Kernel
 from .findings import Finding
+from .program import Program
 from .supervision import Ending, run_limited
 
 
@@ -23,7 +24,7 @@ class Run:
     bytes: int  # that the problem must move at least: none, if it makes its input from the threads' indices
     block: int
     is_counted: bool
-    status: str  # "cut_short" if blocks were left out or stopped; "" if the program ended in the middle of it
+    status: str  # "cut_short" if a block was stopped; "" if the program ended in the middle of it
     reason: str
     kernels: list[Kernel]
 
@@ -43,7 +44,6 @@ class Diagnosis:
     kernels: list[Kernel]  # summed over the runs that were counted
     findings: list[Finding]
     notes: list[Finding]
-    has_skipped_blocks: bool
 
     @property
     def counted_rungs(self) -> list[Run]:
@@ -62,20 +62,32 @@ class Diagnosis:
 def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
     path = program.path.with_name(f"{program.path.name}.report")
     ending = run_limited([str(program.path), *arguments], {"LADDER_TRACE": str(path)})
-    report = (
-        program.interpret(json.loads(path.read_bytes())) if path.exists() else {"runs": [], "findings": []}
-    )
-    runs = [
-        Run(**{**run, "kernels": counts.gather_kernels(run["kernels"], program)}) for run in report["runs"]
-    ]
-    counted = (kernel for run in report["runs"] if run["is_counted"] for kernel in run["kernels"])
+    report = json.loads(path.read_bytes()) if path.exists() else {"sites": [], "sections": [], "findings": []}
+    sites.locate(report["sites"], program)
+    sections = report["sections"]
+    counted = (kernel for section in sections if section["is_counted"] for kernel in section["kernels"])
     found = findings.read_findings(report, program)
     return Diagnosis(
         program,
         ending,
-        runs,
+        [_run(section, program) for section in sections],
         counts.gather_kernels(counted, program),
         [finding for finding in found if not finding.is_note],
         [finding for finding in found if finding.is_note],
-        report.get("has_skipped_blocks", False),
+    )
+
+
+def _run(section: Mapping[str, Any], program: Program) -> Run:
+    """common/harness/traced_run.cpp writes the labels."""
+    labels = section["labels"]
+    return Run(
+        rung=labels.get("rung", ""),
+        case=labels.get("case", ""),
+        elements=int(labels.get("elements", 0)),
+        bytes=int(labels.get("bytes", 0)),
+        block=int(labels.get("block", 0)),
+        is_counted=section["is_counted"],
+        status="cut_short" if section["has_timed_out"] else labels.get("status", ""),
+        reason=labels.get("reason", ""),
+        kernels=counts.gather_kernels(section["kernels"], program),
     )

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..programs.ir import Span
 from . import names
-from .compiling import Program, UnsetVariable
-from .instrument import Span
+from .program import Program, UnsetVariable
 
 # Each kind can be the cause of those after it.
 _WORST_FIRST = ("launch", "out_of_bounds", "misaligned", "barrier", "race", "uninitialized")
@@ -41,11 +41,12 @@ class Finding:
 def read_findings(report: Mapping[str, Any], program: Program) -> list[Finding]:
     found = [_unset_variable(variable) for variable in program.unset_variables]
     for stored in report["findings"]:
-        run, entry = report["runs"][stored["run"]], program.sites.get(stored["kernel"])
-        kernel = entry.function if entry else None
-        places = tuple(_place(place, program, kernel) for place in stored["places"])
-        options = f"--size {run['case']} --block {run['block']}" if run["elements"] else ""
-        name = kernel.name if kernel else ""
+        section, function = report["sections"][stored["section"]], program.functions.get(stored["symbol"])
+        counted = next((each for each in section["kernels"] if each["symbol"] == stored["symbol"]), None)
+        span, labels = function.span if function else None, section["labels"]
+        places = tuple(_place(place, counted, span, program) for place in stored["places"])
+        has_size = labels.get("elements", "0") != "0"
+        options = f"--size {labels['case']} --block {labels['block']}" if has_size else ""
         found.append(
             Finding(
                 stored["kind"],
@@ -53,8 +54,8 @@ def read_findings(report: Mapping[str, Any], program: Program) -> list[Finding]:
                 places,
                 stored["cure"],
                 stored["is_note"],
-                name,
-                run["rung"],
+                span.name if span else "",
+                labels.get("rung", ""),
                 options,
             )
         )
@@ -75,8 +76,11 @@ def _without_echoes(found: Sequence[Finding]) -> list[Finding]:
     return list(kept.values())
 
 
-def _place(stored: Mapping[str, Any], program: Program, kernel: Span | None) -> Place:
-    site, deed = program.sites.get(stored["site"]), names.fill_in(stored["deed"], program, kernel)
+def _place(
+    stored: Mapping[str, Any], counted: Mapping[str, Any] | None, kernel: Span | None, program: Program
+) -> Place:
+    text = names.with_parameters(stored, counted, program) if counted else stored["deed"]
+    site, deed = program.sites.get(stored["site"]), names.fill_in(text, program, kernel)
     return Place(site.file, site.line, deed) if site else Place(next(iter(program.sources)), 0, deed)
 
 

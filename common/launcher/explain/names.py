@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping, Sequence
+from typing import Any
 
-from .compiling import Program
-from .instrument import Site, Span
+from ..programs.ir import Span
+from .program import Program
 
 _ALLOCATION = re.compile(r"\bcuda(?:Malloc|HostAlloc|GetSymbolAddress)\w*\s*\([^&,]*&[\s(]*([\w.>-]+)[\s)]*,")
 _DYNAMIC_SHARED = re.compile(r"\bextern\b[^;]*__shared__[^;]*?(\w+)\s*\[\s*\]")
@@ -31,12 +33,32 @@ def fill_in(text: str, program: Program, kernel: Span | None) -> str:
     return re.sub(r"\{(line|array|indexed|dynamic):(\d+)\}", fill, text)
 
 
-def of_access(array: str, site: Site, program: Program, kernel: Span) -> str:
+def of_access(tally: Mapping[str, Any], kernel: Mapping[str, Any], program: Program) -> str:
     """An allocation goes by the kernel's name for it: the host may have none, or the same for several."""
-    words = re.findall(r"\w+", program.line_of(site.file, site.line)) if array.startswith("{array:") else []
-    # clang numbers a name that a function declares twice.
-    name = next((name for name in (site.pointer, site.pointer.rstrip("0123456789")) if name in words), "")
-    return f"`{name}`" if name else fill_in(array, program, kernel)
+    return _as_parameter([tally], tally["site"], kernel, program) or str(tally["array"])
+
+
+def with_parameters(place: Mapping[str, Any], kernel: Mapping[str, Any], program: Program) -> str:
+    """The text of a finding's place, with the kernel's names for the allocations in it."""
+
+    def named(blank: re.Match[str]) -> str:
+        tallies = [tally for tally in kernel["tallies"] if tally["array"] == blank[0]]
+        return _as_parameter(tallies, place["site"], kernel, program) or blank[0]
+
+    return re.sub(r"\{array:[1-9]\d*\}", named, place["deed"])
+
+
+def _as_parameter(
+    tallies: Sequence[Mapping[str, Any]], number: int, kernel: Mapping[str, Any], program: Program
+) -> str:
+    """A parameter that points into the tallies' array, if the site's line mentions one."""
+    site, function = program.sites.get(number), program.functions.get(kernel["symbol"])
+    if not site or not function:
+        return ""
+    words = re.findall(r"\w+", program.line_of(site.file, site.line))
+    indices = {index for tally in tallies for index in tally["parameters"]}
+    names = (name for index, name in enumerate(function.parameters) if index in indices)
+    return next((f"`{name}`" for name in names if name in words), "")
 
 
 def _dynamic_shared(program: Program, kernel: Span | None) -> str:

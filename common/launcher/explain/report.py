@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from ..course import shown
 from ..wording import aligned, number, paragraph, plural, printable
 from . import annotated, counts
-from .compiling import Program
 from .diagnosis import Diagnosis, Run
 from .findings import Finding
+from .program import Program
 from .supervision import Ending
 
 _MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
@@ -19,7 +19,7 @@ _REPLACED_BY_ZEROS = ("out_of_bounds", "misaligned", "uninitialized")
 
 def of_program(diagnosis: Diagnosis) -> str:
     parts = [annotated.describe(kernel, diagnosis.program) for kernel in diagnosis.kernels]
-    parts.append(annotated.legend(diagnosis.program) if diagnosis.kernels else "It ran no kernel.")
+    parts.append(annotated.LEGEND if diagnosis.kernels else "It ran no kernel.")
     parts.append(_output(diagnosis.ending))
     if parts[-1] and any(finding.kind in _REPLACED_BY_ZEROS for finding in diagnosis.findings):
         parts.append("A bad read gave zeros here, so a plain run may print something else.")
@@ -29,7 +29,7 @@ def of_program(diagnosis: Diagnosis) -> str:
 def of_lesson(diagnosis: Diagnosis) -> str:
     parts = ["\n".join(line for line in diagnosis.ending.output.splitlines() if line.startswith("Read "))]
     parts += [of_rung(run, diagnosis.program) for run in diagnosis.counted_rungs]
-    parts.append(annotated.legend(diagnosis.program))
+    parts.append(annotated.LEGEND)
     if rows := summary_rows(diagnosis):
         parts.append(f"{paragraph(summary_caption(diagnosis))}\n\n{aligned([['', *row] for row in rows])}")
     if sampled := [run.rung for run in diagnosis.counted_rungs if run.is_sampled]:
@@ -133,8 +133,6 @@ def _finding(finding: Finding, program: Program) -> str:
 
 def _faults(diagnosis: Diagnosis) -> list[str]:
     parts = [of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
-    if diagnosis.has_skipped_blocks:
-        parts.append("Some blocks were not run at all, so the program's own results are incomplete.")
     parts.append(of_unexplained_ending(diagnosis))
     return [*parts, paragraph(_conclusion(diagnosis))]
 
@@ -144,7 +142,7 @@ def _conclusion(diagnosis: Diagnosis) -> str:
     if diagnosis.findings:
         where = " in the blocks that were sampled" if diagnosis.is_sampled else ""
         return f"{plural(len(diagnosis.findings), 'fault')} found{where}."
-    if diagnosis.ending.stopped_after or diagnosis.has_skipped_blocks:
+    if diagnosis.ending.stopped_after:
         return "The run was cut short, so it is not judged. The part that was traced showed nothing wrong."
     if diagnosis.ending.status or any(run.status == "wrong" for run in diagnosis.runs):
         return "The program failed, although the tracer saw nothing wrong in its kernels' accesses."

@@ -16,17 +16,25 @@ _IN_TWO_STEPS = (
 _PRIVATE_VARIABLE = re.compile(
     rb"^(@\w+ = )internal (addrspace\([13]\) (?:externally_initialized )?global )", re.MULTILINE
 )
-_COPY_OF_16_BYTES = re.compile(
+_SHARED_VARIABLE = re.compile(rb"^(@\w+ = .*addrspace\(3\) global .*, align )[48]$", re.MULTILINE)
+_COPY = re.compile(
     rb"^  call void @llvm\.memcpy\.p0(?:i8)?\.p0(?:i8)?\.i64\((?P<pointer>ptr|i8\*) "
     rb"align (?P<to_alignment>\d+) "
-    rb"(?P<to>.+?), (?P=pointer) align (?P<from_alignment>\d+) (?P<from>.+), i64 16, i1 false\)"
+    rb"(?P<to>.+?), (?P=pointer) align (?P<from_alignment>\d+) (?P<from>.+), i64 (?P<bytes>\d+), i1 false\)"
     rb".*?(?P<source_line>, !dbg !\d+)?(?:, !.*)?$",
     re.MULTILINE,
 )
+_CHUNK_TYPES = {4: "i32", 8: "i64", 16: "<4 x i32>"}
+_MOST_BYTES_IN_CHUNKS = 64
 
 
 def mended(llvm_ir: bytes) -> bytes:
-    return _with_vector_copies(_with_wide_casts(_with_firm_barriers(llvm_ir)))
+    return _with_wide_copies(_with_wide_casts(_with_firm_barriers(llvm_ir)))
+
+
+def with_shared_aligned(llvm_ir: bytes) -> bytes:
+    """NVIDIA's assembler knows where each shared array lies, and so joins its loads without any promise."""
+    return _SHARED_VARIABLE.sub(rb"\g<1>16", llvm_ir)
 
 
 def _with_firm_barriers(llvm_ir: bytes) -> bytes:
@@ -40,24 +48,32 @@ def _with_wide_casts(llvm_ir: bytes) -> bytes:
     return _NARROW_CAST.sub(_IN_TWO_STEPS, llvm_ir)
 
 
-def _with_vector_copies(llvm_ir: bytes) -> bytes:
-    """nvcc copies a float4 with one load and one store, which fault if they are misaligned.
+def _with_wide_copies(llvm_ir: bytes) -> bytes:
+    """nvcc copies a struct in chunks as wide as its alignment, which fault if they are misaligned.
 
-    clang uses several. It does not believe a cast of a declared array, so one aligned side must do.
+    clang copies each field by itself. It does not believe a cast of a declared array, so for a float4 one
+    aligned side must do.
     """
     numbers = itertools.count()
 
-    def as_vector(copy: re.Match[bytes]) -> bytes:
-        if max(int(copy["to_alignment"]), int(copy["from_alignment"])) < 16:
+    def in_chunks(copy: re.Match[bytes]) -> bytes:
+        size, alignments = int(copy["bytes"]), (int(copy["to_alignment"]), int(copy["from_alignment"]))
+        width = 16 if size == 16 and max(alignments) >= 16 else min(*alignments, 16)
+        if width not in _CHUNK_TYPES or size % width or size > _MOST_BYTES_IN_CHUNKS:
             return copy[0]
-        name, vector = b"%%vector.%d" % next(numbers), b"<4 x i32>"
-        pointer = b"ptr" if copy["pointer"] == b"ptr" else vector + b"*"
-        lines = [
-            b"%s.%s = bitcast %s %s to %s" % (name, side.encode(), copy["pointer"], copy[side], pointer)
-            for side in ("from", "to")
-        ]
-        lines.append(b"%s = load %s, %s %s.from, align 16" % (name, vector, pointer, name))
-        lines.append(b"store %s %s, %s %s.to, align 16" % (vector, name, pointer, name))
-        return b"\n".join(b"  " + line + (copy["source_line"] or b"") for line in lines)
+        name, chunk, indices = f"%copy.{next(numbers)}", _CHUNK_TYPES[width], range(size // width)
+        pointer = "ptr" if copy["pointer"] == b"ptr" else f"{chunk}*"
+        lines = []
+        for side in ("from", "to"):
+            lines.append(
+                f"{name}.{side} = bitcast {copy['pointer'].decode()} {copy[side].decode()} to {pointer}"
+            )
+            lines += [
+                f"{name}.{side}.{i} = getelementptr inbounds {chunk}, {pointer} {name}.{side}, i64 {i}"
+                for i in indices
+            ]
+        lines += [f"{name}.{i} = load {chunk}, {pointer} {name}.from.{i}, align {width}" for i in indices]
+        lines += [f"store {chunk} {name}.{i}, {pointer} {name}.to.{i}, align {width}" for i in indices]
+        return b"\n".join(b"  " + line.encode() + (copy["source_line"] or b"") for line in lines)
 
-    return _COPY_OF_16_BYTES.sub(as_vector, llvm_ir)
+    return _COPY.sub(in_chunks, llvm_ir)

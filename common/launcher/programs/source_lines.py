@@ -1,4 +1,4 @@
-"""Edits the .loc directives of PTX, which say what line of the source each instruction comes from."""
+"""Edits the debugging information, which says what line of the source each instruction comes from."""
 
 from __future__ import annotations
 
@@ -8,6 +8,8 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
+
+from . import ir
 
 _FILE = re.compile(rb'^\s*\.file\s+(\d+)((?:\s+"(?:[^"\\]|\\.)*")+)', re.MULTILINE)
 _STRING = re.compile(rb'"((?:[^"\\]|\\.)*)"')
@@ -27,11 +29,15 @@ def _files(ptx: bytes) -> dict[bytes, Path]:
     return {number: path(strings) for number, strings in _FILE.findall(ptx)}
 
 
-def only_of_user(ptx: bytes, library_folders: Sequence[Path]) -> bytes:
-    """Without its own lines, a library's code is charged to the user's line that called it."""
-    files = _files(ptx)
-    libraries = {number for number, file in files.items() if is_in_library(file, library_folders)}
-    return _LOCATION.sub(lambda location: b"" if location[1] in libraries else location[0], ptx)
+def only_of_user(llvm_ir: str, library_folders: Sequence[Path]) -> str:
+    """Without lines of its own, a library's code is charged to the user's line that called it."""
+    module, is_library = ir.Module(llvm_ir), cache(lambda file: is_in_library(file, library_folders))
+
+    def edited(definition: re.Match[str]) -> str:
+        file = module.file_of(definition)
+        return ir.DEBUG_LOCATION.sub("", definition[0]) if file and is_library(file) else definition[0]
+
+    return ir.FUNCTION.sub(edited, llvm_ir)
 
 
 def with_returns_marked(ptx: bytes) -> bytes:

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from .. import build, packages
 from ..clang import require_clang
+from ..course import ROOT
 from ..errors import MachineError
 from . import dialect, failures, headers, like_nvcc, source_lines, steps
 from .headers import SIMULATOR
@@ -21,23 +22,24 @@ from .steps import Step, StepError
 _LENIENT = """
     unknown-warning-option c++11-narrowing register reserved-user-defined-literal dynamic-exception-spec
     invalid-constexpr enum-constexpr-conversion missing-template-arg-list-after-template-kw vla-cxx-extension
-    writable-strings format-security unused-result pass-failed implicit-const-int-float-conversion
+    cuda-compat writable-strings format-security unused-result pass-failed implicit-const-int-float-conversion
     error=non-pod-varargs error=implicit-function-declaration error=implicit-int error=int-conversion
 """.split()  # noqa: SIM905
 # nvcc does not optimise host code unless it is asked to, and programs come to rely on that.
 _FORGIVING = ["-fno-strict-aliasing", "-fno-strict-return", "-fno-finite-loops", "-fwrapv"]
 # nvcc inlines and unrolls far more than clang does. With less, small arrays would stay in local memory.
-_OPTIMISED = ("-O3", "-mllvm", "-inline-threshold=10000", "-mllvm", "-unroll-threshold=1500")
+# Nor does it break up a float4's load because a part is unused.
+_OPTIMISED = (
+    *("-O3", "-mllvm", "-inline-threshold=10000", "-mllvm", "-unroll-threshold=1500"),
+    *("-mllvm", "-disable-vector-combine"),
+)
 # An optimiser deletes faults. PTX has no types of arrays, so clang itself checks the indices.
 _CHECKS = "array-bounds,integer-divide-by-zero"
-_UNOPTIMISED = (
-    "-O0",
-    "-fno-discard-value-names",
-    "-Xclang",
-    f"-fsanitize={_CHECKS}",
-    "-Xclang",
-    f"-fsanitize-recover={_CHECKS}",
+_WITH_CHECKS = (
+    *("-Xclang", f"-fsanitize={_CHECKS}", "-Xclang", f"-fsanitize-recover={_CHECKS}"),
+    *("-Xclang", "-disable-lifetime-markers", "-fno-discard-value-names"),
 )
+_CHECK = re.compile(rb"(?<=^  br i1 )\S+(?=, label %\S+, label %handler\..*!nosanitize)", re.MULTILINE)
 _UNOPTIMISED_FOLLOWS = b"// The unoptimised code follows.\n"  # as common/simulator/machine/module.hpp has it
 # With these, each of the host's calls can be traced to its line.
 _TRACED_HOST = (
@@ -63,18 +65,26 @@ class Built:
 def compile_program(request: Request) -> Path:
     clang, libraries = require_clang(), simulator_libraries()
     with steps.folder_for(clang, request) as folder:
-        return _build(_Builder(clang, request, folder, is_traced=False), libraries).program
+        return _build(_Builder(clang, request, folder, keeps_unoptimised=False), libraries)
 
 
 def compile_traced(request: Request, libraries: Sequence[str], folder: Path) -> Built:
-    """The program holds its kernels twice: optimised for counting, and unoptimised for finding faults."""
-    return _build(_Builder(require_clang(), request, folder, is_traced=True), libraries)
+    builder = _Builder(require_clang(), request, folder, keeps_unoptimised=True)
+    builder.host_options += _TRACED_HOST
+    return Built(_build(builder, libraries), builder.library_folders(), sorted(folder.glob("*.checked.ll")))
 
 
-def _build(builder: _Builder, libraries: Sequence[str]) -> Built:
+def compile_object(clang: str, request: Request, folder: Path) -> tuple[Path, set[str]]:
+    """Compiles one file, for the race detector too. Returns the object, and the files that were read."""
+    builder = _Builder(clang, request, folder, keeps_unoptimised=True)
+    (compiled,) = builder.compile()
+    return compiled, {name for step in builder.front_ends for name in step.files_read()}
+
+
+def _build(builder: _Builder, libraries: Sequence[str]) -> Path:
     while True:
         try:
-            return builder.build(libraries)
+            return builder.link(builder.compile(), libraries)
         except StepError as failure:
             if builder.copies.add_refused(failure.messages):
                 continue
@@ -104,9 +114,12 @@ def _flags(name: str) -> list[str]:
 
 
 class _Builder:
-    def __init__(self, clang: str, request: Request, folder: Path, is_traced: bool) -> None:
-        self.clang, self.request, self.folder, self.is_traced = clang, request, folder, is_traced
-        self.levels: list[Sequence[str]] = [_OPTIMISED, _UNOPTIMISED] if is_traced else [_OPTIMISED]
+    """With `keeps_unoptimised`, each kernel is there twice: to run and to count, and to search for faults."""
+
+    def __init__(self, clang: str, request: Request, folder: Path, keeps_unoptimised: bool) -> None:
+        self.clang, self.request, self.folder = clang, request, folder
+        self.keeps_unoptimised = keeps_unoptimised
+        self.front_ends: list[Step] = []
         self.installed: set[str] = set()
         self.copies = dialect.Copies(folder)
         listed = [word for value in request.values("-Xcompiler") for word in re.split(r"[,\s]+", value)]
@@ -114,7 +127,8 @@ class _Builder:
         self.host_options = [word for word in listed if word and not word.startswith("-W")]
         self.openmp = ["-fopenmp"] * ("-fopenmp" in listed or "gomp" in request.values("-l"))
 
-    def build(self, libraries: Sequence[str]) -> Built:
+    def compile(self) -> list[Path]:
+        """Returns the objects."""
         request = self.request
         cuda = [source for source in request.sources if request.language_of(source) == "cuda"]
         units = [[as_operand(source)] for source in cuda]
@@ -124,28 +138,21 @@ class _Builder:
                 [*(word for source in cuda[:-1] for word in ("-include", as_operand(source))), *units[-1]]
             ]
         hosts = [self._host(number, unit) for number, unit in enumerate(units)]
-        devices = [
-            [self._device(number, unit, level) for level in self.levels] for number, unit in enumerate(units)
-        ]
+        devices = [self._device(number, unit) for number, unit in enumerate(units)]
         others = [
             self._plain(number, source) for number, source in enumerate(request.sources) if source not in cuda
         ]
-        steps.run_all([*hosts, *(step for unit in devices for step in unit), *others])
-        to_ptx = [
-            [self._to_ptx(step.output, level) for step, level in zip(unit, self.levels)] for unit in devices
-        ]
+        self.front_ends = [*hosts, *devices, *others]
+        steps.run_all(self.front_ends)
+        to_ptx = [self._to_ptx(device.output) for device in devices]
         steps.run_all([step for unit in to_ptx for step in unit])
         joins = [self._join(host.output, [step.output for step in unit]) for host, unit in zip(hosts, to_ptx)]
         steps.run_all(joins)
-        link = self._link([str(step.output) for step in (*joins, *others)], libraries)
-        steps.run_all([link])
-        return Built(
-            link.output, self._library_folders(), [step.output for unit in devices for step in unit[1:]]
-        )
+        return [step.output for step in (*joins, *others)]
 
-    def _library_folders(self) -> list[Path]:
+    def library_folders(self) -> list[Path]:
         system = headers.system_folders(self.clang, (*_flags("cuda"), "--cuda-host-only"))
-        return [SIMULATOR, *system, *map(Path, self.request.values("-isystem"))]
+        return [ROOT / "common", *system, *map(Path, self.request.values("-isystem"))]
 
     def _front_end(self, language: str) -> list[str]:
         request = self.request
@@ -169,28 +176,37 @@ class _Builder:
         return [self.clang, *options, *self.openmp, "-Qunused-arguments", "-ferror-limit=5"]
 
     def _for_host(self) -> list[str]:
-        options = [f"-O{self.request.last('-O', '1')}", "-fPIE", *_FORGIVING, *self.host_options]
-        return [*options, *_TRACED_HOST] if self.is_traced else options
+        return [f"-O{self.request.last('-O', '1')}", "-fPIE", *_FORGIVING, *self.host_options]
 
-    def _device(self, number: int, unit: Sequence[str], level: Sequence[str]) -> Step:
+    def _device(self, number: int, unit: Sequence[str]) -> Step:
         request = self.request
         flushes = request.last("-ftz", "true" if request.values("-use_fast_math") else "false") == "true"
         options = ["-fgpu-flush-denormals-to-zero"] * flushes
         options += ["-ffp-contract=off"] * (request.last("-fmad") == "false")
         # The host's compile reads the kernels too, and gives the warnings.
-        options += ["-w", "-fno-strict-return", "-fno-finite-loops", *level]
+        options += ["-w", "-fno-strict-return", "-fno-finite-loops", "-O3"]
+        options += _WITH_CHECKS * self.keeps_unoptimised
         options += ["-emit-llvm", "-Xclang", "-disable-llvm-passes"]
         return Step(
             [*self._front_end("cuda"), *_flags("device"), *options, *unit],
-            self.folder / f"{number}{level[0]}.ll",
+            self.folder / f"{number}.ll",
         )
 
-    def _to_ptx(self, llvm_ir: Path, level: Sequence[str]) -> Step:
-        mended = llvm_ir.with_suffix(".mended.ll")
-        _update(mended, like_nvcc.mended(llvm_ir.read_bytes()))
-        options = [*_flags("ir"), *_flags("device"), *level, "-w", "-Qunused-arguments"]
+    def _to_ptx(self, llvm_ir: Path) -> list[Step]:
+        own = source_lines.only_of_user(llvm_ir.read_text(encoding="utf-8"), self.library_folders())
+        mended = like_nvcc.mended(own.encode())
+        options = [*_flags("ir"), *_flags("device"), "-w", "-Qunused-arguments"]
         options += ["-mllvm", f"-nvptx-fma-level={0 if self.request.last('-fmad') == 'false' else 2}"]
-        return Step([self.clang, *options, str(mended)], llvm_ir.with_suffix(".ptx"), [str(mended)])
+
+        def step(suffix: str, text: bytes, level: Sequence[str]) -> Step:
+            _update(path := llvm_ir.with_suffix(suffix), text)
+            return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
+
+        # Once every check passes, the optimiser deletes them.
+        optimised = step(
+            ".optimised.ll", like_nvcc.with_shared_aligned(_CHECK.sub(b"true", mended)), _OPTIMISED
+        )
+        return [optimised, step(".checked.ll", mended, ["-O0"])] if self.keeps_unoptimised else [optimised]
 
     def _host(self, number: int, unit: Sequence[str]) -> Step:
         placeholder = self.folder / "placeholder"
@@ -213,9 +229,7 @@ class _Builder:
 
     def _join(self, assembly: Path, levels: Sequence[Path]) -> Step:
         ptx, joined = assembly.with_suffix(".ptx"), assembly.with_suffix(".joined.s")
-        optimised, *unoptimised = (
-            source_lines.only_of_user(each.read_bytes(), self._library_folders()) for each in levels
-        )
+        optimised, *unoptimised = (each.read_bytes() for each in levels)
         _update(
             ptx, _UNOPTIMISED_FOLLOWS.join([optimised, *map(source_lines.with_returns_marked, unoptimised)])
         )
@@ -225,19 +239,16 @@ class _Builder:
         _update(joined, place.sub(lambda _: f'.incbin "{name}"\n\t.byte 0'.encode(), assembly.read_bytes()))
         return Step([self.clang, "-c", str(joined)], ptx.with_suffix(".o"), [str(joined), str(ptx)])
 
-    def _link(self, objects: Sequence[str], libraries: Sequence[str]) -> Step:
+    def link(self, objects: Sequence[Path], libraries: Sequence[str]) -> Path:
         request = self.request
         # The simulator stands in for NVIDIA's libraries. A call that it lacks is refused by name.
         names = [name for name in request.values("-l") if not headers.is_nvidias(name) and name != "gomp"]
         options = [*(f"-L{folder}" for folder in request.values("-L")), *(f"-l{name}" for name in names)]
         options += [f"-Wl,-rpath,{Path(name).parent}" for name in libraries if ".so" in Path(name).suffixes]
         options += ["-pie", "-pthread", "-Qunused-arguments", *self.openmp, *self.host_options]
-        program = self.folder / "program.out"
-        return Step(
-            [self.clang, *objects, *options, *libraries],
-            program,
-            [*objects, *libraries, *request.own_libraries()],
-        )
+        inputs, program = [*map(str, objects), *libraries], self.folder / "program.out"
+        steps.run_all([Step([self.clang, *inputs, *options], program, [*inputs, *request.own_libraries()])])
+        return program
 
 
 def _update(path: Path, content: bytes) -> None:

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace ladder::simulator::analysis {
@@ -39,7 +40,6 @@ std::pair<unsigned, unsigned> cost_of(Event event, const Request& request) {
 }  // namespace
 
 void CountingPass::starts(Cluster& cluster) {
-  counts_.traced_blocks += cluster.blocks().size();
   counts_.traced_warps += cluster.blocks().size() * cluster.blocks()[0].warps().size();
 }
 
@@ -50,13 +50,20 @@ std::byte* CountingPass::accesses(Warp& warp, const LaneAccess& access) {
   if (array.allocation && access.kind != Access::read)
     undo_log().before_write(*array.allocation, access.address, access.bytes);
   if (access.kind == Access::mbarrier || warp.statement().opcode == "call") return nullptr;
+  // The TMA and wgmma reach shared memory by paths of their own, and make no request of a warp's.
+  if (array.is_shared() && (warp.statement().opcode == "wgmma" || warp.statement().has_any({"bulk"})))
+    return nullptr;
   const auto width = static_cast<unsigned>(std::min<size_t>(std::bit_ceil(access.bytes), widest_access));
   for (size_t at = 0; at < access.bytes; at += width)
-    pieces_.push_back({access.lane, width, access.address + at, event_of(array, access.kind)});
+    pieces_.push_back(
+        {access.lane, width, static_cast<unsigned>(at), access.address + at, event_of(array, access.kind)});
   return nullptr;
 }
 
 void CountingPass::has_accessed(Warp& warp) {
+  // A GPU loads a fragment from shared memory as ldmatrix does, with eight rows in each pass.
+  if (!pieces_.empty() && pieces_[0].event == Event::shared_load && warp.statement().opcode == "wmma")
+    std::ranges::stable_sort(pieces_, {}, &Piece::offset);
   while (!pieces_.empty()) count_pieces(warp, pieces_[0].event);
   if (warp.statement().opcode == "ld" && warp.statement().has_any({"local"})) ++local_loads_[site_of(warp)];
 }

@@ -20,7 +20,7 @@ class CountingPass final : public Pass {
 
  private:
   struct Piece {
-    unsigned lane, bytes;
+    unsigned lane, bytes, offset;  // The offset is within the access.
     Address address;
     Event event;
   };

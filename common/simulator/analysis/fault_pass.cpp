@@ -39,13 +39,10 @@ void FaultPass::forget_blocks() {
   pending_write_.reset();
 }
 
-std::vector<Footprint> FaultPass::finish() {
+std::vector<Finding> FaultPass::take_findings() {
   std::ranges::move(verdicts_.findings(), std::back_inserter(findings_));
-  for (Finding& finding : findings_) {
-    finding.kernel = launch_.kernel->symbol;
-    report().add(std::move(finding));
-  }
-  return footprints_;
+  for (Finding& finding : findings_) finding.kernel = launch_.kernel->symbol;
+  return std::move(findings_);
 }
 
 // Memory
@@ -170,7 +167,7 @@ void FaultPass::widen_footprint(const Touch& touch) {
 
 // A read counts as tested if a conditional branch follows it in the same iteration.
 void FaultPass::branches(Warp& warp, const Branch& branch) {
-  count_events(branch.is_conditional ? std::popcount(warp.active()) : 4);
+  count_events(branch.is_conditional ? 8 : 4);
   if (!branch.is_conditional && !branch.leads_back) return;
   BlockState& block = state_of(warp);
   if (branch.is_conditional) block.participation.note_branch(warp);

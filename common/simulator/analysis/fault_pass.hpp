@@ -17,8 +17,9 @@ class FaultPass final : public Pass {
   // It is called between stretches, when no block is running.
   void forget_blocks();
 
-  // Adds its findings to the report, and returns what the launch has touched.
-  std::vector<Footprint> finish();
+  // These are for the launch's end.
+  std::vector<Finding> take_findings();
+  const std::vector<Footprint>& footprints() const { return footprints_; }
 
   void starts(Cluster& cluster) override;
   std::byte* accesses(Warp& warp, const LaneAccess& access) override;

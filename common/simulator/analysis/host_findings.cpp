@@ -137,7 +137,7 @@ void note_idle_lanes(const Launch& launch, Site site) {
   // A few small blocks cost nothing, and are how programs try things out.
   constexpr uint64_t many_blocks = 64;
   const uint64_t threads = launch.block.count(), blocks = launch.grid.count();
-  if (threads >= warp_size / 2 || blocks < many_blocks) return;
+  if (threads >= warp_size / 2 || blocks < many_blocks || !report().is_counting()) return;
   report_on_host(
       {FindingKind::idle_lanes,
        "Blocks that leave most lanes idle",

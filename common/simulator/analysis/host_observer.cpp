@@ -12,7 +12,8 @@
 #include "host_timers.hpp"
 #include "tracer.hpp"
 
-namespace ladder::simulator::analysis {
+namespace ladder::simulator {
+namespace analysis {
 namespace {
 
 using runtime::Task;
@@ -99,11 +100,34 @@ class HostObserver : public runtime::Observer {
 
 // This runs before the constructors of the program's globals, so the report is saved after their destructors.
 [[gnu::constructor(101)]] void install_observer() {
-  if (std::getenv("LADDER_TRACE") == nullptr) return;
-  runtime::observer = &runtime::global<HostObserver>();
+  if (!is_traced()) return;
+  settings.counts_kernels = settings.limits_time = true;
+  resume_tracing();
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // The program may be stopped, and its last lines are wanted.
   std::atexit([] { report().save(); });
 }
 
 }  // namespace
-}  // namespace ladder::simulator::analysis
+}  // namespace analysis
+
+bool is_traced() { return std::getenv("LADDER_TRACE") != nullptr; }
+void pause_tracing() { runtime::set_observer(nullptr); }
+void resume_tracing() { runtime::set_observer(&runtime::global<analysis::HostObserver>()); }
+
+void begin_section(const Labels& labels, bool is_counted) {
+  analysis::report().begin_section(is_counted);
+  label_section(labels);
+}
+
+void label_section(const Labels& labels) { analysis::report().label_section(labels); }
+
+void name_allocation(const void* start, const std::string& name) {
+  if (Allocation* allocation = memory::find(address_of(start))) allocation->name = name;
+}
+
+void mark_as_unwritten(void* start) {
+  if (const Allocation* allocation = memory::find(address_of(start)))
+    fill_as_unwritten(allocation->data, allocation->bytes);
+}
+
+}  // namespace ladder::simulator

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace ladder::simulator::analysis {
 
 Site site_of(const Warp& warp) { return site_of(warp, warp.blamed_statement()); }
@@ -16,6 +18,11 @@ Site site_of(const Warp& warp, const ptx::Statement& statement) {
     site = report().sites.add(warp.block().launch().kernel->program->file->source_name(location),
                               location.line, location.column);
   return site;
+}
+
+bool is_users(const Kernel& kernel) {
+  return std::ranges::any_of(kernel.program->entry->code,
+                             [](const Instruction& each) { return each.statement->location.line != 0; });
 }
 
 std::string name_thread(const Warp& warp, unsigned lane) {

@@ -12,6 +12,9 @@ namespace ladder::simulator::analysis {
 Site site_of(const Warp& warp);
 Site site_of(const Warp& warp, const ptx::Statement& statement);
 
+// A library's kernel, such as one of Thrust's, has no line of the user's to which anything could be charged.
+bool is_users(const Kernel& kernel);
+
 inline unsigned thread_of(const Warp& warp, unsigned lane) { return warp.index() * warp_size + lane; }
 std::string name_thread(const Warp& warp, unsigned lane);
 
@@ -40,7 +43,7 @@ class Pass : public Observer {
   // It is thrown through the launch.
   struct GivesUp {};
 
-  // An event is one lane's access or branch.
+  // An event is one lane's access, or other work that takes about as long.
   uint64_t events() const { return events_; }
   void allow(uint64_t more_events) { limit_ = events_ + more_events; }
   UndoLog& undo_log() { return undo_log_; }

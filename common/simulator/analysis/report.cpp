@@ -18,13 +18,39 @@ bool Report::has(FindingKind kind, Site first, Site second, Weight weight) const
 void Report::add(Finding finding) {
   const std::lock_guard lock(mutex_);
   const Site second = finding.places.size() > 1 ? finding.places[1].site : 0;
+  finding.section = sections_.size() - 1;
   if (known_.insert({finding.kind, finding.places[0].site, second, finding.weight}).second)
     findings_.push_back(std::move(finding));
 }
 
+void Report::begin_section(bool is_counted) {
+  const std::lock_guard lock(mutex_);
+  sections_.push_back({.is_counted = is_counted});
+}
+
+void Report::label_section(const Labels& labels) {
+  const std::lock_guard lock(mutex_);
+  sections_.back().labels.insert(labels.begin(), labels.end());
+}
+
+size_t Report::section() const {
+  const std::lock_guard lock(mutex_);
+  return sections_.size() - 1;
+}
+
+bool Report::is_counting() const {
+  const std::lock_guard lock(mutex_);
+  return sections_.back().is_counted;
+}
+
+void Report::note_timeout() {
+  const std::lock_guard lock(mutex_);
+  sections_.back().has_timed_out = true;
+}
+
 void Report::add_launch(const std::string& kernel, const KernelCounts& counts) {
   const std::lock_guard lock(mutex_);
-  kernels_[kernel].add(counts);
+  sections_.back().kernels[kernel].add(counts);
 }
 
 void Report::note_refused_call() {
@@ -39,7 +65,9 @@ bool Report::has_refused_call() const {
 
 size_t Report::size() const {
   const std::lock_guard lock(mutex_);
-  return findings_.size() + kernels_.size();
+  size_t size = findings_.size();
+  for (const Section& each : sections_) size += each.is_counted ? each.kernels.size() : 0;
+  return size;
 }
 
 std::string name_of(const Allocation& allocation) {

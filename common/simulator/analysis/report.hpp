@@ -1,6 +1,7 @@
 // All that `./ladder explain` learns of a program. The launcher reads it from a file, and puts it into words.
 #pragma once
 
+#include <ladder/simulator/tracing.hpp>
 #include <map>
 #include <mutex>
 #include <set>
@@ -45,6 +46,14 @@ struct Finding {
   std::string cure;
   Weight weight = Weight::fault;
   std::string kernel{};  // the mangled name, if it is a kernel's
+  size_t section = 0;
+};
+
+// A program that begins none has one, with no labels.
+struct Section {
+  Labels labels{};
+  bool is_counted = true, has_timed_out = false;
+  std::map<std::string, KernelCounts> kernels{};
 };
 
 // Any thread may use it.
@@ -57,13 +66,19 @@ class Report {
   bool has(FindingKind kind, Site first, Site second = 0, Weight weight = Weight::fault) const;
   void add(Finding finding);
 
+  // Findings and launches go into the newest section.
+  void begin_section(bool is_counted);
+  void label_section(const Labels& labels);
+  size_t section() const;
+  bool is_counting() const;
   void add_launch(const std::string& kernel, const KernelCounts& counts);
+  void note_timeout();
 
   // After CUDA has refused a call, some data are missing. What kernels then do with them proves nothing.
   void note_refused_call();
   bool has_refused_call() const;
 
-  size_t size() const;  // It grows with each new finding or kernel.
+  size_t size() const;  // It grows with each new finding or counted kernel.
 
   // Replaces the file that LADDER_TRACE names, atomically, since the program may be stopped at any time.
   void save() const;
@@ -72,7 +87,7 @@ class Report {
   mutable std::mutex mutex_;
   std::vector<Finding> findings_;
   std::set<std::tuple<FindingKind, Site, Site, Weight>> known_;
-  std::map<std::string, KernelCounts> kernels_;
+  std::vector<Section> sections_{1};
   bool has_refused_call_ = false;
 };
 

@@ -53,6 +53,15 @@ json describe(const std::string& symbol, const KernelCounts& kernel) {
           {"tallies", tallies}};
 }
 
+json describe(const Section& section) {
+  json kernels = json::array();
+  for (const auto& [symbol, kernel] : section.kernels) kernels.push_back(describe(symbol, kernel));
+  return {{"labels", section.labels},
+          {"is_counted", section.is_counted},
+          {"has_timed_out", section.has_timed_out},
+          {"kernels", kernels}};
+}
+
 json describe(const Finding& finding) {
   json places = json::array();
   for (const Place& place : finding.places) places.push_back({{"site", place.site}, {"deed", place.deed}});
@@ -61,7 +70,8 @@ json describe(const Finding& finding) {
           {"summary", finding.summary},
           {"places", places},
           {"cure", finding.cure},
-          {"symbol", finding.kernel}};
+          {"symbol", finding.kernel},
+          {"section", finding.section}};
 }
 
 }  // namespace
@@ -70,11 +80,11 @@ void Report::save() const {
   const char* path = std::getenv("LADDER_TRACE");
   if (!path) return;
   const std::lock_guard lock(mutex_);
-  json whole{{"sites", json::array()}, {"kernels", json::array()}, {"findings", json::array()}};
+  json whole{{"sites", json::array()}, {"sections", json::array()}, {"findings", json::array()}};
   for (const Sites::Entry& site : sites.all())
     whole["sites"].push_back(
         {{"file", site.file}, {"line", site.line}, {"column", site.column}, {"calls", site.calls}});
-  for (const auto& [symbol, kernel] : kernels_) whole["kernels"].push_back(describe(symbol, kernel));
+  for (const Section& each : sections_) whole["sections"].push_back(describe(each));
   for (const Finding& finding : findings_) whole["findings"].push_back(describe(finding));
   const std::string draft = std::string(path) + ".draft";
   if (std::ofstream(draft) << whole.dump(-1, ' ', false, json::error_handler_t::replace) << std::flush)

@@ -4,10 +4,7 @@
 // overhang. The others run as they do in a plain run, so the program gets all its results.
 #include "tracer.hpp"
 
-#include <fmt/format.h>
-
 #include <chrono>
-#include <ctime>
 
 #include "counting_pass.hpp"
 #include "fault_pass.hpp"
@@ -21,40 +18,9 @@ constexpr uint64_t kernel_allowance = 12'000'000, small_allowance = 1'000'000,
 constexpr uint64_t most_samples = 16;
 constexpr std::chrono::milliseconds time_between_saves{500};
 
-// Stops blocks that have run for LADDER_BLOCK_SECONDS each. Only the host thread's own time counts, so that a
-// busy machine changes no verdict.
-class Watchdog final : public Observer {
- public:
-  void starts(Cluster& cluster) override {
-    deadline_ += block_seconds() * static_cast<double>(cluster.blocks().size());
-  }
-
-  void branches(Warp& warp, const Branch&) override {
-    if (++branches_ % 4096 == 0 && seconds_worked() > deadline_)
-      warp.fail(FaultKind::timeout, first_lane(warp.active()),
-                fmt::format("is still running after {:g} seconds, which LADDER_BLOCK_SECONDS sets",
-                            block_seconds()));
-  }
-
- private:
-  static double block_seconds() {
-    const char* text = std::getenv("LADDER_BLOCK_SECONDS");
-    const double seconds = text ? std::strtod(text, nullptr) : 0;
-    return seconds > 0 ? seconds : 10;
-  }
-
-  static double seconds_worked() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-  }
-
-  double deadline_ = seconds_worked();
-  uint64_t branches_ = 0;
-};
-
 // What outlasts a launch.
 struct History {
+  size_t section = 0;  // The next two count only this section's events.
   std::map<std::string, uint64_t> events_by_kernel;
   uint64_t events = 0;
   std::unordered_set<Site> agreed_writes;
@@ -80,7 +46,7 @@ Finding describe(const Fault& fault, Site launch_site) {
                {},
                "Every thread that a barrier or a warp operation expects must come to it before it waits for "
                "anything else."};
-  } else if (fault.kind == FaultKind::timeout) {
+  } else if (fault.kind == FaultKind::hang || fault.kind == FaultKind::timeout) {
     finding.summary = "A kernel that does not end";
     finding.cure = "Check that the loop's variable moves towards its bound, for every thread.";
   } else if (fault.kind == FaultKind::illegal_address) {
@@ -102,12 +68,6 @@ void report_stray(const Fault& stray, const Kernel& kernel) {
       "Check the index against the array's size. A GPU may not notice, and read or write something else.";
   finding.kernel = kernel.symbol;
   history().strays.push_back(std::move(finding));
-}
-
-// A library's kernel, such as one of Thrust's, has no line of the user's to which anything could be charged.
-bool is_users(const Kernel& kernel) {
-  return std::ranges::any_of(kernel.program->entry->code,
-                             [](const Instruction& each) { return each.statement->location.line != 0; });
 }
 
 // NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one at a time
@@ -132,11 +92,13 @@ class Tracer {
 
     KernelCounts counts = counts_.finish();
     counts.launches = 1;
+    counts.traced_blocks = traced_clusters_ * launch_.cluster.count();
     counts.blocks = launch_.grid.count();
     counts.has_block_cut_short = has_given_up_;
     counts.has_stopped = outcome_.fault.has_value();
     report().add_launch(launch_.kernel->symbol, counts);
-    outcome_.touched = faults_.finish();
+    for (Finding& finding : faults_.take_findings()) report().add(std::move(finding));
+    outcome_.touched = faults_.footprints();
     return std::move(outcome_);
   }
 
@@ -178,13 +140,14 @@ class Tracer {
   }
 
   void trace_next() {
-    try_pass(counts_, *launch_.kernel);
+    const uint64_t first = next();
+    if (report().is_counting()) try_pass(counts_, *launch_.kernel);
     counts_.undo_log().undo();
     std::optional<Outcome> outcome = try_pass(faults_, *launch_.kernel->unoptimized);
     faults_.forget_blocks();
     outcome ? faults_.undo_log().commit() : faults_.undo_log().undo();
-    Watchdog watchdog;
-    keep(outcome ? std::move(*outcome) : run_stretch(*launch_.kernel, next() + 1, &watchdog));
+    keep(outcome ? std::move(*outcome) : run_stretch(*launch_.kernel, next() + 1, nullptr));
+    traced_clusters_ += next() - first;
   }
 
   const Launch& launch_;
@@ -192,13 +155,19 @@ class Tracer {
   CountingPass counts_{launch_};
   FaultPass faults_{launch_, history().agreed_writes};
   Outcome outcome_;
+  uint64_t traced_clusters_ = 0;
   bool has_given_up_ = false;
 };
 
 // Earlier launches may have said enough.
 uint64_t allowance_for(const Kernel& kernel) {
-  if (history().events_by_kernel[kernel.symbol] > 2 * kernel_allowance) return 0;
-  return history().events < program_allowance ? kernel_allowance : small_allowance;
+  History& so_far = history();
+  if (std::exchange(so_far.section, report().section()) != report().section()) {
+    so_far.events_by_kernel.clear();
+    so_far.events = 0;
+  }
+  if (so_far.events_by_kernel[kernel.symbol] > 2 * kernel_allowance) return 0;
+  return report().is_counting() && so_far.events < program_allowance ? kernel_allowance : small_allowance;
 }
 
 void save_now_and_then() {
@@ -227,6 +196,7 @@ Outcome trace_launch(const Launch& launch, Site site) {
     Finding finding = describe(*outcome.fault, site);
     finding.kernel = kernel.symbol;
     report().add(std::move(finding));
+    if (outcome.fault->kind == FaultKind::timeout) report().note_timeout();
   }
   save_now_and_then();
   return outcome;

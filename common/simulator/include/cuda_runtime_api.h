@@ -2,6 +2,7 @@
 #pragma once
 
 #define CUDART_VERSION 12090
+#define LADDER_SIMULATOR 1
 
 #include <ladder/simulator/api/copies.hpp>
 #include <ladder/simulator/api/device.hpp>

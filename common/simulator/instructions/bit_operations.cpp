@@ -80,11 +80,13 @@ auto take_count_rule(Decoder& d) {
 
 void funnel_shift(Decoder& d) {
   d.take_one({"b32"});
-  compute(d,
-          [is_left = d.take_one({"l", "r"}) == "l", limit = take_count_rule(d)](uint32_t low, uint32_t high,
-                                                                                uint32_t count) -> uint32_t {
-            return (uint64_t{high} << 32 | low) >> (is_left ? 32 - limit(count) : limit(count));
-          });
+  const bool is_left = d.take_one({"l", "r"}) == "l";
+  // Everything stays within 32 bits, and each shift below 32, so that the loop becomes vector instructions.
+  compute(d, [is_left, limit = take_count_rule(d)](uint32_t low, uint32_t high, uint32_t count) -> uint32_t {
+    const uint32_t right = is_left ? 32 - limit(count) : limit(count);
+    const uint32_t joined = low >> (right & 31) | high << 1 << (~right & 31);
+    return right == 32 ? high : joined;
+  });
 }
 
 void bit_mask(Decoder& d) {

@@ -77,11 +77,12 @@ double rounded_to_double(T value, Rounding rounding, bool is_final) {
   return std::ldexp(is_negative ? -static_cast<double>(kept) : static_cast<double>(kept), dropped);
 }
 
-Action round_to_whole(std::string_view rounding, Register value) {
-  if (rounding == "rni") return elementwise([](double a) { return std::nearbyint(a); }, value, {value});
-  if (rounding == "rzi") return elementwise([](double a) { return std::trunc(a); }, value, {value});
-  if (rounding == "rmi") return elementwise([](double a) { return std::floor(a); }, value, {value});
-  return elementwise([](double a) { return std::ceil(a); }, value, {value});
+template <class T>
+Action round_to_whole(std::string_view rounding, Register result, Register value) {
+  if (rounding == "rni") return elementwise([](T a) { return std::nearbyint(a); }, result, {value});
+  if (rounding == "rzi") return elementwise([](T a) { return std::trunc(a); }, result, {value});
+  if (rounding == "rmi") return elementwise([](T a) { return std::floor(a); }, result, {value});
+  return elementwise([](T a) { return std::ceil(a); }, result, {value});
 }
 
 class Conversion {
@@ -99,8 +100,8 @@ class Conversion {
 
   void decode() {
     const Register source = d.source(d.operand(1), from_), result = d.destination(d.operand(0), to_);
-    if (to_ == "f32" && from_ == "bf16" && !flushes_)
-      return d.emit(elementwise([](uint32_t a) { return a << 16; }, result, {source}));
+    if (Action quick = to_ == "f32" ? directly_to_float(result, source) : nullptr)
+      return d.emit(std::move(quick));
     if (to_ == "tf32" && rounding_ == Rounding::nearest_away) return round_to_tf32(result, source);
     if (!to_.is_pair()) return convert(result, source, 0);
     // A pair comes from another pair, or from two floats of which the first gives the high half.
@@ -111,11 +112,24 @@ class Conversion {
   }
 
  private:
+  // The commonest conversions need no double on the way. For any other, this is empty.
+  Action directly_to_float(Register result, Register source) {
+    if (flushes_ || saturates_ || is_rectified_ || stays_finite_) return nullptr;
+    if (from_ == "bf16") return elementwise([](uint32_t a) { return a << 16; }, result, {source});
+    if (from_ == "f32" && !to_whole_.empty()) return round_to_whole<float>(to_whole_, result, source);
+    Action action;
+    if (!from_.is_float() && from_.bits <= 32 && rounding_ == Rounding::nearest_even)
+      with_type<int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t>(d, from_, [&]<class From>(From) {
+        action = elementwise([](From a) { return static_cast<float>(a); }, result, {source});
+      });
+    return action;
+  }
+
   void convert(Register result, Register source, unsigned shift) {
     const Register value = d.temporary(ptx::b64);
     widen(value, source, shift);
     if (flushes_ && from_ == "f32") d.emit(flush_below_normal(f32_format, value));
-    if (!to_whole_.empty()) d.emit(round_to_whole(to_whole_, value));
+    if (!to_whole_.empty()) d.emit(round_to_whole<double>(to_whole_, value, value));
     to_.is_float() ? narrow_to_float(result, value) : narrow_to_integer(result, value);
   }
 

@@ -144,7 +144,11 @@ void minimum_or_maximum(Decoder& d) {
     return std::max(chosen, is_rectified ? T{0} : std::numeric_limits<T>::min());
   };
   if (type.is_pair()) return compute_pairs(d, type, choose);
-  with_integer(d, type, [&]<class T>(T) { compute(d, [choose](T a, T b) { return choose(a, b); }); });
+  with_integer(d, type, [&]<class T>(T) {
+    if (is_rectified) return compute(d, [choose](T a, T b) { return choose(a, b); });
+    is_minimum ? compute(d, [](T a, T b) { return a < b ? a : b; })
+               : compute(d, [](T a, T b) { return a < b ? b : a; });
+  });
 }
 
 void negate(Decoder& d) {

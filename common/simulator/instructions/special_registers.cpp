@@ -17,7 +17,8 @@ uint64_t cycles(const Warp& warp) { return 2 * nanoseconds(warp); }
 
 uint64_t multiprocessor(const Warp& warp) {
   const Block& block = warp.block();
-  return (block.cluster().number() * block.launch().cluster.count() + block.rank()) % h100::multiprocessors;
+  return (block.cluster().number() * block.launch().cluster.count() + block.rank()) %
+         settings.multiprocessors;
 }
 
 constexpr std::pair<std::string_view, Dim3 (*)(const Block&)> coordinates[] = {
@@ -34,7 +35,7 @@ constexpr std::pair<std::string_view, uint64_t (*)(const Warp&)> same_for_all_la
     {"%warpid", [](const Warp& w) -> uint64_t { return w.index(); }},
     {"%nwarpid", [](const Warp&) -> uint64_t { return h100::max_threads_per_multiprocessor / warp_size; }},
     {"%smid", multiprocessor},
-    {"%nsmid", [](const Warp&) -> uint64_t { return h100::multiprocessors; }},
+    {"%nsmid", [](const Warp&) -> uint64_t { return settings.multiprocessors; }},
     {"%cluster_ctarank", [](const Warp& w) -> uint64_t { return w.block().rank(); }},
     {"%cluster_nctarank", [](const Warp& w) -> uint64_t { return w.block().launch().cluster.count(); }},
     {"%dynamic_smem_size", [](const Warp& w) -> uint64_t { return w.block().launch().dynamic_shared_bytes; }},

@@ -97,7 +97,7 @@ std::string whereabouts(Warp& warp, Address address, Access access) {
 // A GPU protects global memory by the page, and hands out shared and local memory in larger pieces than are
 // asked for.
 bool goes_unnoticed(const Region& region, Address address, size_t bytes) {
-  if (region.data == nullptr || bytes > max_access_bytes) return false;
+  if (settings.is_strict || region.data == nullptr || bytes > max_access_bytes) return false;
   constexpr size_t slack = 1024;
   return window_of(address) == Window::global || address + slack - region.start < region.bytes + 2 * slack;
 }
@@ -108,7 +108,7 @@ template <class Sum, class Base>
 bool find_offsets(const Base* __restrict bases, Sum addend, uint32_t last, uint32_t bytes, LaneMask lanes,
                   uint32_t* __restrict offsets) {
   uint32_t highest = 0, low_bits = 0, high_words = 0;
-  for (unsigned lane = 0; lane < warp_size; ++lane) {
+  const auto add = [&](unsigned lane) {
     const uint32_t keep = 0 - static_cast<uint32_t>((lanes & lane_bits[lane]) != 0);
     const uint64_t whole = static_cast<Sum>(bases[lane] + addend);
     const uint32_t offset = static_cast<uint32_t>(whole) & keep;
@@ -116,7 +116,11 @@ bool find_offsets(const Base* __restrict bases, Sum addend, uint32_t last, uint3
     highest = highest > offset ? highest : offset;
     low_bits |= offset;
     offsets[lane] = offset;
-  }
+  };
+  if (are_few(lanes))
+    for_each_lane(lanes, add);
+  else
+    for (unsigned lane = 0; lane < warp_size; ++lane) add(lane);
   return high_words == 0 && highest <= last && (low_bits & (bytes - 1)) == 0;
 }
 

@@ -78,9 +78,13 @@ void Cluster::start(uint64_t number) {
 
 void Cluster::give_each_warp_a_turn() {
   activity = {};
-  for (Block& block : blocks_)
-    for (Warp& warp : block.warps())
+  for (Block& block : blocks_) {
+    std::vector<Warp>& warps = block.warps();
+    for (size_t turn = 0; turn < warps.size(); ++turn) {
+      Warp& warp = warps[settings.runs_last_warp_first ? warps.size() - 1 - turn : turn];
       if (warp.can_run()) warp.take_turn();
+    }
+  }
 }
 
 bool Cluster::has_ended() const { return std::ranges::all_of(blocks_, &Block::has_ended); }

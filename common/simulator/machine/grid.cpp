@@ -2,8 +2,12 @@
 // holds are waiting for other blocks does it take more, until the GPU would be full.
 #include "grid.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <atomic>
+#include <cstdlib>
+#include <ctime>
 #include <map>
 #include <mutex>
 #include <thread>
@@ -23,7 +27,7 @@ constexpr std::chrono::microseconds time_before_more_workers{200};
 constexpr unsigned quiet_rounds_before_suspicion = 64;
 
 Fault hang(const Clusters& clusters) {
-  Fault fault{FaultKind::timeout, {}, {}, true};
+  Fault fault{FaultKind::hang, {}, {}, true};
   for (const auto& cluster : clusters)
     for (Block& block : cluster->blocks())
       for (Warp& warp : block.warps()) warp.describe_hang(fault);
@@ -37,6 +41,25 @@ size_t fingerprint(const Clusters& clusters) {
     for (Block& block : cluster->blocks())
       for (const Warp& warp : block.warps()) hash = hash * 31 + warp.fingerprint();
   return hash;
+}
+
+// Only the thread's own time counts, so that a busy machine changes no verdict.
+double seconds_worked() {
+  timespec time{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+}
+
+void stop_if_too_slow(const Clusters& clusters, double seconds) {
+  const char* text = std::getenv("LADDER_BLOCK_SECONDS");
+  const double stated = text ? std::strtod(text, nullptr) : 0, limit = stated > 0 ? stated : 10;
+  if (seconds <= limit * static_cast<double>(clusters.size() * clusters[0]->blocks().size())) return;
+  for (Block& block : clusters[0]->blocks())
+    for (Warp& warp : block.warps())
+      if (warp.can_run())
+        warp.interrupt(
+            FaultKind::timeout,
+            fmt::format("is still running after {:g} seconds, which LADDER_BLOCK_SECONDS sets", limit));
 }
 
 class Grid {
@@ -62,6 +85,7 @@ class Grid {
     Clusters resident, spare;
     unsigned quiet_rounds = 0;
     std::optional<uint64_t> stuck_since;  // the generation in which it was last found unable to move
+    std::optional<double> busy_since;     // when it first read its clock after the last cluster had ended
   };
 
   void work(bool is_first) {
@@ -71,7 +95,9 @@ class Grid {
            !has_fault_ && (!worker.resident.empty() || (next_ < launch_.end_cluster && admit(worker)));
            ++round) {
         run_round(worker);
-        if (is_first && !launch_.observer && (round < 16 || round % 16 == 0)) look_at_clock();
+        if (launch_.observer) continue;
+        if (is_first && (round < 16 || round % 16 == 0)) look_at_clock();
+        if (settings.limits_time) limit_time(worker, round);
       }
     } catch (const FaultError& error) {
       const std::lock_guard lock(mutex_);
@@ -90,6 +116,16 @@ class Grid {
         std::min({uint64_t{std::thread::hardware_concurrency()}, cluster_count_, max_resident_});
     const std::lock_guard lock(mutex_);
     for (; helpers_.size() + 1 < wanted; ++workers_) helpers_.emplace_back([this] { work(false); });
+  }
+
+  // The processor's clock is slow to read, and most rounds are short.
+  static void limit_time(Worker& worker, unsigned round) {
+    if (worker.resident.empty() ||
+        (round % 1024 != 1023 && !worker.resident[0]->activity.has_looped_for_long))
+      return;
+    const double now = seconds_worked();
+    if (!worker.busy_since) worker.busy_since = now;
+    stop_if_too_slow(worker.resident, now - *worker.busy_since);
   }
 
   bool admit(Worker& worker) {
@@ -131,6 +167,7 @@ class Grid {
       if (!cluster->has_ended()) continue;
       collect_printed(*cluster);
       worker.spare.push_back(std::move(cluster));
+      worker.busy_since.reset();
       --resident_;
       ++ended_;
     }

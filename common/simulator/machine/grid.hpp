@@ -39,7 +39,8 @@ enum class FaultKind : uint8_t {
   illegal_instruction,
   assertion,
   trap,
-  timeout
+  hang,    // The kernel is certain never to end.
+  timeout  // It has only run for long.
 };
 
 struct Fault {

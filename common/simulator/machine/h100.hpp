@@ -25,7 +25,6 @@ constexpr unsigned warp_size = 32;
 
 namespace h100 {
 
-constexpr unsigned multiprocessors = 132;
 constexpr unsigned max_threads_per_block = 1024, max_threads_per_multiprocessor = 2048;
 constexpr unsigned max_blocks_per_multiprocessor = 32, max_blocks_per_cluster = 8;
 constexpr Dim3 max_block{1024, 1024, 64}, max_grid{0x7fffffff, 65535, 65535};

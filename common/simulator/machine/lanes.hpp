@@ -16,6 +16,9 @@ constexpr LaneMask all_lanes = 0xffffffff;
 constexpr LaneMask lane_bit(unsigned lane) { return LaneMask{1} << lane; }
 constexpr unsigned first_lane(LaneMask lanes) { return std::countr_zero(lanes); }
 
+// So few lanes are quicker one by one than all 32 are with vector instructions.
+constexpr bool are_few(LaneMask lanes) { return std::popcount(lanes) <= 3; }
+
 template <class T>
 struct alignas(64) Lanes : std::array<T, warp_size> {};
 

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <ladder/simulator/settings.hpp>
 #include <string>
 #include <vector>
 
@@ -37,9 +38,6 @@ struct Allocation {
   std::byte* data_at(Address address) const { return data + (address - start); }
 };
 
-// Fresh memory holds this word. It is far from zero in every type, and it is no NaN, because a NaN would pass
-// a program's own test of `fabs(a - b) > eps`.
-constexpr uint32_t unwritten_word = 0xce5bce5b;
 void fill_as_unwritten(std::byte* data, size_t bytes);
 
 // Any thread may call these. An Allocation stays valid after it is freed, so that a later use can be named.

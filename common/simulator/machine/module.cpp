@@ -39,7 +39,7 @@ class Module::Loader {
   explicit Loader(const std::string& ptx) {
     using enum Symbols::Purpose;
     const size_t middle = ptx.find(unoptimized_follows);
-    load(ptx.substr(0, middle), middle == std::string::npos ? running : counting);
+    load(ptx.substr(0, middle), settings.counts_kernels ? counting : running);
     require_room_for_constants(*versions[0].file);
     if (middle != std::string::npos) load(ptx.substr(middle), finding_faults);
     initialize();

@@ -57,6 +57,16 @@ void Warp::warn(unsigned lane, const std::function<std::string()>& what) {
     fmt::print(stderr, "{} That is out of bounds, although a GPU may not notice.\n", warning.message);
 }
 
+void Warp::interrupt(FaultKind kind, std::string_view what) {
+  resting_ = 0;
+  choose_path();
+  running_ = path().next;
+  // The first instructions of a loop often have no line of the source.
+  const std::vector<Instruction>& code = path().frame.function->code;
+  while (running_->statement->location.line == 0 && running_ != &code.back()) ++running_;
+  fail(kind, first_lane(path().lanes), what);
+}
+
 // Each line is named once. If any thread still runs, it is the cause, and those that wait for it are left
 // out.
 void Warp::describe_hang(Fault& hang) {

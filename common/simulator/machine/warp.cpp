@@ -177,6 +177,7 @@ void Warp::note_poll(Address address, uint64_t value, bool is_host_memory) {
 // loop for long must not, because the others are waiting for them at the loop's end.
 bool Warp::ends_turn_at_back_edge(LaneMask lanes) {
   const bool is_out_of_time = ++back_edges_ % back_edges_per_turn == 0;
+  activity_->has_looped_for_long |= is_out_of_time;
   bool spins = is_out_of_time && polls_.in_this_turn;
   if (polls_.this_iteration != 0) {
     spins |= polls_.this_iteration == polls_.last_iteration;

@@ -40,7 +40,7 @@ struct AsyncCopies {
 
 // What some warps did in their turns. It lets the scheduler tell work from waiting.
 struct Activity {
-  bool has_run = false, has_changed_memory = false;
+  bool has_run = false, has_looped_for_long = false, has_changed_memory = false;
   bool waits_for_other_blocks = false, waits_for_host = false;
 };
 
@@ -62,6 +62,9 @@ class Warp {
 
   // Adds where its lanes stand to the fault of a launch that cannot go on.
   void describe_hang(Fault& fault);
+
+  // Ends the launch at the statement that the warp would run next. It must be able to run.
+  [[noreturn]] void interrupt(FaultKind kind, std::string_view what);
 
   // The rest is for instructions.
   Block& block() const { return *block_; }
@@ -89,12 +92,14 @@ class Warp {
     words<T>(reg)[lane] = to_word(value);
   }
 
-  // Sets the active lanes to `value_of(lane)`. That is called for all 32, so that the loop becomes vector
-  // instructions. It must not read another lane of `reg`.
+  // Sets the active lanes to `value_of(lane)`. Unless they are few, that is called for all 32, so that the
+  // loop becomes vector instructions. It must not read another lane of `reg`.
   template <class ValueOf>
   [[gnu::always_inline]] void write(Register reg, ValueOf value_of) {
     using T = decltype(value_of(0u));
     Word<T>* const destination = words<T>(reg);
+    if (are_few(active_))
+      return for_each_lane(active_, [&](unsigned lane) { destination[lane] = to_word(value_of(lane)); });
     const bool is_whole = active_ == live_;
     Word<T>* const out = is_whole ? destination : reinterpret_cast<Word<T>*>(scratch_.data());
 #ifdef __clang__

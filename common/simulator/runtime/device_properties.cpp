@@ -16,7 +16,7 @@ void set(int* array, std::initializer_list<int> values) { std::ranges::copy(valu
 void describe_multiprocessors(cudaDeviceProp& gpu) {
   gpu.major = 9;
   gpu.minor = 0;
-  gpu.multiProcessorCount = h100::multiprocessors;
+  gpu.multiProcessorCount = static_cast<int>(settings.multiprocessors);
   gpu.clockRate = 1'980'000;  // in kHz
   gpu.singleToDoublePrecisionPerfRatio = 2;
   gpu.warpSize = warp_size;

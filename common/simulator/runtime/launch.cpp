@@ -101,6 +101,8 @@ cudaError_t code_of(FaultKind kind) {
       return cudaErrorIllegalInstruction;
     case FaultKind::assertion:
       return cudaErrorAssert;
+    case FaultKind::hang:
+      return settings.is_strict ? cudaErrorLaunchFailure : cudaErrorLaunchTimeout;
     case FaultKind::timeout:
       return cudaErrorLaunchTimeout;
     case FaultKind::trap:

@@ -1,4 +1,4 @@
-// What `./ladder explain` watches of the host's side of a program. A plain run has no observer.
+// What an analysis can watch of the host's side of a program. A plain run has no observer.
 #pragma once
 
 #include "api_call.hpp"
@@ -42,26 +42,31 @@ class Observer {
   virtual ~Observer() = default;
 
   // A number for the place in the program that has called the API.
-  virtual uint32_t site_of_call() = 0;
+  virtual uint32_t site_of_call() { return 0; }
 
-  virtual void copy_refused(const Error& error) = 0;
-  virtual void launch_refused(const Kernel& kernel, const BadLaunch& error) = 0;
+  virtual void copy_refused(const Error&) {}
+  virtual void launch_refused(const Kernel&, const BadLaunch&) {}
 
-  virtual void task_queued(const Task& task) = 0;
-  virtual void task_starts(const Task& task) = 0;
-  virtual void task_ended(const Task& task) = 0;
+  virtual void task_queued(const Task&) {}
+  virtual void task_starts(const Task&) {}
+  virtual void task_ended(const Task&) {}
 
   // The program goes on after some tasks may have run. `awaited` is all that it knows to have ended.
-  virtual void host_resumes(const VectorClock& awaited) = 0;
+  virtual void host_resumes(const VectorClock& /*awaited*/) {}
 
   // Runs the kernel of the task that this thread has started, in place of `run_grid`.
   virtual Outcome run(const Launch& launch, uint32_t site) = 0;
 
   // The handler of SIGSEGV calls this. It returns true if the access will succeed when it is made again.
-  virtual bool host_faulted(Address address, void* signal_context) = 0;
+  virtual bool host_faulted(Address, void* /*signal_context*/) { return false; }
 };
 
 inline Observer* observer = nullptr;
+
+inline void set_observer(Observer* next) {
+  const ApiLock lock;
+  observer = next;
+}
 
 inline uint32_t site_of_call() { return observer != nullptr ? observer->site_of_call() : 0; }
 

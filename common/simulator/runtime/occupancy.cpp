@@ -67,9 +67,12 @@ unsigned blocks_per_multiprocessor(const Function& function, uint64_t threads, s
 }
 
 unsigned resident_clusters(unsigned blocks_per_multiprocessor, uint64_t cluster_size) {
-  unsigned clusters = 0;
-  for (const unsigned multiprocessors : gpc_sizes)
+  unsigned clusters = 0, left = settings.multiprocessors;
+  for (const unsigned gpc_size : gpc_sizes) {
+    const unsigned multiprocessors = std::min(gpc_size, left);
     clusters += multiprocessors * blocks_per_multiprocessor / cluster_size;
+    left -= multiprocessors;
+  }
   return clusters;
 }
 

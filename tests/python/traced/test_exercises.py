@@ -11,7 +11,7 @@ pytestmark = pytest.mark.parametrize("exercise", course.exercises(), ids=lambda 
 
 def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path, monkeypatch):
     monkeypatch.chdir(course.ROOT)  # the listings name their files from there
-    diagnosis = diagnose(compiling.compile_traced(exercise.lesson, exercise, tmp_path), [])
+    diagnosis = diagnose(compiling.compile_lesson(exercise.lesson, exercise, tmp_path), [])
     assert (diagnosis.findings, diagnosis.notes) == ([], []), report.of_lesson(diagnosis)
     assert diagnosis.ending.status == 0 and not any(run.status == "wrong" for run in diagnosis.runs)
     assert diagnosis.counted_rungs and not any(kernel.is_sampled for kernel in diagnosis.kernels)

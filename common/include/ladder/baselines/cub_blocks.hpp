@@ -5,6 +5,7 @@
 
 namespace ladder {
 
+#ifndef LADDER_SIMULATOR
 // cub::DeviceScan::InclusiveSum
 Baseline cub_scan(const unsigned* values, unsigned* sums, size_t count);
 
@@ -13,5 +14,8 @@ Baseline cub_histogram(const unsigned char* bytes, unsigned* counts, size_t coun
 
 // cub::DeviceRadixSort::SortKeys, which leaves `keys` as they are
 Baseline cub_sort(const int* keys, int* sorted, size_t count);
+#else
+constexpr auto cub_scan = without_library("cub"), cub_histogram = cub_scan, cub_sort = cub_scan;
+#endif
 
 }  // namespace ladder

@@ -11,8 +11,12 @@ struct DeviceCsr {
   unsigned vertices, entries;
 };
 
+#ifndef LADDER_SIMULATOR
 // cub::DeviceSegmentedReduce::Sum.
 Baseline cub_row_means(const DeviceCsr& csr, float* means);
+#else
+constexpr auto cub_row_means = without_library("cub");
+#endif
 
 #ifdef LADDER_WITH_CUSPARSE
 // cusparseSpMV, with a vector of ones.

@@ -4,7 +4,11 @@
 
 namespace ladder {
 
+#ifndef LADDER_SIMULATOR
 // thrust::transform with the greater of x and slope * x.
 Baseline thrust_activation(const float* in, float* out, size_t count, float slope);
+#else
+constexpr auto thrust_activation = without_library("thrust");
+#endif
 
 }  // namespace ladder

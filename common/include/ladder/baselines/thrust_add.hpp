@@ -4,7 +4,11 @@
 
 namespace ladder {
 
+#ifndef LADDER_SIMULATOR
 // thrust::transform with plus.
 Baseline thrust_add(const float* a, const float* b, float* c, size_t count);
+#else
+constexpr auto thrust_add = without_library("thrust");
+#endif
 
 }  // namespace ladder

@@ -1,0 +1,26 @@
+// What the harness does differently in the simulator. CMake picks on_gpu.cpp or in_simulator.cpp.
+#pragma once
+
+#include <cstdint>
+#include <ladder/exercise.hpp>
+
+#include "options.hpp"
+
+namespace ladder {
+
+// Must come before the first CUDA call.
+void prepare_backend();
+
+// A GPU picks the order of a block's warps by itself, and has no race detector.
+struct Inspection {
+  bool runs_last_warp_first = false;
+  uint64_t events_per_kernel = 0;  // for which the race detector follows it
+};
+
+// Calls `run`, which waits for its kernels. Returns the data race that they have, if one is seen.
+Mistake run_inspected(const std::function<void()>& run, Inspection inspection);
+
+// Returns false, having done nothing, unless `./ladder explain` is running this program.
+bool run_if_traced(const Lesson& lesson, const Options& options);
+
+}  // namespace ladder

@@ -1,0 +1,14 @@
+#include "backend.hpp"
+
+namespace ladder {
+
+void prepare_backend() {}
+
+Mistake run_inspected(const std::function<void()>& run, Inspection) {
+  run();
+  return std::nullopt;
+}
+
+bool run_if_traced(const Lesson&, const Options&) { return false; }
+
+}  // namespace ladder

@@ -1,0 +1,54 @@
+"""Compiles a .cu file for the simulator, given the command that CMake wrote for a C++ compiler."""
+
+from __future__ import annotations
+
+import re
+import shutil
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..clang import MISSING, find_clang
+from . import with_clang
+from .headers import SIMULATOR
+from .request import Request
+from .steps import StepError
+
+
+def request_in(command: Sequence[str]) -> Request:
+    """Takes the options that mean the same to any compiler. Each lesson's host code gets -O1."""
+    request = Request([Path(command[-1])], [("-std", "c++20")])
+    for word, following in zip(command, command[1:]):
+        if word.startswith(("-I", "-D", "-U")) or word == "-w":
+            request.options.append((word[:2], word[2:]))
+        elif word == "-isystem":
+            request.options.append((word, following))
+        elif word in ("-fPIC", "-fopenmp"):
+            request.options.append(("-Xcompiler", word))
+    return request
+
+
+def compile_object(command: Sequence[str]) -> int:
+    """Returns the exit status."""
+    if not (clang := find_clang()):
+        print(f"error: {MISSING}", file=sys.stderr)
+        return 1
+    output, rule = (Path(command[command.index(option) + 1]) for option in ("-o", "-MF"))
+    folder = output.with_suffix(".steps")
+    folder.mkdir(exist_ok=True)
+    try:
+        compiled, inputs = with_clang.compile_object(clang, request_in(command), folder)
+        compiled.replace(output)
+    except StepError as failure:
+        print(failure.messages, end="", file=sys.stderr)
+        return 1
+    finally:
+        shutil.rmtree(folder)
+    recipe = map(str, [*Path(__file__).parent.glob("*.py"), *SIMULATOR.glob("*.flags")])
+    names = (_escaped(name) for name in (*inputs, *recipe) if Path(name).exists())
+    rule.write_text(f"{_escaped(str(output))}: {' '.join(names)}\n", errors="surrogateescape")
+    return 0
+
+
+def _escaped(name: str) -> str:
+    return re.sub(r"([ #])", r"\\\1", name).replace("$", "$$")

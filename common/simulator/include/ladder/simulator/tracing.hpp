@@ -1,0 +1,34 @@
+// How a program that is linked with the analyses can steer them. The device must be idle at each call.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+
+namespace ladder::simulator {
+
+// Whether `./ladder explain` is running the program. If so, it is traced from its start.
+bool is_traced();
+void pause_tracing();
+void resume_tracing();
+
+// A section gathers the launches and findings that follow. Its labels go into the report as they are. One
+// that is not counted is only searched for faults, and less far.
+using Labels = std::map<std::string, std::string>;
+void begin_section(const Labels& labels, bool is_counted);
+void label_section(const Labels& labels);
+
+// Findings then call the allocation by this name.
+void name_allocation(const void* start, const std::string& name);
+
+// Makes an allocation look as it did when it was new, so that a read of it is a finding.
+void mark_as_unwritten(void* start);
+
+// For a program that is not traced. It calls `launch_and_wait`, and describes the first data race in its
+// kernels. The search is slow, so it ends after `max_events` accesses and branches of each kernel, counted
+// over the whole program. It has no effect on their results.
+std::optional<std::string> find_race(const std::function<void()>& launch_and_wait, uint64_t max_events);
+
+}  // namespace ladder::simulator
