@@ -16,7 +16,6 @@ _IN_TWO_STEPS = (
 _PRIVATE_VARIABLE = re.compile(
     rb"^(@\w+ = )internal (addrspace\([13]\) (?:externally_initialized )?global )", re.MULTILINE
 )
-_SHARED_VARIABLE = re.compile(rb"^(@\w+ = .*addrspace\(3\) global .*, align )[48]$", re.MULTILINE)
 _COPY = re.compile(
     rb"^  call void @llvm\.memcpy\.p0(?:i8)?\.p0(?:i8)?\.i64\((?P<pointer>ptr|i8\*) "
     rb"align (?P<to_alignment>\d+) "
@@ -30,11 +29,6 @@ _MOST_BYTES_IN_CHUNKS = 64
 
 def mended(llvm_ir: bytes) -> bytes:
     return _with_wide_copies(_with_wide_casts(_with_firm_barriers(llvm_ir)))
-
-
-def with_shared_aligned(llvm_ir: bytes) -> bytes:
-    """NVIDIA's assembler knows where each shared array lies, and so joins its loads without any promise."""
-    return _SHARED_VARIABLE.sub(rb"\g<1>16", llvm_ir)
 
 
 def _with_firm_barriers(llvm_ir: bytes) -> bytes:

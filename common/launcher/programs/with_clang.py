@@ -204,7 +204,7 @@ class _Builder:
 
         # Once every check passes, the optimiser deletes them.
         optimised = step(
-            ".optimised.ll", like_nvcc.with_shared_aligned(_CHECK.sub(b"true", mended)), _OPTIMISED
+            ".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED
         )
         return [optimised, step(".checked.ll", mended, ["-O0"])] if self.keeps_unoptimised else [optimised]
 
