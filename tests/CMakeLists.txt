@@ -56,7 +56,7 @@ target_link_libraries(view_probe PUBLIC ladder_session nlohmann_json::nlohmann_j
 # A card of 4 GB with a T4's shared memory. The CPU back end's cases are small already, so its card is tiny.
 set(small_card LADDER_CARD_MIB=4096 LADDER_SHARED_KIB=64 "LADDER_HOME=${CMAKE_CURRENT_BINARY_DIR}/small_card")
 if(LADDER_BACKEND STREQUAL "cpu")
-  list(TRANSFORM small_card REPLACE =4096$ =21) # of which the harness keeps 16
+  list(TRANSFORM small_card REPLACE =4096$ =29) # of which the harness keeps 24
 endif()
 
 get_property(exercises GLOBAL PROPERTY LADDER_EXERCISES)

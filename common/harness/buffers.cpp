@@ -115,11 +115,12 @@ Mistake Buffers::find_stray_write() const {
     const size_t count = buffer.bytes / buffer.element_bytes;
 
     const auto after = download(buffer.array + buffer.bytes, buffer.band_bytes);
+    const auto before = download(buffer.array - buffer.band_bytes, buffer.band_bytes);
+    if (const std::vector whole(buffer.band_bytes, buffer.paint); after == whole && before == whole) continue;
     if (const auto found = std::find_if(after.begin(), after.end(), is_damaged); found != after.end()) {
       return fmt::format("wrote {}[{}], past the end of its {} elements", buffer.name,
                          count + (found - after.begin()) / buffer.element_bytes, count);
     }
-    const auto before = download(buffer.array - buffer.band_bytes, buffer.band_bytes);
     if (const auto found = std::find_if(before.rbegin(), before.rend(), is_damaged); found != before.rend()) {
       return fmt::format("wrote {}[-{}], before its start", buffer.name,
                          1 + (found - before.rbegin()) / buffer.element_bytes);

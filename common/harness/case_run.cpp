@@ -197,19 +197,19 @@ Mistake CaseRun::run_and_verify(const Contender& contender, Attempt attempt) {
     at_watched_pace([&] { run_to_completion([&] { run_for_problem(contender); }); });
   };
   problem_->rehearse(run_watched);
+  Mistake race;
   for (const Conditions conditions : options_.check ? std::vector{usual, contrary} : std::vector{only}) {
     problem_->buffers.prepare(conditions.poison);
-    const Mistake race = run_inspected(
-        run_watched, {conditions.last_warp_first, options_.check ? race_events_in_check : race_events});
+    race = run_inspected(run_watched,
+                         {conditions.last_warp_first, options_.check ? race_events_in_check : race_events});
     Mistake mistake = problem_->buffers.find_changed_input();
     if (mistake) spoiled_by_ = rung.name + " changed the input";
     if (!mistake) mistake = problem_->buffers.find_stray_write();
     if (!mistake) mistake = problem_->find_mistake(rung.kind);
     if (mistake && conditions.last_warp_first && !on_gpu) *mistake += ", when the last warp runs first";
-    if (race) mistake = (mistake ? *mistake + "; it has " : "it has ") + *race;
-    if (mistake) return mistake;
+    if (mistake) return race ? *mistake + "; it has " + *race : mistake;
   }
-  return std::nullopt;
+  return race ? "it has " + *race : race;
 }
 
 void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {

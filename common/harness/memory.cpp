@@ -17,8 +17,8 @@ namespace {
 constexpr double mebibyte = 1 << 20;
 
 // Left for the harness: guard bands, the buffer that flushes L2, the pieces that it checks in, a library's
-// scratch. The CPU back end flushes nothing, and has no library.
-constexpr Footprint reserve{.device_bytes = (on_gpu ? 256 : 16) * mebibyte, .host_bytes = 256 * mebibyte};
+// scratch. The simulator flushes nothing.
+constexpr Footprint reserve{.device_bytes = (on_gpu ? 256 : 24) * mebibyte, .host_bytes = 256 * mebibyte};
 
 double available_host_bytes() {
   double bytes = static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));

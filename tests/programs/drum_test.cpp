@@ -99,7 +99,7 @@ TEST_CASE("a sound may be longer than one run of a rung") {
 
 TEST_CASE("a drum that has died away is still right") {
   const nlohmann::json answer =
-      answer_of("drum", {"--size", "5x5x1000000", "--rung", "persistent", "--block", "1"});
+      answer_of("drum", {"--size", "5x5x1000000", "--rung", "persistent", "--block", "32"});
   CHECK(answer["rms"] < 1e-37);
 }
 

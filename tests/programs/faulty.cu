@@ -14,11 +14,11 @@ __global__ void add_to_total(const int* values, long long* total) { *total += va
 // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): one rung means it to
 __global__ void store(long long* cell, long long value) { *cell = value; }
 
-// Right only if thread 0 happens to run before thread 1.
+// Right only if the first warp happens to run before the second.
 __global__ void hand_over_without_barrier(const int* values, long long* total) {
   __shared__ int value;
   if (threadIdx.x == 0) value = values[0];
-  if (threadIdx.x == 1) *total = value;
+  if (threadIdx.x == 32) *total = value;
 }
 
 // It keeps over 64 values in registers, so that no card can launch a block of 1,024.

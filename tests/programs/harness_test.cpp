@@ -87,11 +87,13 @@ TEST_CASE("a rung's blocks are held to what its kernel can launch") {
 }
 
 #ifdef LADDER_SIMULATOR
-TEST_CASE("--check finds a race that only one order of threads shows") {
-  CHECK(run_program(faulty, {"--size", "1", "--rung", "racy"}).status == 0);
+TEST_CASE("a race is wrong although its result is right, and --check tries the other order") {
+  const Outcome plain = run_program(faulty, {"--size", "1", "--rung", "racy"});
+  CHECK(plain.status == 1);
+  CHECK_CONTAINS(plain.out, "it has a race in shared memory, between warps of one block, at faulty.cu:20");
   const Outcome checked = run_program(faulty, {"--size", "1", "--rung", "racy", "--check"});
   CHECK(checked.status == 1);
-  CHECK_CONTAINS(checked.out, "when the last thread runs first");
+  CHECK_CONTAINS(checked.out, "when the last warp runs first");
 }
 
 TEST_CASE("the CPU back end records nothing, and profiles nothing") {

@@ -25,7 +25,7 @@ class Cap {
 }  // namespace
 
 TEST_CASE("a standard case shrinks to fit a small card, and a size that was asked for is refused") {
-  const Cap cap("LADDER_CARD_MIB", on_gpu ? "2048" : "25");  // the harness keeps 256, or 16
+  const Cap cap("LADDER_CARD_MIB", on_gpu ? "2048" : "33");  // the harness keeps 256, or 24
   const Outcome outcome = run_right(day11, {});
   CHECK_CONTAINS(outcome.out, "The card is capped");
   CHECK(outcome.rung("sequential")["status"] == "ok");

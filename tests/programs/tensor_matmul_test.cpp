@@ -41,8 +41,8 @@ TEST_CASE("a tensor rung runs, or says which architecture it needs") {
     if (rung["kind"] == "kernel" && rung["status"] != "ok") CHECK_CONTAINS(rung.value("reason", ""), "sm_");
   }
   if (ladder::on_gpu) return;
-  CHECK(outcome.rung("pipelined")["status"] == "ok");
-  CHECK_CONTAINS(outcome.rung("clusters").value("reason", ""), "needs sm_90a");
+  for (const char* name : {"pipelined", "wgmma", "tma_stores", "clusters"})
+    CHECK(outcome.rung(name)["status"] == "ok");
 }
 
 TEST_CASE("without a GPU, a K that one block could not finish is refused") {

@@ -203,9 +203,7 @@ class _Builder:
             return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
 
         # Once every check passes, the optimiser deletes them.
-        optimised = step(
-            ".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED
-        )
+        optimised = step(".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED)
         return [optimised, step(".checked.ll", mended, ["-O0"])] if self.keeps_unoptimised else [optimised]
 
     def _host(self, number: int, unit: Sequence[str]) -> Step:

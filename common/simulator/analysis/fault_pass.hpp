@@ -8,7 +8,7 @@
 
 namespace ladder::simulator::analysis {
 
-class FaultPass final : public Pass {
+class FaultPass : public Pass {
  public:
   // `agreed_writes` outlasts the launch: see RaceVerdicts.
   FaultPass(const Launch& launch, std::unordered_set<Site>& agreed_writes)

@@ -23,6 +23,18 @@ std::string describe(const Finding& race) {
   return fmt::format("a{}, at {}", race.summary.substr(1), fmt::join(lines, " and "));
 }
 
+// Unoptimised code spends much of its time on its own variables. To bound that time, those accesses count
+// too.
+class BriefPass final : public FaultPass {
+ public:
+  using FaultPass::FaultPass;
+
+  void has_accessed(Warp& warp) override {
+    FaultPass::has_accessed(warp);
+    count_events(2);
+  }
+};
+
 // What outlasts a search.
 struct KernelHistory {
   uint64_t events = 0;
@@ -48,7 +60,7 @@ class RaceSearch final : public runtime::Observer {
 
  private:
   void search(Launch launch, KernelHistory& history) const {
-    const auto pass = std::make_unique<FaultPass>(launch, history.agreed_writes);
+    const auto pass = std::make_unique<BriefPass>(launch, history.agreed_writes);
     pass->allow(max_events_ - history.events);
     launch.kernel = launch.kernel->unoptimized.get();
     launch.observer = pass.get();

@@ -36,6 +36,16 @@ template <class T, size_t count>
 struct Load : Transfer<T, count> {
   void operator()(Warp& warp) const {
     using Whole = typename Load::Whole;
+    // A fixed address, such as a kernel parameter's, is the same for every lane.
+    if (this->address.base.bank == Register::constants && !warp.observer()) {
+      const std::byte* data = locate(warp, first_lane(warp.active()), this->address.generic(warp, 0),
+                                     sizeof(Whole), sizeof(Whole), Access::read);
+      const Whole whole = *reinterpret_cast<const volatile Whole*>(data);
+      const auto parts = __builtin_bit_cast(typename Load::Parts, whole);
+      for (size_t i = 0; i < count; ++i)
+        warp.write(this->registers[i], [part = parts[i]](unsigned) { return part; });
+      return;
+    }
     for_each_access(warp, this->address, sizeof(Whole), Access::read,
                     [to = this->words(warp)](unsigned lane, std::byte* data) {
                       const Whole whole = *reinterpret_cast<const volatile Whole*>(data);

@@ -102,26 +102,25 @@ bool goes_unnoticed(const Region& region, Address address, size_t bytes) {
   return window_of(address) == Window::global || address + slack - region.start < region.bytes + 2 * slack;
 }
 
-// Tells whether every active lane's offset is aligned and at most `last`. A shared address has only 32 bits.
-// The loop has no branches, so that it becomes vector instructions.
-template <class Sum, class Base>
-bool find_offsets(const Base* __restrict bases, Sum addend, uint32_t last, uint32_t bytes, LaneMask lanes,
-                  uint32_t* __restrict offsets) {
-  uint32_t highest = 0, low_bits = 0, high_words = 0;
-  const auto add = [&](unsigned lane) {
-    const uint32_t keep = 0 - static_cast<uint32_t>((lanes & lane_bits[lane]) != 0);
-    const uint64_t whole = static_cast<Sum>(bases[lane] + addend);
-    const uint32_t offset = static_cast<uint32_t>(whole) & keep;
-    high_words |= static_cast<uint32_t>(whole >> 32) & keep;
-    highest = highest > offset ? highest : offset;
-    low_bits |= offset;
-    offsets[lane] = offset;
+// Tells whether every active lane's access is aligned and inside the region. A shared address has only 32
+// bits. The loop has no branches, so that it becomes vector instructions.
+template <class Base>
+bool find_offsets(const Base* __restrict bases, Base addend, const Region& region, uint32_t bytes,
+                  LaneMask lanes, uint64_t* __restrict offsets) {
+  // An offset that is below 0 or above this makes one of the two terms negative.
+  const uint64_t last = (region.bytes - bytes) & ~uint64_t{bytes - 1};
+  const auto flaws_of = [&](unsigned lane) {
+    const uint64_t offset = offsets[lane] = static_cast<Base>(bases[lane] + addend);
+    return offset | (last - offset);
   };
-  if (are_few(lanes))
-    for_each_lane(lanes, add);
-  else
-    for (unsigned lane = 0; lane < warp_size; ++lane) add(lane);
-  return high_words == 0 && highest <= last && (low_bits & (bytes - 1)) == 0;
+  uint64_t flaws = 0;
+  if (lanes == all_lanes) {
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < warp_size; ++lane) flaws |= flaws_of(lane);
+  } else {
+    for_each_lane(lanes, [&](unsigned lane) { flaws |= flaws_of(lane); });
+  }
+  return (flaws & (uint64_t{1} << 63 | (bytes - 1))) == 0;
 }
 
 }  // namespace
@@ -155,40 +154,34 @@ std::byte* locate(Warp& warp, unsigned lane, Address address, size_t bytes, size
 }
 
 std::byte* locate_together(Warp& warp, const AddressOperand& address, uint32_t bytes, Access access,
-                           Lanes<uint32_t>& offsets) {
+                           Lanes<uint64_t>& offsets) {
   const LaneMask lanes = warp.active();
   if (warp.observer() && !is_private(address.generic(warp, first_lane(lanes)))) return nullptr;
   if (address.base.bank == Register::constants) {
     offsets = {};
     return locate(warp, first_lane(lanes), address.generic(warp, 0), bytes, bytes, access);
   }
-  if (address.is_shared) {
+  if (address.is_shared && !address.is_wide) {
     warp.activity().has_changed_memory |= access == Access::write;
     const Region region = shared_region(warp.block(), 0);
-    if (region.bytes < bytes) return nullptr;
-    const uint32_t addend = address.offset - region.start, last = region.bytes - bytes;
-    const bool fits =
-        address.is_wide
-            ? find_offsets(warp.words<uint64_t>(address.base), addend, last, bytes, lanes, offsets.data())
-            : find_offsets(warp.words<uint32_t>(address.base), addend, last, bytes, lanes, offsets.data());
-    return fits ? region.data : nullptr;
+    const uint32_t addend = address.offset - region.start;
+    return region.bytes >= bytes && find_offsets(warp.words<uint32_t>(address.base), addend, region, bytes,
+                                                 lanes, offsets.data())
+               ? region.data
+               : nullptr;
   }
 
   if (!address.is_wide) return nullptr;
-  const Address first = address.generic(warp, first_lane(lanes));
-  Region region = region_near(warp, first, access);
+  const unsigned leader = first_lane(lanes);
+  const Address first = address.generic(warp, leader);
+  const Region region = region_near(warp, first, access);
   if (!region.holds(first, bytes) || (region.start & (bytes - 1)) != 0) return nullptr;
-
-  // Offsets have 32 bits, so of a huge array only the gigabytes around the first lane's address are used.
-  constexpr size_t gigabyte = size_t{1} << 30;
-  const size_t skipped = std::max((first - region.start) / gigabyte, size_t{1}) * gigabyte - gigabyte;
-  const uint32_t last = std::min(region.bytes - skipped, 3 * gigabyte) - bytes;
-  if (!find_offsets(warp.words<uint64_t>(address.base), address.offset - region.start - skipped, last, bytes,
-                    lanes, offsets.data()))
+  const uint64_t* bases = warp.words<uint64_t>(address.base);
+  if (!find_offsets(bases, first - bases[leader] - region.start, region, bytes, lanes, offsets.data()))
     return nullptr;
   if (region.lane_stride != 0)
     for (unsigned lane = 0; lane < warp_size; ++lane) offsets[lane] += lane * region.lane_stride;
-  return region.data + skipped;
+  return region.data;
 }
 
 void note_poll(Warp& warp, Address address, uint64_t value) {

@@ -33,14 +33,14 @@ std::byte* locate(Warp& warp, unsigned lane, Address address, size_t bytes, size
 // Serves the usual case, in which all the active lanes are aligned and inside one array. Lane i's bytes are
 // then at the result plus `offsets[i]`. Otherwise the result is null.
 std::byte* locate_together(Warp& warp, const AddressOperand& address, uint32_t bytes, Access access,
-                           Lanes<uint32_t>& offsets);
+                           Lanes<uint64_t>& offsets);
 
 // Calls `visit(lane, data)` for each active lane, in order. `bytes` is a power of two, and is the alignment
 // too.
 template <class Visit>
 [[gnu::always_inline]] inline void for_each_access(Warp& warp, const AddressOperand& address, uint32_t bytes,
                                                    Access access, Visit visit) {
-  Lanes<uint32_t> offsets;
+  Lanes<uint64_t> offsets;
   std::byte* const data = locate_together(warp, address, bytes, access, offsets);
   if (data && warp.active() == all_lanes) {
 #pragma GCC unroll 4

@@ -60,10 +60,23 @@ const Function& Warp::callee_by_pointer(const Instruction& instruction) {
 
 namespace {
 
-void copy_slots(std::byte* to_frame, const std::vector<FrameSlot>& to, const std::byte* from_frame,
+// The frames are offsets into each lane's stack.
+void copy_slots(Warp& warp, uint32_t to_frame, const std::vector<FrameSlot>& to, uint32_t from_frame,
                 const std::vector<FrameSlot>& from) {
-  for (size_t i = 0; i < std::min(to.size(), from.size()); ++i)
-    std::memcpy(to_frame + to[i].offset, from_frame + from[i].offset, std::min(to[i].bytes, from[i].bytes));
+  for (size_t i = 0; i < std::min(to.size(), from.size()); ++i) {
+    const auto copy = [&, target = to_frame + to[i].offset,
+                       source = from_frame + from[i].offset](auto bytes) {
+      for_each_lane(warp.active(),
+                    [=, stacks = warp.stack(0), stride = size_t{warp.stack_capacity()}](unsigned lane) {
+                      std::memcpy(stacks + lane * stride + target, stacks + lane * stride + source, bytes);
+                    });
+    };
+    // A copy of a fixed size needs no call of the library.
+    const size_t bytes = std::min(to[i].bytes, from[i].bytes);
+    bytes == 4   ? copy(std::integral_constant<size_t, 4>())
+    : bytes == 8 ? copy(std::integral_constant<size_t, 8>())
+                 : copy(bytes);
+  }
 }
 
 }  // namespace
@@ -79,9 +92,7 @@ void Warp::enter(const Instruction& instruction) {
     fail(FaultKind::illegal_address, first_lane(active_),
          fmt::format("overflows its stack, {} calls deep", path().callers.size() + 1));
   make_room(frame);
-  for_each_lane(active_, [&](unsigned lane) {
-    copy_slots(stack(lane) + frame.local, callee.parameters, stack(lane) + caller.local, call.arguments);
-  });
+  copy_slots(*this, frame.local, callee.parameters, caller.local, call.arguments);
   path().callers.push_back({&instruction, caller});
   path().frame = frame;
   path().next = callee.code.data();
@@ -91,10 +102,8 @@ void Warp::leave() {
   Path& returning = path();
   if (returning.callers.empty()) return exit_lanes(active_);
   const Caller caller = returning.callers.back();
-  for_each_lane(active_, [&](unsigned lane) {
-    copy_slots(stack(lane) + caller.frame.local, caller.call->call->results, frame(lane),
-               returning.frame.function->results);
-  });
+  copy_slots(*this, caller.frame.local, caller.call->call->results, returning.frame.local,
+             returning.frame.function->results);
   returning.callers.pop_back();
   returning.frame = caller.frame;
   returning.next = caller.call + 1;

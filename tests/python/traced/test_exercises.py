@@ -12,12 +12,12 @@ pytestmark = pytest.mark.parametrize("exercise", course.exercises(), ids=lambda 
 def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path, monkeypatch):
     monkeypatch.chdir(course.ROOT)  # the listings name their files from there
     diagnosis = diagnose(compiling.compile_lesson(exercise.lesson, exercise, tmp_path), [])
-    assert (diagnosis.findings, diagnosis.notes) == ([], []), report.of_lesson(diagnosis)
+    notes = [note for note in diagnosis.notes if note.kind != "local_memory"]  # which some rungs are about
+    assert (diagnosis.findings, notes) == ([], []), report.of_lesson(diagnosis)
     assert diagnosis.ending.status == 0 and not any(run.status == "wrong" for run in diagnosis.runs)
     assert diagnosis.counted_rungs and not any(kernel.is_sampled for kernel in diagnosis.kernels)
     traced = {run.rung for run in diagnosis.runs if run.status == "ok" and run.kernels}
-    wanted = {run.rung for run in diagnosis.counted_rungs if not run.reason.startswith("needs sm_90a")}
-    assert wanted <= traced  # one may suit only another case
+    assert {run.rung for run in diagnosis.counted_rungs} <= traced  # one may suit only another case
     stale = list(documents.outdated(exercise, diagnosis, course.ROOT))
     assert not stale, f"run ./ladder explain {exercise.short_name} --record"
 
