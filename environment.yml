@@ -25,7 +25,7 @@ dependencies:
   - fmt
   - nlohmann_json
   - cli11
-  - libboost-devel
+  - llvm-openmp
   - libexif
   - giflib
   - libsndfile

@@ -21,7 +21,7 @@ LEFT_OUT = re.compile(r" -Winvalid-pch -include (\"[^\"]*\"|\S+)| -o \S+ -c .*")
 
 
 def portable(content: bytes) -> bytes:
-    """The same in any checkout. A translated lesson names its source by its whole path."""
+    """The same in any checkout."""
     return content.replace(os.fsencode(ROOT), b"")
 
 
@@ -43,8 +43,17 @@ def version() -> bytes:
     return subprocess.run([CLANG_TIDY, "--version"], capture_output=True, check=True).stdout
 
 
+def command_for(entry: dict[str, str]) -> list[str]:
+    """A .cu file is read as the simulator's compile for the host reads it, which takes in the kernels too."""
+    compiler, *options = shlex.split(LEFT_OUT.sub("", entry["command"]))
+    if not entry["file"].endswith(".cu"):
+        return [compiler, *options]
+    cuda = shlex.split((ROOT / "common/simulator/cuda.flags").read_text(encoding="utf-8"))
+    return ["clang++", *options, *cuda, "--cuda-host-only", "-Wno-c++11-narrowing", "-Wno-cuda-compat"]
+
+
 def lint(entry: dict[str, str], passes: Path) -> str:
-    source, command = entry["file"], shlex.split(LEFT_OUT.sub("", entry["command"]))
+    source, command = entry["file"], command_for(entry)
     stamp = passes / fingerprint(source, command)
     if stamp.exists():
         return "unchanged"
@@ -61,7 +70,7 @@ def main(build: Path, passes: Path) -> int:
     passes.mkdir(parents=True, exist_ok=True)
     entries = json.loads((build / "compile_commands.json").read_bytes())
     # A lesson that is built twice, as a program and as a module, is read once.
-    ours = [e for e in entries if not NOT_OURS.search(e["file"]) and "_module/" not in e["file"]]
+    ours = [e for e in entries if not NOT_OURS.search(e["file"]) and "_module.dir/" not in e["command"]]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         outcomes = list(pool.map(lambda entry: lint(entry, passes), ours))
     print(", ".join(f"{outcomes.count(outcome)} {outcome}" for outcome in ("unchanged", "clean", "failed")))

@@ -1,15 +1,26 @@
+#!/usr/bin/env python3
 """CMake puts this before each compile command of a target that has .cu files for the simulator."""
 
 import os
 import sys
 from pathlib import Path
 
-if __name__ == "__main__":
-    command = sys.argv[1:]
+
+def main(command: list[str]) -> int:
+    script = Path(__file__).resolve()
     if not command[-1].endswith(".cu"):
         os.execvp(command[0], command)
+    if Path(command[0]).name == "ccache" and os.access(script, os.X_OK):
+        # ccache cannot preprocess the file. It calls us again on a miss, and then reads our list of headers.
+        path = f"{script.parent}{os.pathsep}{os.environ['PATH']}"
+        settings = {"PATH": path, "CCACHE_PREFIX": script.name, "CCACHE_DEPEND": "1"}
+        os.execvpe(command[0], command, {**os.environ, **settings})
     sys.dont_write_bytecode = True  # The course may be an installation.
-    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+    sys.path.insert(0, str(script.parents[2]))
     from common.launcher.programs import for_cmake
 
-    sys.exit(for_cmake.compile_object(command))
+    return for_cmake.compile_object(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

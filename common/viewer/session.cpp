@@ -129,7 +129,7 @@ void Session::drag(Place from, Place to, bool begins) {
     return;
   }
   const Stroke stroke{canvas().place_of(from.x, from.y), canvas().place_of(to.x, to.y), tool, begins};
-  // A stroke may take thousands of steps. On fibers, the other rungs would freeze the window.
+  // A stroke may take thousands of steps. In the simulator, the other rungs would freeze the window.
   const int watched = std::exchange(chosen, on_gpu ? chosen : quickest_);
   with_rung([&](const RunRung& run_rung) { view_->apply(stroke, run_rung); });
   chosen = watched;

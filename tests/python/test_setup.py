@@ -63,8 +63,8 @@ def test_apt_installs_what_is_missing(stand_in, monkeypatch, capfd, user, prefix
     calls = stand_in("apt-get")
     packages.install_system([])
     assert not calls.exists()
-    packages.install_system(["fmt", "Boost"])
-    command = f"{prefix}apt-get install -y --no-install-recommends libfmt-dev libboost-context-dev"
+    packages.install_system(["fmt", "CLI11"])
+    command = f"{prefix}apt-get install -y --no-install-recommends libfmt-dev libcli11-dev"
     unattended = command.replace("sudo ", "sudo /usr/bin/env DEBIAN_FRONTEND=noninteractive ")
     assert calls.read_text().splitlines() == [f"{prefix}apt-get update -qq", unattended]
     assert command in capfd.readouterr().err

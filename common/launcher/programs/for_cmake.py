@@ -44,7 +44,9 @@ def compile_object(command: Sequence[str]) -> int:
         return 1
     finally:
         shutil.rmtree(folder)
-    recipe = map(str, [*Path(__file__).parent.glob("*.py"), *SIMULATOR.glob("*.flags")])
+    recipe = map(
+        str, [Path(clang).resolve(), *Path(__file__).parent.glob("*.py"), *SIMULATOR.glob("*.flags")]
+    )
     names = (_escaped(name) for name in (*inputs, *recipe) if Path(name).exists())
     rule.write_text(f"{_escaped(str(output))}: {' '.join(names)}\n", errors="surrogateescape")
     return 0

@@ -110,7 +110,9 @@ void CountingPass::reaches_barrier(Warp& warp, LaneMask lanes, const Block::Barr
 void CountingPass::count(Warp& warp, Event event, const Request& request, unsigned cost, unsigned ideal) {
   Entry& entry = entries_[{site_of(warp), event}];
   Tally& tally = entry.tally;
-  if (tally.requests == 0 || cost + tally.worst.ideal > tally.worst.cost + ideal)
+  // Of equally bad requests, the first warp's is the easiest to think through.
+  const bool is_earlier_warp = warp.block().index() == tally.worst.block && warp.index() < tally.worst.warp;
+  if (tally.requests == 0 || cost + tally.worst.ideal + (is_earlier_warp ? 1 : 0) > tally.worst.cost + ideal)
     tally.worst = {request, cost, ideal, warp.block().index(), warp.index()};
   if (event < Event::branch)
     name_array(entry, *array_near(warp.block(), request.addresses[first_lane(request.lanes)]));
