@@ -8,7 +8,8 @@ from pathlib import Path
 
 def main(command: list[str]) -> int:
     script = Path(__file__).resolve()
-    if not command[-1].endswith(".cu"):
+    source = next((word for word in command if word.endswith(".cu") and not word.startswith("-")), None)
+    if not source:
         os.execvp(command[0], command)
     if Path(command[0]).name == "ccache" and os.access(script, os.X_OK):
         # ccache cannot preprocess the file. It calls us again on a miss, and then reads our list of headers.
@@ -19,7 +20,7 @@ def main(command: list[str]) -> int:
     sys.path.insert(0, str(script.parents[2]))
     from common.launcher.programs import for_cmake
 
-    return for_cmake.compile_object(command)
+    return for_cmake.compile_object(Path(source), command)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ int main(int argc, char** argv) {
     store<<<1, 1>>>(sum.total + 1, 0);
   });
   rung("bad_launch", [](Sum& sum, unsigned) { store<<<1, 2048>>>(sum.total, 0); });
-  rung("racy", [](Sum& sum, unsigned) { hand_over_without_barrier<<<1, 2>>>(sum.values, sum.total); });
+  rung("racy", [](Sum& sum, unsigned) { hand_over_without_barrier<<<1, 64>>>(sum.values, sum.total); });
   rung("slow", [](Sum&, unsigned) { work_for(4); });
   rung("stopped", [](Sum&, unsigned) { ladder::check(cudaErrorLaunchTimeout); });
   rung("many_registers", [](Sum& sum, unsigned block) {

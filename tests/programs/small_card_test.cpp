@@ -41,7 +41,7 @@ TEST_CASE("a standard case shrinks to fit a small card, and a size that was aske
 
 #ifdef LADDER_SIMULATOR
 TEST_CASE("a case that only just fits has room for its guard bands") {
-  const Cap cap("LADDER_CARD_MIB", "21");
+  const Cap cap("LADDER_CARD_MIB", "29");
   run_right(day11, {"--size", std::to_string((5 << 20) / sizeof(int) - 64)});
   check_refused(day11, {"--size", std::to_string((5 << 20) / sizeof(int) + 1)},
                 "needs 6 MiB of the card's memory, and 5 MiB is free");

@@ -15,10 +15,10 @@ from .request import Request
 from .steps import StepError
 
 
-def request_in(command: Sequence[str]) -> Request:
+def _request(source: Path, command: Sequence[str]) -> Request:
     """Takes the options that mean the same to any compiler. Each lesson's host code gets -O1."""
-    request = Request([Path(command[-1])], [("-std", "c++20")])
-    for word, following in zip(command, command[1:]):
+    request = Request([source], [("-std", "c++20")])
+    for word, following in zip(command, [*command[1:], ""]):
         if word.startswith(("-I", "-D", "-U")) or word == "-w":
             request.options.append((word[:2], word[2:]))
         elif word == "-isystem":
@@ -28,7 +28,7 @@ def request_in(command: Sequence[str]) -> Request:
     return request
 
 
-def compile_object(command: Sequence[str]) -> int:
+def compile_object(source: Path, command: Sequence[str]) -> int:
     """Returns the exit status."""
     if not (clang := find_clang()):
         print(f"error: {MISSING}", file=sys.stderr)
@@ -37,7 +37,7 @@ def compile_object(command: Sequence[str]) -> int:
     folder = output.with_suffix(".steps")
     folder.mkdir(exist_ok=True)
     try:
-        compiled, inputs = with_clang.compile_object(clang, request_in(command), folder)
+        compiled, inputs = with_clang.compile_object(clang, _request(source, command), folder)
         compiled.replace(output)
     except StepError as failure:
         print(failure.messages, end="", file=sys.stderr)
