@@ -102,6 +102,7 @@ def test_a_conda_environments_compiler_takes_condas_libraries(stand_in, monkeypa
 
 def test_stb_is_downloaded_only_where_it_has_no_package(stand_in, monkeypatch, tmp_path):
     monkeypatch.setattr(course, "workshop", lambda: tmp_path)
+    stand_in("clang++", "echo 14.0.6")
     report = tmp_path / "build" / "cpu" / "lacking.txt"
     calls = stand_in("cmake", f'case "$*" in *FETCH=OFF*) echo stb > "{report}";; esac')
     programs = build.Build(tmp_path / "cmake", "cpu")

@@ -24,7 +24,7 @@ _COPY = re.compile(
     re.MULTILINE,
 )
 _CHUNK_TYPES = {4: "i32", 8: "i64", 16: "<4 x i32>"}
-_MOST_BYTES_IN_CHUNKS = 64
+_MOST_BYTES_IN_CHUNKS = 32  # In chunks, a larger struct may keep the optimiser from giving it registers.
 
 
 def mended(llvm_ir: bytes) -> bytes:

@@ -121,7 +121,9 @@ def test_the_file_that_is_named_is_checked_and_not_its_neighbour(ladder, tmp_pat
 
 
 def test_a_sum_made_on_the_host_fails(check):
-    loop = "for (size_t i = 0; i < sum.count; ++i) *sum.total += sum.values[i];"
+    loop = """long long total = 0;
+        for (const int value : ladder::download(sum.values, sum.count)) total += value;
+        cudaMemcpy(sum.total, &total, sizeof total, cudaMemcpyHostToDevice);"""
     done = check("day08", with_solution("day08", "").replace("sum_atomic<<<", f"{loop} sum_atomic<<<"))
     assert (done.returncode, done.failures) == (1, [("", "budget")])
 
