@@ -1,6 +1,7 @@
 // Looks for data races beside a plain run. The first blocks of a launch run in the fault pass, what they
 // wrote is undone, and then the launch runs as usual.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>

@@ -29,10 +29,6 @@ ErrorWords words_for(cudaError_t code) {
 
 }  // namespace
 
-void fail_with(cudaError_t code, fmt::string_view cause, fmt::format_args arguments) {
-  throw Error(code, fmt::vformat(cause, arguments));
-}
-
 void require_flags(unsigned long long flags, unsigned long long known) {
   require((flags & ~known) == 0, "the flags {:#x} mean nothing to this call", flags & ~known);
 }

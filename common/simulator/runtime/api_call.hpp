@@ -41,24 +41,22 @@ struct Error : std::runtime_error {
   cudaError_t code;
 };
 
-[[noreturn]] void fail_with(cudaError_t code, fmt::string_view cause, fmt::format_args arguments);
-
 template <class... Arguments>
 [[noreturn]] void fail(cudaError_t code, fmt::format_string<const Arguments&...> cause,
                        const Arguments&... arguments) {
-  fail_with(code, cause, fmt::make_format_args(arguments...));
+  throw Error(code, fmt::format(cause, arguments...));
 }
 
 template <class... Arguments>
 void require(bool holds, cudaError_t code, fmt::format_string<const Arguments&...> cause,
              const Arguments&... arguments) {
-  if (!holds) fail_with(code, cause, fmt::make_format_args(arguments...));
+  if (!holds) fail(code, cause, arguments...);
 }
 
 // The same, for the commonest code, which is cudaErrorInvalidValue.
 template <class... Arguments>
 void require(bool holds, fmt::format_string<const Arguments&...> cause, const Arguments&... arguments) {
-  if (!holds) fail_with(cudaErrorInvalidValue, cause, fmt::make_format_args(arguments...));
+  if (!holds) fail(cudaErrorInvalidValue, cause, arguments...);
 }
 
 // Follows a pointer that the program has passed.

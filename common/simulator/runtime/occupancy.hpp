@@ -26,7 +26,7 @@ void require(bool holds, LaunchLimit limit, fmt::format_string<const Arguments&.
                            : limit == LaunchLimit::cluster     ? cudaErrorInvalidClusterSize
                            : limit == LaunchLimit::cooperative ? cudaErrorCooperativeLaunchTooLarge
                                                                : cudaErrorInvalidValue;
-  throw BadLaunch({code, fmt::vformat(cause, fmt::make_format_args(arguments...))}, limit);
+  throw BadLaunch({code, fmt::format(cause, arguments...)}, limit);
 }
 
 inline Dim3 shape_of(dim3 shape) { return {shape.x, shape.y, shape.z}; }
