@@ -49,6 +49,8 @@ def command_for(entry: dict[str, str]) -> list[str]:
     if not entry["file"].endswith(".cu"):
         return [compiler, *options]
     cuda = shlex.split((ROOT / "common/simulator/cuda.flags").read_text(encoding="utf-8"))
+    # The simulator's headers stand in for the toolkit's, and are full of assembly that the checks misread.
+    cuda += ["-isystem", str(ROOT / "common/simulator/include")]
     return ["clang++", *options, *cuda, "--cuda-host-only", "-Wno-c++11-narrowing", "-Wno-cuda-compat"]
 
 

@@ -74,6 +74,7 @@ if(LADDER_BACKEND STREQUAL "cpu")
   ladder_mutant(shares_overwrite day16_csr_mean "row == first_row || row == last_row" 1 "false" "means.[0-9]*.: expected")
   ladder_mutant(no_grid_barrier drum "    ladder::sync_grid()" 1 "" "at x = .*: expected")
   ladder_mutant(no_wait_for_copies audio_filter "__pipeline_wait_prior(0)" 1 "" "out.[0-9]*.: expected")
+  ladder_mutant(plain_total day13_reduce_warp "ladder::atomic_add(total, sum)" 2 "*total += sum" "a race in global memory")
   ladder_mutant(no_syncwarp day13_reduce_warp "__syncwarp()" 1 "" "a race in shared memory, between lanes")
 endif()
 

@@ -14,7 +14,7 @@ void prepare_backend();
 // A GPU picks the order of a block's warps by itself, and has no race detector.
 struct Inspection {
   bool runs_last_warp_first = false;
-  uint64_t events_per_kernel = 0;  // for which the race detector follows it
+  uint64_t events_per_kernel = 0;  // The race detector follows each kernel for so many accesses.
 };
 
 // Calls `run`, which waits for its kernels. Returns the data race that they have, if one is seen.

@@ -30,7 +30,8 @@ struct Conditions {
 constexpr Conditions usual{0xff, false}, contrary{0x7e, true};
 
 // The race detector follows some 10 million events a second, and --check has many cases to get through.
-constexpr uint64_t race_events = 3'000'000, race_events_in_check = 300'000;
+// So there it follows less, and only at a rung's first block size.
+constexpr uint64_t race_events = 2'000'000, race_events_in_check = 60'000;
 
 double growth(Work from, Work to) {
   const auto ratio = [](size_t a, size_t b) {
@@ -98,6 +99,9 @@ void CaseRun::check_kernel(const Rung& rung) {
   const size_t parts_before = parts_begun();
   for (unsigned& block : blocks) {
     use_block(rung, block, contender);
+    contender.race_events = &block != &blocks.front() ? 0
+                            : options_.check          ? race_events_in_check
+                                                      : race_events;
     judge(contender.result, [&] {
       return rung.kind == Kind::host ? run_and_verify(contender) : run_in_block_that_fits(rung, contender);
     });
@@ -200,8 +204,9 @@ Mistake CaseRun::run_and_verify(const Contender& contender, Attempt attempt) {
   Mistake race;
   for (const Conditions conditions : options_.check ? std::vector{usual, contrary} : std::vector{only}) {
     problem_->buffers.prepare(conditions.poison);
-    race = run_inspected(run_watched,
-                         {conditions.last_warp_first, options_.check ? race_events_in_check : race_events});
+    const bool is_reversed = conditions.last_warp_first;
+    const Mistake seen = run_inspected(run_watched, {is_reversed, is_reversed ? 0 : contender.race_events});
+    if (seen) race = seen;
     Mistake mistake = problem_->buffers.find_changed_input();
     if (mistake) spoiled_by_ = rung.name + " changed the input";
     if (!mistake) mistake = problem_->buffers.find_stray_write();

@@ -34,6 +34,7 @@ class CaseRun {
     RungResult result;
     std::function<void()> run;
     bool has_parts = false;
+    uint64_t race_events = 0;
   };
 
   void check_kernels();

@@ -9,7 +9,7 @@ namespace ladder {
 struct FreeMemory {
   double device_bytes, host_bytes;
 
-  // On the CPU back end the two are the same memory.
+  // In the simulator both come out of the host's memory.
   bool holds(Footprint footprint) const;
 };
 

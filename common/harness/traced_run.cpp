@@ -23,6 +23,7 @@ Verdict judge(const std::function<Mistake()>& attempt) {
     return {Status::skipped, skip.what()};
   } catch (const DeviceError& error) {
     cudaGetLastError();  // or the next rung would be blamed too
+    if (error.error == cudaErrorLaunchTimeout) return {Status::wrong, "a kernel does not end"};
     return {Status::wrong, std::string("a launch or call failed: ") + error.what()};
   }
 }

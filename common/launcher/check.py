@@ -77,9 +77,11 @@ def _content_of(file: Path) -> bytes:
 def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int:
     content = file.read_bytes()
     print(f"Checking {course.shown(file)}", flush=True)
+    has_run = False
     try:
         with tempfile.TemporaryDirectory() as scratch:
             status = _examine(exercise, file, card, Path(scratch))
+        has_run = True
     except UsageError as error:  # whatever is wrong with the file, it is no pass
         print(f"ladder: {error}", file=sys.stderr)
         status = WRONG_RESULT
@@ -87,9 +89,10 @@ def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int
         print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
         return status
     if status:
-        print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}")
+        print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}", flush=True)
         explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
-        print(f"To look at one case: {explain} --size ... --block ...", flush=True)
+        if has_run:
+            print(f"To look at one case: {explain} --size ... --block ...", flush=True)
         return WRONG_RESULT
     progress.record_pass(exercise, file, content)
     print(f"\nPassed {exercise.short_name}. Compare yours with {course.shown(exercise.lesson)}.", flush=True)

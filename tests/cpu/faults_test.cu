@@ -166,7 +166,7 @@ TEST_CASE("a deadlock is reported") {
 TEST_CASE("an endless kernel is stopped") {
   setenv("LADDER_BLOCK_SECONDS", "0.2", 1);
   count_for_ever<<<4, 64>>>(zeroed_ints(1));
-  check_fault(cudaErrorLaunchTimeout, "is still running after 0.2 seconds");
+  check_fault(cudaErrorLaunchTimeout, "is still running after 0.2 s");
   unsetenv("LADDER_BLOCK_SECONDS");
 }
 

@@ -19,6 +19,19 @@ bool stores_literal(const ptx::Statement& store) {
           is_literal(before.operands[1]));
 }
 
+// clang's own test of an index or a divisor is no test of the program's. The call that reports it comes next.
+bool is_compilers_check(const Warp& warp) {
+  const auto& all = warp.block().launch().kernel->program->file->function_of(warp.statement())->statements;
+  auto next = all.begin() + (&warp.statement() - all.data()) + 1;
+  if (next != all.end() && next->opcode == "bra") ++next;
+  next = std::find_if(next, all.end(), [](const ptx::Statement& each) {
+    return each.is_any({"bra", "call"});
+  });
+  return next != all.end() && std::ranges::any_of(next->operands, [](const ptx::Operand& operand) {
+           return operand.name.starts_with("__ubsan");
+         });
+}
+
 }  // namespace
 
 void FaultPass::starts(Cluster& cluster) {
@@ -86,6 +99,8 @@ Intent FaultPass::intent_of(const WarpState& warp, const Touch& touch, Access ki
   for (size_t age = warp.reads.size(); age > 0; --age) {
     const RecentRead& read = warp.reads[(warp.read_count - age) % warp.reads.size()];
     if (read.data[touch.thread.lane()] != touch.data) continue;
+    // A tile that is filled again only happens to overwrite what the last round has read.
+    if (read.is_from_earlier_iteration && touch.array.is_shared() && kind != Access::atomic) continue;
     if (kind == Access::atomic) {
       if (settles) verdicts_.add_peek(read.site);
       continue;
@@ -172,6 +187,13 @@ void FaultPass::branches(Warp& warp, const Branch& branch) {
   BlockState& block = state_of(warp);
   if (branch.is_conditional) block.participation.note_branch(warp);
   WarpState& state = block.warps[warp.index()];
+  if (branch.leads_back)
+    for (RecentRead& read : state.reads) read.is_from_earlier_iteration = true;
+  if (state.has_just_read && branch.is_conditional) {
+    const auto [entry, is_new] = compilers_checks_.try_emplace(&warp.statement());
+    if (is_new) entry->second = is_compilers_check(warp);
+    if (entry->second) return;
+  }
   if (!std::exchange(state.has_just_read, false) || !branch.is_conditional) return;
   state.last_read().is_tested = true;
   if (state.last_read().is_volatile) verdicts_.add_poll(state.last_read().site);

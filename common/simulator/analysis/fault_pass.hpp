@@ -50,7 +50,7 @@ class FaultPass : public Pass {
   struct RecentRead {
     Lanes<std::byte*> data{};
     Site site = 0;
-    bool is_volatile = false, is_tested = false;
+    bool is_volatile = false, is_tested = false, is_from_earlier_iteration = false;
   };
 
   struct WarpState {
@@ -104,6 +104,7 @@ class FaultPass : public Pass {
   std::optional<PendingWrite> pending_write_;
   std::vector<Footprint> footprints_;
   std::set<Site> zero_divisors_;
+  std::unordered_map<const ptx::Statement*, bool> compilers_checks_;  // whether each branch is one
 };
 
 }  // namespace ladder::simulator::analysis

@@ -36,47 +36,39 @@ class BriefPass final : public FaultPass {
   }
 };
 
-// What outlasts a search.
-struct KernelHistory {
-  uint64_t events = 0;
-  std::unordered_set<Site> agreed_writes;
-  std::optional<std::string> race;
-};
-
 class RaceSearch final : public runtime::Observer {
  public:
   explicit RaceSearch(uint64_t max_events) : max_events_(max_events) { runtime::set_observer(this); }
   ~RaceSearch() override { runtime::set_observer(nullptr); }
 
   Outcome run(const Launch& launch, uint32_t) override {
-    const std::shared_ptr<const Kernel>& kernel = launch.kernel->unoptimized;
-    static std::map<std::shared_ptr<const Kernel>, KernelHistory> histories;
-    KernelHistory& history = histories[kernel];
-    if (kernel && !history.race && history.events < max_events_ && is_users(*kernel)) search(launch, history);
-    if (!race) race = history.race;
+    const Kernel* kernel = launch.kernel->unoptimized.get();
+    if (kernel && !race && events_[kernel] < max_events_ && is_users(*kernel)) search(launch, *kernel);
     return run_grid(launch);
   }
 
   std::optional<std::string> race;
 
  private:
-  void search(Launch launch, KernelHistory& history) const {
-    const auto pass = std::make_unique<BriefPass>(launch, history.agreed_writes);
-    pass->allow(max_events_ - history.events);
-    launch.kernel = launch.kernel->unoptimized.get();
+  void search(Launch launch, const Kernel& kernel) {
+    const auto pass = std::make_unique<BriefPass>(launch, agreed_writes_);
+    pass->allow(max_events_ - events_[&kernel]);
+    launch.kernel = &kernel;
     launch.observer = pass.get();
     try {
       run_grid(launch);
     } catch (const Pass::GivesUp&) {  // NOLINT(bugprone-empty-catch): what it has seen so far still counts
     }
     pass->undo_log().undo();
-    history.events += pass->events();
+    events_[&kernel] += pass->events();
     for (const Finding& finding : pass->take_findings())
-      if (finding.kind == FindingKind::race && finding.weight == Weight::fault && !history.race)
-        history.race = describe(finding);
+      if (finding.kind == FindingKind::race && finding.weight == Weight::fault && !race)
+        race = describe(finding);
   }
 
   const uint64_t max_events_;
+  std::map<const Kernel*, uint64_t> events_;
+  std::unordered_set<Site> agreed_writes_;
 };
 
 }  // namespace

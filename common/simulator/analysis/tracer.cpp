@@ -20,7 +20,7 @@ constexpr std::chrono::milliseconds time_between_saves{500};
 
 // What outlasts a launch.
 struct History {
-  size_t section = 0;  // The next two count only this section's events.
+  size_t section = 0;  // The counts of events start again in each section of the report.
   std::map<std::string, uint64_t> events_by_kernel;
   uint64_t events = 0;
   std::unordered_set<Site> agreed_writes;

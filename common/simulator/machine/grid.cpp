@@ -57,9 +57,8 @@ void stop_if_too_slow(const Clusters& clusters, double seconds) {
   for (Block& block : clusters[0]->blocks())
     for (Warp& warp : block.warps())
       if (warp.can_run())
-        warp.interrupt(
-            FaultKind::timeout,
-            fmt::format("is still running after {:g} seconds, which LADDER_BLOCK_SECONDS sets", limit));
+        warp.interrupt(FaultKind::timeout,
+                       fmt::format("is still running after {:g} s, which LADDER_BLOCK_SECONDS sets", limit));
 }
 
 class Grid {

@@ -1,4 +1,4 @@
-// The host fills managed memory with -1, the very bytes that the CPU back end leaves in unwritten memory.
+// The host fills managed memory with -1, which must not be taken for memory that nothing has written.
 #include <cuda_profiler_api.h>
 
 #include <iostream>

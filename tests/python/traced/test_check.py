@@ -134,6 +134,13 @@ def test_a_right_kernel_may_print_as_much_as_it_likes(check):
     assert done.returncode == 0, done.stdout
 
 
+def test_a_tile_that_is_overwritten_too_soon_is_cured_by_a_barrier(check):
+    body = "\n".join(line for line in solution("day18").splitlines() if "nobody overwrites" not in line)
+    done = check("day18", with_solution("day18", body))
+    assert done.returncode == 1 and done.stdout.count("FAULT") == 1
+    assert "Put __syncthreads() between the two." in done.stdout and "atomicCAS" not in done.stdout
+
+
 def test_a_race_fails_with_both_its_lines(check):
     body = solution("day11").replace("    __syncthreads();\n", "    __syncwarp();\n")
     done = check("day11", with_solution("day11", body))

@@ -27,8 +27,8 @@ void name_allocation(const void* start, const std::string& name);
 void mark_as_unwritten(void* start);
 
 // For a program that is not traced. It calls `launch_and_wait`, and describes the first data race in its
-// kernels. The search is slow, so it ends after `max_events` accesses and branches of each kernel, counted
-// over the whole program. It has no effect on their results.
+// kernels. The search is slow, so it follows each kernel for only `max_events`, each about one lane's access.
+// It has no effect on the kernels' results.
 std::optional<std::string> find_race(const std::function<void()>& launch_and_wait, uint64_t max_events);
 
 }  // namespace ladder::simulator
