@@ -78,6 +78,7 @@ std::string report_of_wait(cudaError_t expected) {
   std::FILE* file = std::tmpfile();
   REQUIRE(file != nullptr);
   const int terminal = dup(STDERR_FILENO);
+  if (terminal < 0) std::abort();
   dup2(fileno(file), STDERR_FILENO);
   const cudaError_t error = cudaDeviceSynchronize();
   dup2(terminal, STDERR_FILENO);
