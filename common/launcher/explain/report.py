@@ -14,6 +14,7 @@ from .program import Program
 from .supervision import Ending
 
 _MOST_FINDINGS, _MOST_OUTPUT_LINES = 8, 12
+_BETWEEN_LANES = "between lanes of one warp"
 _REPLACED_BY_ZEROS = ("out_of_bounds", "misaligned", "uninitialized")
 
 
@@ -82,8 +83,11 @@ def of_findings(found: Sequence[Finding], program: Program) -> str:
     """One missing barrier makes many pairs of lines race, so a kernel's like races are shown once."""
     causes: dict[object, list[Finding]] = {}
     for finding in found:
-        cause = (finding.kernel, finding.rung, finding.summary) if finding.kind == "race" else finding
+        in_block = finding.summary.replace(_BETWEEN_LANES, "between warps of one block")
+        cause = (finding.kernel, finding.rung, in_block) if finding.kind == "race" else finding
         causes.setdefault(cause, []).append(finding)
+    for alike in causes.values():  # The cure for a race between warps also cures one between lanes.
+        alike.sort(key=lambda finding: _BETWEEN_LANES in finding.summary)
     texts = [_finding(first, program) + _more_lines(first, others) for first, *others in causes.values()]
     more = (
         [f"And {len(texts) - _MOST_FINDINGS} more, which --json FILE lists."]
