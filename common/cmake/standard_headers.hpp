@@ -1,5 +1,5 @@
 // The standard headers that <ladder/exercise.hpp> brings in. Parsing them is most of a source file's compile,
-// so CMake precompiles this file once.
+// so this file is precompiled: by CMake for the host's code, and by the launcher for the simulator's.
 #include <algorithm>
 #include <cmath>
 #include <functional>

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import os
 import re
 import shutil
@@ -17,13 +18,16 @@ MISSING = f"CUDA without a GPU needs clang++ {OLDEST_CLANG} or later, on the PAT
 def find_clang() -> str | None:
     """Distributions often install it only under a name with its version."""
     names = ["clang++", *(f"clang++-{version}" for version in range(NEWEST_CLANG, OLDEST_CLANG - 1, -1))]
-    for path in filter(
-        None, map(shutil.which, [os.environ["LADDER_CLANG"]] if os.environ.get("LADDER_CLANG") else names)
-    ):
-        version = subprocess.run([path, "-dumpversion"], capture_output=True, text=True, check=False).stdout
-        if (major := re.match(r"\d+", version)) and int(major[0]) >= OLDEST_CLANG:
-            return path
-    return None
+    if chosen := os.environ.get("LADDER_CLANG"):
+        names = [chosen]
+    return next((path for path in map(shutil.which, names) if path and _is_new_enough(path)), None)
+
+
+@functools.cache
+def _is_new_enough(path: str) -> bool:
+    version = subprocess.run([path, "-dumpversion"], capture_output=True, text=True, check=False).stdout
+    major = re.match(r"\d+", version)
+    return major is not None and int(major[0]) >= OLDEST_CLANG
 
 
 def require_clang() -> str:

@@ -12,7 +12,7 @@ from pathlib import Path
 from .. import build
 from ..course import ROOT, Exercise, shown
 from ..errors import LadderError
-from ..programs import ir, with_clang
+from ..programs import headers, ir, with_clang
 from ..programs.request import Request
 from . import sources
 from .program import Program, Site, UnsetVariable
@@ -35,8 +35,8 @@ def compile_lesson(file: Path, exercise: Exercise, scratch: Path) -> Program:
         return (programs.folder / "traced" / f"{exercise.name}.txt").read_text(encoding="utf-8").splitlines()
 
     folders = (exercise.folder, ROOT / "common" / "include", file.parent)
-    options = [("-std", "c++20"), ("-x", "cu"), *(("-I", str(folder)) for folder in folders)]
-    return _compile(Request([shown(file)], options), build_other_parts, scratch)
+    options = [("-std", "c++20"), ("-x", "cu"), ("-O", "0"), *(("-I", str(folder)) for folder in folders)]
+    return _compile(Request([shown(file)], options, headers.OF_EVERY_LESSON), build_other_parts, scratch)
 
 
 def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch: Path) -> Program:

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ..clang import MISSING, find_clang
 from . import with_clang
-from .headers import SIMULATOR
+from .headers import OF_EVERY_LESSON, SIMULATOR
 from .request import Request
 from .steps import StepError
 
 
 def _request(source: Path, command: Sequence[str]) -> Request:
     """Takes the options that mean the same to any compiler. Each lesson's host code gets -O1."""
-    request = Request([source], [("-std", "c++20")])
+    request = Request([source], [("-std", "c++20")], OF_EVERY_LESSON)
     for word, following in zip(command, [*command[1:], ""]):
         if word.startswith(("-I", "-D", "-U")) or word == "-w":
             request.options.append((word[:2], word[2:]))

@@ -18,6 +18,7 @@ from .. import course, packages
 from .steps import digest
 
 SIMULATOR = course.ROOT / "common" / "simulator"
+OF_EVERY_LESSON = course.ROOT / "common" / "cmake" / "standard_headers.hpp"
 
 # Thrust, CUB and libcu++ are open source, and come from packages. Together they are called CCCL.
 CCCL = {"Thrust": "thrust/version.h", "CUB": "cub/version.cuh", "libcu++": "cuda/std/type_traits"}

@@ -80,6 +80,7 @@ _SPELLINGS = {
 class Request:
     sources: list[Path] = field(default_factory=list)
     options: list[tuple[str, str]] = field(default_factory=list)  # in order; a flag's value is empty
+    precompiled: Path | None = None  # a header that the simulator's compiler reads before each .cu file
 
     def values(self, option: str) -> list[str]:
         return [value for name, value in self.options if name == option]

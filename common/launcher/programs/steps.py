@@ -18,7 +18,7 @@ from pathlib import Path
 
 from .. import atomic, course
 
-KEPT_PROGRAMS = 64
+_KEPT_PROGRAMS = 64
 _HEADER_PATHS = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
 
 
@@ -95,14 +95,19 @@ def digest(*identity: object) -> str:
 
 
 @contextlib.contextmanager
-def folder_for(*identity: object) -> Iterator[Path]:
-    """A locked folder that is the same for the same identity. Only the most recently used are kept."""
-    programs = course.workshop() / "build" / "programs"
-    folder = programs / digest(Path.cwd(), *identity)
-    with atomic.locked(programs):
+def kept_folder(kind: str, limit: int, *identity: object) -> Iterator[Path]:
+    """A locked folder that is the same for the same identity. The `limit` most recently used are kept."""
+    parent = course.workshop() / "build" / kind
+    folder = parent / digest(*identity)
+    with atomic.locked(parent):
         folder.mkdir(parents=True, exist_ok=True)
         os.utime(folder)
-        for old in sorted(programs.iterdir(), key=lambda path: -path.stat().st_mtime)[KEPT_PROGRAMS:]:
+        for old in sorted(parent.iterdir(), key=lambda path: -path.stat().st_mtime)[limit:]:
             shutil.rmtree(old, ignore_errors=True)
-    with atomic.locked(folder / "program"):
+    with atomic.locked(folder / kind):
         yield folder
+
+
+def folder_for(*identity: object) -> contextlib.AbstractContextManager[Path]:
+    """Where a program is built."""
+    return kept_folder("programs", _KEPT_PROGRAMS, Path.cwd(), *identity)

@@ -53,6 +53,7 @@ _TRACED_HOST = (
 # The host's compile embeds this in place of the PTX, so that it need not wait for the device's compile, and
 # serves for any of them. The assembler then puts the PTX in.
 _PLACEHOLDER = "the PTX of this file goes here"
+_KEPT_PRECOMPILED = 16  # sets of options; each takes up to 30 MB
 
 
 @dataclass(frozen=True)
@@ -137,8 +138,11 @@ class _Builder:
             units = [
                 [*(word for source in cuda[:-1] for word in ("-include", as_operand(source))), *units[-1]]
             ]
-        hosts = [self._host(number, unit) for number, unit in enumerate(units)]
-        devices = [self._device(number, unit) for number, unit in enumerate(units)]
+        for_host, for_device = self._precompiled(self._cuda_for_host(), self._cuda_for_device())
+        hosts = [self._host(number, [*for_host, *unit]) for number, unit in enumerate(units)]
+        devices = [
+            Step([*for_device, *unit], self.folder / f"{number}.ll") for number, unit in enumerate(units)
+        ]
         others = [
             self._plain(number, source) for number, source in enumerate(request.sources) if source not in cuda
         ]
@@ -151,34 +155,64 @@ class _Builder:
         return [step.output for step in (*joins, *others)]
 
     def library_folders(self) -> list[Path]:
-        system = headers.system_folders(self.clang, (*_flags("cuda"), "--cuda-host-only"))
+        system = self._system_folders("cuda")
         return [ROOT / "common", *system, *map(Path, self.request.values("-isystem"))]
 
+    def _system_folders(self, language: str) -> list[Path]:
+        options = (*_flags("cuda"), "--cuda-host-only") if language == "cuda" else ("-x", language)
+        return headers.system_folders(self.clang, options)
+
     def _front_end(self, language: str) -> list[str]:
+        """The options that are the same wherever the program's own files lie."""
         request = self.request
         options = _flags("cuda") if language == "cuda" else ["-x", language]
-        system = headers.system_folders(self.clang, (*options, *["--cuda-host-only"] * (language == "cuda")))
         options += [f"-std=gnu++{request.standard()}"] * (language != "c")
-        own, own_system = (
-            [headers.without_toolkit(Path(name)) for name in request.values(option)]
-            for option in ("-I", "-isystem")
-        )
-        options += [f"-I{as_operand(folder)}" for folder in (*own, SIMULATOR / "include")]
-        options += ["-nostdinc"]
-        options += [word for folder in (*own_system, *system) for word in ("-isystem", as_operand(folder))]
-        options += self.copies.options([*own, *own_system, *system]) if language == "cuda" else []
-        options += [name + value for name, value in request.options if name in ("-D", "-U", "-w")]
-        options += [word for name in request.values("-include") for word in ("-include", name)]
+        options += [f"-I{as_operand(SIMULATOR / 'include')}", "-nostdinc"]
+        options += [word for folder in self._system_folders(language) for word in ("-isystem", str(folder))]
+        options += [name + value for name, value in request.options if name in ("-D", "-U")]
         options += ["-DCUDA_API_PER_THREAD_DEFAULT_STREAM"] * (
             request.last("-default-stream") == "per-thread"
         )
         options += [f"-Wno-{warning}" for warning in _LENIENT]
-        return [self.clang, *options, *self.openmp, "-Qunused-arguments", "-ferror-limit=5"]
+        return [*options, *self.openmp, "-Qunused-arguments", "-ferror-limit=5"]
+
+    def _command(self, language: str, front_end: Sequence[str]) -> list[str]:
+        """Adds the program's own folders, which are searched first, and its own headers."""
+        request = self.request
+        own, own_system = (
+            [headers.without_toolkit(Path(name)) for name in request.values(option)]
+            for option in ("-I", "-isystem")
+        )
+        options = [f"-I{as_operand(folder)}" for folder in own]
+        options += [word for folder in own_system for word in ("-isystem", as_operand(folder))]
+        options += [*front_end, *["-w"] * bool(request.values("-w"))]
+        options += [word for name in request.values("-include") for word in ("-include", name)]
+        if language == "cuda":
+            options += self.copies.options([*own, *own_system, *self._system_folders(language)])
+        return [self.clang, *options]
+
+    def _precompiled(self, *front_ends: Sequence[str]) -> list[list[str]]:
+        """Returns a command for each front end. Parsing the headers would be most of its time."""
+        # cuda.flags turns C++20's modules off. With them, clang 14 takes a precompiled function for the host
+        # and its overload for the device to be one function.
+        source = str(self.request.precompiled or os.devnull)
+        emit = ["-w", "-Xclang", "-fpch-instantiate-templates", "-Xclang", "-emit-pch", source]
+        commands = [[self.clang, *options, *emit] for options in front_ends]
+        with steps.kept_folder("precompiled", _KEPT_PRECOMPILED, commands) as folder:
+            made = [Step(command, folder / f"{number}.pch") for number, command in enumerate(commands)]
+            steps.run_all(made)
+        return [
+            self._command("cuda", [*options, "-include-pch", str(step.output)])
+            for options, step in zip(front_ends, made)
+        ]
 
     def _for_host(self) -> list[str]:
         return [f"-O{self.request.last('-O', '1')}", "-fPIE", *_FORGIVING, *self.host_options]
 
-    def _device(self, number: int, unit: Sequence[str]) -> Step:
+    def _cuda_for_host(self) -> list[str]:
+        return [*self._front_end("cuda"), *_flags("host"), "-S", *self._for_host()]
+
+    def _cuda_for_device(self) -> list[str]:
         request = self.request
         flushes = request.last("-ftz", "true" if request.values("-use_fast_math") else "false") == "true"
         options = ["-fgpu-flush-denormals-to-zero"] * flushes
@@ -187,10 +221,7 @@ class _Builder:
         options += ["-w", "-fno-strict-return", "-fno-finite-loops", "-O3"]
         options += _WITH_CHECKS * self.keeps_unoptimised
         options += ["-emit-llvm", "-Xclang", "-disable-llvm-passes"]
-        return Step(
-            [*self._front_end("cuda"), *_flags("device"), *options, *unit],
-            self.folder / f"{number}.ll",
-        )
+        return [*self._front_end("cuda"), *_flags("device"), *options]
 
     def _to_ptx(self, llvm_ir: Path) -> list[Step]:
         own = source_lines.only_of_user(llvm_ir.read_text(encoding="utf-8"), self.library_folders())
@@ -206,24 +237,16 @@ class _Builder:
         optimised = step(".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED)
         return [optimised, step(".checked.ll", mended, ["-O0"])] if self.keeps_unoptimised else [optimised]
 
-    def _host(self, number: int, unit: Sequence[str]) -> Step:
+    def _host(self, number: int, command: Sequence[str]) -> Step:
         placeholder = self.folder / "placeholder"
         _update(placeholder, _PLACEHOLDER.encode())
-        options = [
-            "-S",
-            "-Xclang",
-            "-fcuda-include-gpubinary",
-            "-Xclang",
-            str(placeholder),
-            *self._for_host(),
-        ]
-        return Step([*self._front_end("cuda"), *_flags("host"), *options, *unit], self.folder / f"{number}.s")
+        embeds = ["-Xclang", "-fcuda-include-gpubinary", "-Xclang", str(placeholder)]
+        return Step([*command, *embeds], self.folder / f"{number}.s")
 
     def _plain(self, number: int, source: Path) -> Step:
-        front_end = self._front_end(self.request.language_of(source))
-        return Step(
-            [*front_end, "-c", *self._for_host(), as_operand(source)], self.folder / f"{number}.plain.o"
-        )
+        language = self.request.language_of(source)
+        command = self._command(language, [*self._front_end(language), *self._for_host()])
+        return Step([*command, "-c", as_operand(source)], self.folder / f"{number}.plain.o")
 
     def _join(self, assembly: Path, levels: Sequence[Path]) -> Step:
         ptx, joined = assembly.with_suffix(".ptx"), assembly.with_suffix(".joined.s")
