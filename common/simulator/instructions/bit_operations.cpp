@@ -73,20 +73,21 @@ void shift_right(Decoder& d) {
 
 // With .clamp a count stops at 32, and with .wrap it is taken modulo 32.
 auto take_count_rule(Decoder& d) {
-  return [clamps = d.take_one({"clamp", "wrap"}) == "clamp"](uint32_t count) {
-    return clamps ? std::min(count, 32u) : count % 32;
-  };
+  const uint32_t kept = d.take_one({"clamp", "wrap"}) == "clamp" ? ~0u : 31;
+  return [kept](uint32_t count) { return std::min(count & kept, 32u); };
 }
 
 void funnel_shift(Decoder& d) {
   d.take_one({"b32"});
   const bool is_left = d.take_one({"l", "r"}) == "l";
   // Everything stays within 32 bits, and each shift below 32, so that the loop becomes vector instructions.
-  compute(d, [is_left, limit = take_count_rule(d)](uint32_t low, uint32_t high, uint32_t count) -> uint32_t {
-    const uint32_t right = is_left ? 32 - limit(count) : limit(count);
-    const uint32_t joined = low >> (right & 31) | high << 1 << (~right & 31);
-    return right == 32 ? high : joined;
-  });
+  compute(d,
+          [left = to_word(is_left), limit = take_count_rule(d)](uint32_t low, uint32_t high,
+                                                                uint32_t count) -> uint32_t {
+            const uint32_t right = ((32 - limit(count)) & left) | (limit(count) & ~left);
+            const uint32_t joined = low >> (right & 31) | high << 1 << (~right & 31);
+            return right == 32 ? high : joined;
+          });
 }
 
 void bit_mask(Decoder& d) {

@@ -54,9 +54,8 @@ class Comparison {
     else
       compare(test_, outcome, is_second ? 16 : 0);
     if (logic_.empty()) return;
-    const auto combine = [is_and = logic_ == "and", is_or = logic_ == "or"](uint32_t p, uint32_t q) {
-      return is_and ? p & q : is_or ? p | q : p ^ q;
-    };
+    const auto combine = [both = to_word(logic_ != "xor"), one = to_word(logic_ != "and")](
+                             uint32_t p, uint32_t q) { return (p & q & both) | ((p ^ q) & one); };
     d.emit(elementwise(combine, result, {outcome, d.source<bool>(3)}));
   }
 

@@ -114,7 +114,7 @@ class Conversion {
  private:
   // The commonest conversions need no double on the way. For any other, this is empty.
   Action directly_to_float(Register result, Register source) {
-    if (flushes_ || saturates_ || is_rectified_ || stays_finite_) return nullptr;
+    if (!is_plain()) return nullptr;
     if (from_ == "bf16") return elementwise([](uint32_t a) { return a << 16; }, result, {source});
     if (from_ == "f32" && !to_whole_.empty()) return round_to_whole<float>(to_whole_, result, source);
     Action action;
@@ -125,7 +125,20 @@ class Conversion {
     return action;
   }
 
+  // A bfloat16 is a float's upper half, so rounding to it needs no double either.
+  void round_to_bf16(Register result, Register source) {
+    const auto round = [](uint32_t a) -> uint32_t {
+      const bool is_nan = (a & 0x7fffffff) > 0x7f800000;
+      return is_nan ? 0x7fff : (a + 0x7fff + (a >> 16 & 1)) >> 16;
+    };
+    d.emit(elementwise(round, result, {source}));
+  }
+
+  bool is_plain() const { return !flushes_ && !saturates_ && !is_rectified_ && !stays_finite_; }
+
   void convert(Register result, Register source, unsigned shift) {
+    if (from_ == "f32" && to_.name.starts_with("bf16") && rounding_ == Rounding::nearest_even && is_plain())
+      return round_to_bf16(result, source);
     const Register value = d.temporary(ptx::b64);
     widen(value, source, shift);
     if (flushes_ && from_ == "f32") d.emit(flush_below_normal(f32_format, value));

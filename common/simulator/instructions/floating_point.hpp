@@ -112,17 +112,21 @@ struct Extremum {
         keeps_nan(d.take("NaN")),
         uses_magnitudes(d.take("xorsign") && d.take("abs")) {}
 
+  // It selects with masks of bits, because a loop over the lanes would not vectorise with branches.
   template <class T>
   T operator()(T a, T b) const {
-    if (!uses_magnitudes) return choose(a, b);
-    return std::copysign(choose(std::abs(a), std::abs(b)), std::copysign(T{1}, a) * std::copysign(T{1}, b));
-  }
+    using Bits = std::make_signed_t<Word<T>>;
+    constexpr Bits magnitude = std::numeric_limits<Bits>::max();
+    const auto mask = [](bool is_set) { return -Bits{is_set}; };
+    const auto select = [](Bits by, Bits yes, Bits no) { return (yes & by) | (no & ~by); };
+    const auto rank = [&](Bits bits) { return bits ^ (mask(bits < 0) & magnitude); };
 
-  template <class T>
-  T choose(T a, T b) const {
-    const bool is_a_lower = (a < b) | ((a == b) & (std::copysign(T{1}, a) < 0));
-    const T ordered = is_a_lower == is_minimum ? a : b;
-    return a != a ? (keeps_nan ? a : b) : b != b ? (keeps_nan ? b : a) : ordered;
+    const Bits x = __builtin_bit_cast(Bits, a), y = __builtin_bit_cast(Bits, b);
+    const Bits compared = magnitude | ~mask(uses_magnitudes);
+    Bits takes_a = mask(rank(x & compared) < rank(y & compared)) ^ ~mask(is_minimum);
+    takes_a = select(mask(b != b), ~mask(keeps_nan), takes_a);
+    takes_a = select(mask(a != a), mask(keeps_nan), takes_a);
+    return __builtin_bit_cast(T, select(compared, select(takes_a, x, y), x ^ y));
   }
 
   bool is_minimum, keeps_nan, uses_magnitudes;

@@ -128,11 +128,17 @@ void multiply_24(Decoder& d) {
 // A GPU does not trap on a zero divisor. It gives all ones.
 void divide(Decoder& d) {
   with_integer(d, d.take_type(), [&]<class T>(T) {
-    compute(d, [is_remainder = d.opcode() == "rem"](T a, T b) -> T {
-      if (b == 0) return ~T{0};
-      if (std::is_signed_v<T> && b == static_cast<T>(-1)) return is_remainder ? 0 : -a;
-      return is_remainder ? a % b : a / b;
-    });
+    const auto quotient = [](T a, T b) -> T {
+      const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
+      // The host has no vector instruction that divides integers, but doubles are exact for 32 bits.
+      using Exact = std::conditional_t<sizeof(T) == 8, T, double>;
+      const T rounded = static_cast<Exact>(a) / static_cast<Exact>((b == 0) | negates ? T{1} : b);
+      return negates ? -rounded : rounded;
+    };
+    if (d.opcode() == "rem")
+      compute(d, [quotient](T a, T b) -> T { return (a - quotient(a, b) * b) | -T{b == 0}; });
+    else
+      compute(d, [quotient](T a, T b) -> T { return quotient(a, b) | -T{b == 0}; });
   });
 }
 

@@ -31,17 +31,21 @@ Action real_operation(Decoder& d, Operation operation, std::index_sequence<index
   const bool flushes = d.take("ftz"), saturates = d.take("sat");
   if (!flushes && !saturates)
     return elementwise(d, [operation](Repeated<T, index>... values) -> T { return operation(values...); });
+  // A limit and a mask stand in for the two flags, because the loop would not vectorise with branches.
+  const T smallest = flushes ? std::numeric_limits<T>::min() : 0;
+  const Word<T> saturated = saturates ? ~Word<T>{0} : 0;
   return elementwise(d, [=](Repeated<T, index>... values) {
-    const auto flush = [&](T value) { return flushes ? flush_subnormal(value) : value; };
+    const auto flush = [&](T value) {
+      return std::abs(value) < smallest ? std::copysign(T{0}, value) : value;
+    };
     T result = flush(operation(flush(values)...));
     // A GPU also flushes what reaches the smallest normal number only because subnormal ones are coarse.
-    if constexpr (std::is_same_v<T, float>) {
-      constexpr float smallest = std::numeric_limits<float>::min();
-      if (flushes && std::abs(result) == smallest &&
-          std::abs(static_cast<float>(2 * operation(double{flush(values)}...))) < 2 * smallest)
-        result = std::copysign(0.0f, result);
+    if constexpr (std::is_same_v<T, float> && !std::is_pointer_v<Operation>) {
+      const float doubled = static_cast<float>(2 * operation(double{flush(values)}...));
+      const float size = std::abs(result) == smallest ? std::abs(doubled) : 2 * smallest;
+      result = size < 2 * smallest ? std::copysign(0.0f, result) : result;
     }
-    return saturates ? clamp_to_unit(result) : result;
+    return (to_word(clamp_to_unit(result)) & saturated) | (to_word(result) & ~saturated);
   });
 }
 
