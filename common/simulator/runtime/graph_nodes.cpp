@@ -94,6 +94,17 @@ cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
              [&] { return event_operation(cudaGraphNodeTypeWaitEvent, event); });
 }
 
+cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                     const cudaGraphNode_t* dependencies, size_t count,
+                                     cudaMemAllocNodeParams* parameters) {
+  return add(node, graph, dependencies, count, [&] { return allocating_operation(at(parameters)); });
+}
+
+cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
+                                    const cudaGraphNode_t* dependencies, size_t count, void* pointer) {
+  return add(node, graph, dependencies, count, [&] { return freeing_operation(pointer, true); });
+}
+
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {
   return answer([&] { at(type) = Nodes::get(node).operation.type; });
 }

@@ -43,20 +43,45 @@ OwnedAllocation allocate_from(Pool& pool, size_t bytes) {
           }};
 }
 
+void require_on_this_device(const cudaMemPoolProps& pool) {
+  require(pool.allocType == cudaMemAllocationTypePinned, "a pool's type must be cudaMemAllocationTypePinned");
+  require(pool.location.type != cudaMemLocationTypeInvalid, "the pool's location has no type");
+  if (pool.location.type != cudaMemLocationTypeDevice) refuse("pools of the host's memory");
+  if (pool.handleTypes != cudaMemHandleTypeNone) refuse("pools that processes share");
+  require_device(pool.location.id);
+}
+
+// Each launch of the graph finds the memory unwritten.
+Operation renewal_of(const OwnedAllocation& allocation) {
+  const auto renew = [allocation] { fill_as_unwritten(allocation->data, allocation->bytes); };
+  return {cudaGraphNodeTypeMemAlloc, shared({.name = "cudaMallocAsync", .run = renew})};
+}
+
 void allocate_in_stream(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   at(pointer) = nullptr;
   const bool is_captured = stream_of(stream).captured.is_active();
   if (bytes == 0) return;
   OwnedAllocation allocation = allocate_from(Pools::get(pool), bytes);
-  if (is_captured) {
-    // The graph keeps one address for all its launches, and each launch finds the memory unwritten.
-    const auto renew = [allocation] { fill_as_unwritten(allocation->data, allocation->bytes); };
-    issue(stream, {cudaGraphNodeTypeMemAlloc, shared({.name = "cudaMallocAsync", .run = renew})});
-  }
+  if (is_captured) issue(stream, renewal_of(allocation));
   *pointer = give_to_program(std::move(allocation), is_captured);
 }
 
 }  // namespace
+
+Operation allocating_operation(cudaMemAllocNodeParams& allocation) {
+  require_on_this_device(allocation.poolProps);
+  require(allocation.bytesize > 0, "the node allocates nothing");
+  const OwnedAllocation owned = allocate(allocation.bytesize, MemoryKind::device);
+  allocation.dptr = give_to_program(owned, true);
+  return renewal_of(owned);
+}
+
+// The work does nothing but own the memory until its turn has come.
+Operation freeing_operation(void* pointer, bool is_in_graph) {
+  require(!is_in_graph || is_from_graph(pointer), "a graph can free only what a graph has allocated");
+  Work work{.name = "cudaFreeAsync", .run = [allocation = take_from_program(pointer)] {}};
+  return {cudaGraphNodeTypeMemFree, shared(std::move(work))};
+}
 
 extern "C" {
 
@@ -71,22 +96,13 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return answer([&] {
     const bool is_captured = stream_of(stream).captured.is_active();
-    if (pointer == nullptr) return;
-    require(!is_captured || is_from_graph(pointer), "a graph can free only what a graph has allocated");
-    // The work does nothing but own the memory until its turn has come.
-    Work work{.name = "cudaFreeAsync", .run = [allocation = take_from_program(pointer)] {}};
-    issue(stream, {cudaGraphNodeTypeMemFree, shared(std::move(work))});
+    if (pointer != nullptr) issue(stream, freeing_operation(pointer, is_captured));
   });
 }
 
 cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* properties) {
   return answer([&] {
-    require(at(properties).allocType == cudaMemAllocationTypePinned,
-            "a pool's type must be cudaMemAllocationTypePinned");
-    require(properties->location.type != cudaMemLocationTypeInvalid, "the pool's location has no type");
-    if (properties->location.type != cudaMemLocationTypeDevice) refuse("pools of the host's memory");
-    if (properties->handleTypes != cudaMemHandleTypeNone) refuse("pools that processes share");
-    require_device(properties->location.id);
+    require_on_this_device(at(properties));
     at(pool) = Pools::add({properties->maxSize});
   });
 }

@@ -41,6 +41,10 @@ Operation operation_for(const cudaMemcpy3DParms& copy);
 Operation operation_for(const cudaMemsetParams& fill);
 Operation operation_for(const cudaHostNodeParams& call);
 
+// A graph's allocation has one address for all its launches. This sets `allocation.dptr` to it.
+Operation allocating_operation(cudaMemAllocNodeParams& allocation);
+Operation freeing_operation(void* pointer, bool is_in_graph);
+
 cudaMemcpy3DParms linear_copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
 
 }  // namespace ladder::simulator::runtime

@@ -166,6 +166,33 @@ void graph_with_memory() {
   EXPECT(take_number(first) == 33);
 }
 
+void memory_nodes() {
+  cudaGraph_t graph;
+  cudaGraphExec_t exec;
+  cudaGraphNode_t allocation, in, out, release;
+  cudaMemAllocNodeParams scratch{};
+  scratch.poolProps.allocType = cudaMemAllocationTypePinned;
+  scratch.poolProps.location.type = cudaMemLocationTypeDevice;
+  scratch.bytesize = sizeof(int);
+  int *seven, *ordinary;
+  cudaMallocHost(&seven, sizeof(int));
+  cudaMalloc(&ordinary, sizeof(int));
+  *seven = 7;
+
+  cudaGraphCreate(&graph, 0);
+  cudaGraphAddMemAllocNode(&allocation, graph, nullptr, 0, &scratch);
+  cudaGraphAddMemcpyNode1D(&in, graph, &allocation, 1, scratch.dptr, seven, sizeof(int), cudaMemcpyDefault);
+  cudaGraphAddMemcpyNode1D(&out, graph, &in, 1, number, scratch.dptr, sizeof(int), cudaMemcpyDefault);
+  EXPECT(cudaGraphAddMemFreeNode(&release, graph, &out, 1, ordinary) == cudaErrorInvalidValue);
+  cudaGetLastError();
+  cudaGraphAddMemFreeNode(&release, graph, &out, 1, scratch.dptr);
+  cudaGraphInstantiate(&exec, graph);
+  for (int i = 0; i < 2; ++i) {
+    cudaGraphLaunch(exec, first);
+    EXPECT(take_number(first) == 7);
+  }
+}
+
 template <class Mistake>
 cudaError_t end_of_capture_with(Mistake mistake) {
   cudaGraph_t graph;
@@ -251,6 +278,7 @@ int main() {
   host_threads();
   captured_graph();
   graph_with_memory();
+  memory_nodes();
   graph_built_by_hand();
   EXPECT(cudaGetLastError() == cudaSuccess);
   broken_captures();

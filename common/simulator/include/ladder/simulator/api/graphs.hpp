@@ -71,6 +71,13 @@ struct cudaHostNodeParams {
   void* userData;
 };
 
+struct cudaMemAllocNodeParams {
+  cudaMemPoolProps poolProps;
+  const void* accessDescs;  // for other GPUs
+  size_t accessDescCount, bytesize;
+  void* dptr;  // Adding the node sets it.
+};
+
 // Every call that adds a node begins with these parameters.
 #define LADDER_NEW_NODE \
   cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *dependencies, size_t count
@@ -106,6 +113,8 @@ cudaError_t cudaGraphAddEmptyNode(LADDER_NEW_NODE);
 cudaError_t cudaGraphAddChildGraphNode(LADDER_NEW_NODE, cudaGraph_t child);
 cudaError_t cudaGraphAddEventRecordNode(LADDER_NEW_NODE, cudaEvent_t event);
 cudaError_t cudaGraphAddEventWaitNode(LADDER_NEW_NODE, cudaEvent_t event);
+cudaError_t cudaGraphAddMemAllocNode(LADDER_NEW_NODE, cudaMemAllocNodeParams* parameters);
+cudaError_t cudaGraphAddMemFreeNode(LADDER_NEW_NODE, void* pointer);
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node);
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, size_t count);

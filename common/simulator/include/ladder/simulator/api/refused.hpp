@@ -25,8 +25,7 @@ LADDER_REFUSE(cudaGraphicsMapResources, "shares nothing with graphics APIs");
 LADDER_REFUSE(cudaImportExternalMemory, "shares nothing with graphics APIs");
 
 LADDER_REFUSE(cudaGraphAddNode, "adds each kind of node by its own call, such as cudaGraphAddKernelNode");
-LADDER_REFUSE(cudaGraphAddMemAllocNode, "allocates in a graph only by a captured cudaMallocAsync");
-LADDER_REFUSE(cudaGraphAddMemFreeNode, "frees in a graph only by a captured cudaFreeAsync");
+LADDER_REFUSE(cudaDeviceGetGraphMemAttribute, "keeps no pool of memory for graphs");
 LADDER_REFUSE(cudaGraphConditionalHandleCreate, "has no conditional nodes");
 LADDER_REFUSE(cudaGraphDebugDotPrint, "does not draw graphs");
 LADDER_REFUSE(cudaMemRangeGetAttribute, "does not track where managed memory lives");
