@@ -54,7 +54,7 @@ Description Drum::describe() {
   drum.output_help = "The sound, if named .wav; the last frame as a PNG; or, named .gif, an animation";
   drum.explained = {64, 64, 16};
   drum.explained_settings = {{"--pitch", "300"}};
-  drum.plays_on_cpu = "persistent";
+  drum.plays_on_cpu = "graph";
   drum.case_for_output = case_to_show;
   return drum;
 }

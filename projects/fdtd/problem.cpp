@@ -50,7 +50,6 @@ Description Waves::describe() {
        Option::text("--wavelength", "Of the source, in cells", "20"),
        Option::output("--output-field", "Write the last Ez as text, a row on each line")});
   waves.explained = {112, 64, 8};
-  waves.plays_on_cpu = "fused";
   waves.case_for_output = case_to_show;
   return waves;
 }

@@ -9,7 +9,7 @@ namespace {
 
 Field ez_after(const char* scene, const std::string& size, int steps, const char* dt = "0.5") {
   return field_of("fdtd", {"--scene", scene, "--size", size, "--steps", std::to_string(steps), "--dt", dt,
-                           "--rung", "fused"});
+                           "--rung", "in_registers"});
 }
 
 // Where the row is highest, from `first` to before `end`: the top of a parabola through three cells.
