@@ -114,20 +114,4 @@ bool is_traced() { return std::getenv("LADDER_TRACE") != nullptr; }
 void pause_tracing() { runtime::set_observer(nullptr); }
 void resume_tracing() { runtime::set_observer(&runtime::global<analysis::HostObserver>()); }
 
-void begin_section(const Labels& labels, bool is_counted) {
-  analysis::report().begin_section(is_counted);
-  label_section(labels);
-}
-
-void label_section(const Labels& labels) { analysis::report().label_section(labels); }
-
-void name_allocation(const void* start, const std::string& name) {
-  if (Allocation* allocation = memory::find(address_of(start))) allocation->name = name;
-}
-
-void mark_as_unwritten(void* start) {
-  if (const Allocation* allocation = memory::find(address_of(start)))
-    fill_as_unwritten(allocation->data, allocation->bytes);
-}
-
 }  // namespace ladder::simulator

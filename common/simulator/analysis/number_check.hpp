@@ -14,11 +14,12 @@ class NumberCheck {
   void check_finite(const Warp& warp, unsigned lane, double result, std::span<const double> operands);
 
  private:
+  void check_set(const Warp& warp, std::span<const Register> operands);
   void check_small_sum(const Warp& warp, unsigned lane, double result, std::span<const double> operands);
   void check_round_trip(const Warp& warp, bool widens);
 
   std::vector<Finding>& findings_;
-  bool has_seen_non_finite_ = false;
+  bool has_seen_non_finite_ = false, has_seen_unset_ = false;
   std::map<std::pair<Site, const Warp*>, unsigned> lost_addends_;  // how many in a row
   std::set<std::pair<unsigned, unsigned>> widening_lines_, noted_lines_;
 };

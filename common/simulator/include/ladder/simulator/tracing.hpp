@@ -15,7 +15,8 @@ void pause_tracing();
 void resume_tracing();
 
 // A section gathers the launches and findings that follow. Its labels go into the report as they are. One
-// that is not counted is only searched for faults, and less far.
+// that is not counted is only searched for faults, and less far. Its sizes may be odd, so it draws no note on
+// idle lanes.
 using Labels = std::map<std::string, std::string>;
 void begin_section(const Labels& labels, bool is_counted);
 void label_section(const Labels& labels);
