@@ -25,6 +25,12 @@ def share_cached_objects(tmp_path_factory):
     os.environ["CCACHE_BASEDIR"] = str(tmp_path_factory.getbasetemp())
 
 
+@pytest.fixture(scope="session", autouse=True)
+def unoptimised_builds():
+    """Each copy of the course builds its own simulator, and then runs very little in it."""
+    os.environ["CMAKE_BUILD_TYPE"] = "None"
+
+
 @pytest.fixture(scope="session")
 def repository(tmp_path_factory):
     """The URL of a repository that holds the working tree, with what is not yet committed."""
