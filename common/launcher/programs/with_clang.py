@@ -13,7 +13,7 @@ from .. import build, packages
 from ..clang import require_clang
 from ..course import ROOT
 from ..errors import MachineError
-from . import dialect, failures, headers, like_nvcc, source_lines, steps
+from . import dialect, failures, headers, like_nvcc, source_lines, steps, unset_variables
 from .headers import SIMULATOR
 from .request import Request, as_operand
 from .steps import Step, StepError
@@ -192,9 +192,11 @@ class _Builder:
         return [self.clang, *options]
 
     def _precompiled(self, *front_ends: Sequence[str]) -> list[list[str]]:
-        """Returns a command for each front end. Parsing the headers would be most of its time."""
-        # cuda.flags turns C++20's modules off. With them, clang 14 takes a precompiled function for the host
-        # and its overload for the device to be one function.
+        """Precompiles the headers for each front end, and returns the commands that use them.
+
+        This needs cuda.flags' -fno-cxx-modules. Without it, clang 14 merges a precompiled function for the
+        host with its overload for the device.
+        """
         source = str(self.request.precompiled or os.devnull)
         emit = ["-w", "-Xclang", "-fpch-instantiate-templates", "-Xclang", "-emit-pch", source]
         commands = [[self.clang, *options, *emit] for options in front_ends]
@@ -219,13 +221,14 @@ class _Builder:
         options += ["-ffp-contract=off"] * (request.last("-fmad") == "false")
         # The host's compile reads the kernels too, and gives the warnings.
         options += ["-w", "-fno-strict-return", "-fno-finite-loops", "-O3"]
-        options += _WITH_CHECKS * self.keeps_unoptimised
+        # The filling would show in the counts, and unoptimised code has its variables in fresh memory anyway.
+        options += _WITH_CHECKS if self.keeps_unoptimised else [unset_variables.FILL]
         options += ["-emit-llvm", "-Xclang", "-disable-llvm-passes"]
         return [*self._front_end("cuda"), *_flags("device"), *options]
 
     def _to_ptx(self, llvm_ir: Path) -> list[Step]:
         own = source_lines.only_of_user(llvm_ir.read_text(encoding="utf-8"), self.library_folders())
-        mended = like_nvcc.mended(own.encode())
+        mended = like_nvcc.mended(unset_variables.without_nans(own.encode()))
         options = [*_flags("ir"), *_flags("device"), "-w", "-Qunused-arguments"]
         options += ["-mllvm", f"-nvptx-fma-level={0 if self.request.last('-fmad') == 'false' else 2}"]
 

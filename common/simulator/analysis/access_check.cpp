@@ -40,16 +40,19 @@ size_t offset_in_brackets(const ptx::Statement& statement) {
   return brackets == statement.operands.end() ? 0 : brackets->items[0].value;
 }
 
-// Unoptimised code copies a struct with several loads, from one pointer and at one column of the source.
+// Unoptimised code copies a struct with several loads, and then several stores. Those of each kind go through
+// one pointer, at one column of the source.
 bool is_part_of_copy(const Warp& warp) {
-  const ptx::Statement& load = warp.statement();
-  if (load.opcode != "ld") return false;
-  const auto& all = warp.block().launch().kernel->program->file->function_of(load)->statements;
-  const size_t own = &load - all.data(), reach = 4;
+  const ptx::Statement& access = warp.statement();
+  if (!access.is_any({"ld", "st"})) return false;
+  const auto pointer_of = [](const ptx::Statement& each) {
+    return each.operands[each.opcode == "ld" ? 1 : 0].items[0].name;
+  };
+  const auto& all = warp.block().launch().kernel->program->file->function_of(access)->statements;
+  const size_t own = &access - all.data(), reach = 4;
   for (size_t i = own - std::min(own, reach); i < std::min(own + reach, all.size()); ++i)
-    if (i != own && all[i].opcode == "ld" && all[i].location.line == load.location.line &&
-        all[i].location.column == load.location.column &&
-        all[i].operands[1].items[0].name == load.operands[1].items[0].name)
+    if (i != own && all[i].opcode == access.opcode && all[i].location.line == access.location.line &&
+        all[i].location.column == access.location.column && pointer_of(all[i]) == pointer_of(access))
       return true;
   return false;
 }
@@ -174,10 +177,25 @@ std::optional<Array> AccessCheck::locate(Warp& warp, const LaneAccess& access, S
   return std::nullopt;
 }
 
-void AccessCheck::note_write(const Touch& touch) {
+Finding unset_value(Site site, const std::string& who_does_what) {
+  return {FindingKind::uninitialized,
+          "A value that was never set",
+          {{site, who_does_what + " a value that nothing has written"}},
+          "A thread's variables and arrays start as rubbish, so set each: `float sums[4] = {}`. "
+          "An array that a block's threads fill together must be __shared__.",
+          Weight::note};
+}
+
+// It is called after the write.
+void AccessCheck::check_stored(const Warp& warp, const Touch& touch) {
   const std::span<std::byte> words = words_of(touch);
-  if (touch.bytes < word_bytes && looks_unwritten(words.data(), words.size()))
+  if (!looks_unwritten(words.data(), words.size())) return;
+  if (touch.bytes < word_bytes) {
     words_written_as_unwritten().insert(words.data());
+  } else if (warp.statement().opcode == "st" && warp.statement().location.line != 0 &&
+             !is_part_of_copy(warp) && is_news(FindingKind::uninitialized, touch.site)) {
+    findings_.push_back(unset_value(touch.site, name_thread(warp, touch.thread.lane()) + " stores"));
+  }
 }
 
 // Every word of the access must be unwritten, or a struct's padding would count. A copy from the host may end

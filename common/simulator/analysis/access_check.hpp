@@ -5,6 +5,9 @@
 
 namespace ladder::simulator::analysis {
 
+// The note on a thread that uses a variable of its own before it has set it.
+Finding unset_value(Site site, const std::string& who_does_what);
+
 class AccessCheck {
  public:
   explicit AccessCheck(std::vector<Finding>& findings) : findings_(findings) {}
@@ -18,7 +21,7 @@ class AccessCheck {
 
   // It zeroes unwritten memory that is read, so that one fault does not breed others.
   void check_written(const Warp& warp, const Touch& touch);
-  static void note_write(const Touch& touch);
+  void check_stored(const Warp& warp, const Touch& touch);
 
   void report_index(const Warp& warp, unsigned lane, int64_t index, uint64_t bound, unsigned column);
 

@@ -114,7 +114,7 @@ Intent FaultPass::intent_of(const WarpState& warp, const Touch& touch, Access ki
 
 std::byte* FaultPass::accesses(Warp& warp, const LaneAccess& access) {
   count_events(1 + access.bytes / 16);
-  complete_write();
+  complete_write(warp);
   if (!statement_) begin_statement(warp, access.kind);
   const Thread thread{statement_->block->number, thread_of(warp, access.lane)};
   const Use use = use_of(access, thread);
@@ -147,20 +147,20 @@ std::byte* FaultPass::accesses(Warp& warp, const LaneAccess& access) {
 }
 
 // A write is judged once it has happened, and its value is known.
-void FaultPass::complete_write() {
+void FaultPass::complete_write(const Warp& warp) {
   if (!pending_write_) return;
   const auto& [touch, old_value, intent] = *pending_write_;
   const uint64_t value = value_of(touch);
   if (touch.use != Use::atomic || value != old_value) verdicts_.add_write(touch, value, intent);
   races_.touch(touch, value != old_value);
-  AccessCheck::note_write(touch);
+  bounds_.check_stored(warp, touch);
   if (touch.use != Use::write) ordering_.write_flag(touch.data);
   pending_write_.reset();
 }
 
 void FaultPass::has_accessed(Warp& warp) {
   if (!statement_) return;
-  complete_write();
+  complete_write(warp);
   if (statement_->has_foreign_read) verdicts_.add_foreign_read(statement_->site);
   if (statement_->is_for_whole_warp)
     ordering_.meet_warp(statement_->block->number, warp.index(), warp.active(), true);

@@ -88,7 +88,7 @@ class FaultPass : public Pass {
   void begin_statement(Warp& warp, Access kind);
   Use use_of(const LaneAccess& access, Thread thread) const;
   Intent intent_of(const WarpState& warp, const Touch& touch, Access kind);
-  void complete_write();
+  void complete_write(const Warp& warp);
   void widen_footprint(const Touch& touch);
 
   const Launch& launch_;

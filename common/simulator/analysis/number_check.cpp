@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "access_check.hpp"
 #include "instructions/floating_point.hpp"
 
 namespace ladder::simulator::analysis {
@@ -27,7 +28,8 @@ void NumberCheck::check(const Warp& warp, std::span<const Register> registers) {
   const auto to = statement.opcode == "cvt" ? ptx::type_named(statement.modifiers.end()[-2]) : from;
   if (!is_watched(from) || !is_watched(to) || registers.size() > 4) return;
   if (from->bits + to->bits == 96 && !from->is_pair() && !to->is_pair()) check_round_trip(warp, *to == "f64");
-  if (*from == "f32") check_set(warp, registers.subspan(1));
+  if (*from == "f32") check_set<uint32_t>(warp, registers.subspan(1));
+  if (*from == "f64") check_set<uint64_t>(warp, registers.subspan(1));
 
   const bool is_small_sum = to->name.find("16") != std::string_view::npos &&
                             (statement.opcode == "add" || statement.opcode == "fma");
@@ -43,25 +45,19 @@ void NumberCheck::check(const Warp& warp, std::span<const Register> registers) {
   });
 }
 
-// A thread's own variables are not watched as they are read, since copying an unset one is common and
-// harmless. But they start with the same word as fresh memory, and that shows when something is computed from
-// it.
+// A thread's own variables are not watched as they are read, since to copy an unset one is harmless. But they
+// start with the same bits as fresh memory, and those show among the operands.
+template <class Bits>
 void NumberCheck::check_set(const Warp& warp, std::span<const Register> operands) {
   if (has_seen_unset_ || warp.statement().location.line == 0) return;
+  constexpr auto unwritten = static_cast<Bits>(uint64_t{unwritten_word} << 32 | unwritten_word);
   LaneMask unset = 0;
   for (const Register operand : operands)
     for (unsigned lane = 0; lane < warp_size; ++lane)
-      unset |= to_word(warp.read<uint32_t>(operand)[lane] == unwritten_word) & lane_bits[lane];
+      unset |= to_word(warp.read<Bits>(operand)[lane] == unwritten) & lane_bits[lane];
   if ((unset &= warp.active()) == 0) return;
-  has_seen_unset_ = true;
-  findings_.push_back({FindingKind::uninitialized,
-                       "Arithmetic on a float that was never set",
-                       {{site_of(warp), name_thread(warp, first_lane(unset)) +
-                                            " computes with a value that nothing has written"}},
-                       "A thread's variables and arrays start as rubbish. Give each a value, as in `float "
-                       "sums[4] = {}`. An array "
-                       "that the block's threads fill together must be __shared__.",
-                       Weight::note});
+  has_seen_unset_ = has_seen_non_finite_ = true;  // An overflow would only follow from it.
+  findings_.push_back(unset_value(site_of(warp), name_thread(warp, first_lane(unset)) + " computes with"));
 }
 
 // Only the first is reported, since the others usually follow from it. An infinity that came in, as a mask's

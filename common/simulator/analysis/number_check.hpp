@@ -14,6 +14,7 @@ class NumberCheck {
   void check_finite(const Warp& warp, unsigned lane, double result, std::span<const double> operands);
 
  private:
+  template <class Bits>
   void check_set(const Warp& warp, std::span<const Register> operands);
   void check_small_sum(const Warp& warp, unsigned lane, double result, std::span<const double> operands);
   void check_round_trip(const Warp& warp, bool widens);

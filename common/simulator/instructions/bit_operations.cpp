@@ -73,8 +73,8 @@ void shift_right(Decoder& d) {
 
 // With .clamp a count stops at 32, and with .wrap it is taken modulo 32.
 auto take_count_rule(Decoder& d) {
-  const uint32_t kept = d.take_one({"clamp", "wrap"}) == "clamp" ? ~0u : 31;
-  return [kept](uint32_t count) { return std::min(count & kept, 32u); };
+  const uint32_t count_mask = d.take_one({"clamp", "wrap"}) == "clamp" ? ~0u : 31;
+  return [count_mask](uint32_t count) { return std::min(count & count_mask, 32u); };
 }
 
 void funnel_shift(Decoder& d) {

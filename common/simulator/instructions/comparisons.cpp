@@ -54,8 +54,8 @@ class Comparison {
     else
       compare(test_, outcome, is_second ? 16 : 0);
     if (logic_.empty()) return;
-    const auto combine = [both = to_word(logic_ != "xor"), one = to_word(logic_ != "and")](
-                             uint32_t p, uint32_t q) { return (p & q & both) | ((p ^ q) & one); };
+    const auto combine = [if_both = to_word(logic_ != "xor"), if_only_one = to_word(logic_ != "and")](
+                             uint32_t p, uint32_t q) { return (p & q & if_both) | ((p ^ q) & if_only_one); };
     d.emit(elementwise(combine, result, {outcome, d.source<bool>(3)}));
   }
 

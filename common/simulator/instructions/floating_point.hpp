@@ -119,11 +119,13 @@ struct Extremum {
     constexpr Bits magnitude = std::numeric_limits<Bits>::max();
     const auto mask = [](bool is_set) { return -Bits{is_set}; };
     const auto select = [](Bits by, Bits yes, Bits no) { return (yes & by) | (no & ~by); };
-    const auto rank = [&](Bits bits) { return bits ^ (mask(bits < 0) & magnitude); };
+    // As signed integers these are in the order of the numbers.
+    const auto sortable = [&](Bits bits) { return bits ^ (mask(bits < 0) & magnitude); };
 
     const Bits x = __builtin_bit_cast(Bits, a), y = __builtin_bit_cast(Bits, b);
+    // With .xorsign.abs the signs are not compared, and the result's is their exclusive or.
     const Bits compared = magnitude | ~mask(uses_magnitudes);
-    Bits takes_a = mask(rank(x & compared) < rank(y & compared)) ^ ~mask(is_minimum);
+    Bits takes_a = mask(sortable(x & compared) < sortable(y & compared)) ^ ~mask(is_minimum);
     takes_a = select(mask(b != b), ~mask(keeps_nan), takes_a);
     takes_a = select(mask(a != a), mask(keeps_nan), takes_a);
     return __builtin_bit_cast(T, select(compared, select(takes_a, x, y), x ^ y));

@@ -135,10 +135,11 @@ void divide(Decoder& d) {
       const T rounded = static_cast<Exact>(a) / static_cast<Exact>((b == 0) | negates ? T{1} : b);
       return negates ? -rounded : rounded;
     };
+    const auto ones_if_zero = [](T b) -> T { return -T{b == 0}; };
     if (d.opcode() == "rem")
-      compute(d, [quotient](T a, T b) -> T { return (a - quotient(a, b) * b) | -T{b == 0}; });
+      compute(d, [=](T a, T b) -> T { return (a - quotient(a, b) * b) | ones_if_zero(b); });
     else
-      compute(d, [quotient](T a, T b) -> T { return quotient(a, b) | -T{b == 0}; });
+      compute(d, [=](T a, T b) -> T { return quotient(a, b) | ones_if_zero(b); });
   });
 }
 

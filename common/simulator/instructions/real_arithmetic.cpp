@@ -40,6 +40,7 @@ Action real_operation(Decoder& d, Operation operation, std::index_sequence<index
     };
     T result = flush(operation(flush(values)...));
     // A GPU also flushes what reaches the smallest normal number only because subnormal ones are coarse.
+    // A function of the host's library takes no doubles, and is approximate anyway.
     if constexpr (std::is_same_v<T, float> && !std::is_pointer_v<Operation>) {
       const float doubled = static_cast<float>(2 * operation(double{flush(values)}...));
       const float size = std::abs(result) == smallest ? std::abs(doubled) : 2 * smallest;

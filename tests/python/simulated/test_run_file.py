@@ -251,3 +251,29 @@ def test_nvcc_gets_the_gpus_architecture_and_the_libraries_of_the_headers(stand_
     assert "-lcufft" in linking and "-lcublas" not in linking
     with pytest.raises(UsageError, match="shell expand"):
         with_nvcc.compile_program(request.parse(["$(a).cu"]), machine)
+
+
+@pytest.mark.parametrize(
+    ("declaration", "total"),
+    [
+        ("float sum;", "sum"),
+        ("double sum;", "sum"),
+        ("float sums[2];", "sums[1]"),
+        ("float sums[100];", "sums[7]"),
+        ("float sums[1000];", "sums[7 + threadIdx.x]"),
+        ("struct { int count; float sums[40]; } all;", "all.sums[7]"),
+    ],
+)
+def test_a_sum_that_starts_unset_fails_a_programs_own_check(run, declaration, total):
+    is_wrong = f"""__device__ int is_wrong() {{
+      {declaration}
+      for (int i = 0; i < 16; ++i) {total} += threadIdx.x + 1;
+      return fabs({total} - 16) > 1e-3;
+    }}"""
+    assert run({"a.cu": PRINTS.format(is_wrong, "is_wrong()")}, "a.cu").stdout == "1\n"
+
+
+def test_a_macro_reaches_the_precompiled_headers(run):
+    files = {"a.cu": PRINTS.format("", "(assert(threadIdx.x == 1), 7)")}
+    assert "Assertion" in run(files, "a.cu").stderr
+    assert run(files, "a.cu", "-DNDEBUG").stdout == "7\n"
