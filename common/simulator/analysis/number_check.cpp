@@ -55,7 +55,8 @@ void NumberCheck::check_set(const Warp& warp, std::span<const Register> operands
   for (const Register operand : operands)
     for (unsigned lane = 0; lane < warp_size; ++lane)
       unset |= to_word(warp.read<Bits>(operand)[lane] == unwritten) & lane_bits[lane];
-  if ((unset &= warp.active()) == 0) return;
+  unset &= warp.active();
+  if (unset == 0) return;
   has_seen_unset_ = has_seen_non_finite_ = true;  // An overflow would only follow from it.
   findings_.push_back(unset_value(site_of(warp), name_thread(warp, first_lane(unset)) + " computes with"));
 }
