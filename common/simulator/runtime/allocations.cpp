@@ -10,13 +10,7 @@
 namespace ladder::simulator::runtime {
 namespace {
 
-struct Holding {
-  MemoryKind kind;
-  OwnedAllocation allocation;
-  bool is_from_graph;
-};
-
-auto& holdings() { return global<std::map<const void*, Holding>>(); }
+auto& holdings() { return global<std::map<const void*, OwnedAllocation>>(); }
 
 OwnedAllocation own(Allocation* allocation, size_t bytes) {
   require(allocation != nullptr, cudaErrorMemoryAllocation, "there is no room for {} bytes", bytes);
@@ -45,13 +39,12 @@ OwnedAllocation take(const void* pointer, std::initializer_list<MemoryKind> kind
   const auto found = holdings().find(pointer);
   require(found != holdings().end(), code,
           "the pointer is not the start of an allocation, or was freed before");
-  Holding& holding = found->second;
   require(
-      std::ranges::count(kinds, holding.kind) > 0,
+      std::ranges::count(kinds, found->second->kind) > 0,
       "the memory is of another kind: cudaFree goes with cudaMalloc, and cudaFreeHost with cudaMallocHost");
-  OwnedAllocation allocation = std::move(holding.allocation);
-  if (allocation) allocation->freed_site = site_of_call();
-  if (!holding.is_from_graph) holdings().erase(found);
+  OwnedAllocation allocation = std::move(found->second);
+  allocation->freed_site = site_of_call();
+  holdings().erase(found);
   return allocation;
 }
 
@@ -88,17 +81,13 @@ OwnedAllocation allocate(size_t bytes, MemoryKind kind) {
   return own(memory::allocate(bytes, kind), bytes);
 }
 
-void* give_to_program(OwnedAllocation allocation, bool is_from_graph) {
+void* give_to_program(OwnedAllocation allocation) {
   void* pointer = pointer_to(allocation->start);
-  const MemoryKind kind = allocation->kind;
-  holdings()[pointer] = {kind, std::move(allocation), is_from_graph};
+  holdings()[pointer] = std::move(allocation);
   return pointer;
 }
 
-bool is_from_graph(const void* pointer) {
-  const auto found = holdings().find(pointer);
-  return found != holdings().end() && found->second.is_from_graph;
-}
+bool program_holds(const void* pointer) { return holdings().contains(pointer); }
 
 OwnedAllocation take_from_program(const void* pointer) {
   return take(pointer, {MemoryKind::device, MemoryKind::managed});

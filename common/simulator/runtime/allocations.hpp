@@ -15,9 +15,9 @@ constexpr size_t pitch_alignment = 512;
 
 OwnedAllocation allocate(size_t bytes, MemoryKind kind);
 
-// Returns the program's pointer. A graph allocates at each launch, so its memory can be freed many times.
-void* give_to_program(OwnedAllocation allocation, bool is_from_graph = false);
-bool is_from_graph(const void* pointer);
+// Returns the program's pointer.
+void* give_to_program(OwnedAllocation allocation);
+bool program_holds(const void* pointer);
 
 // For cudaFree and cudaFreeAsync. It throws unless the pointer is one that they accept.
 OwnedAllocation take_from_program(const void* pointer);

@@ -1,5 +1,5 @@
 // Instantiating a graph, updating the instance, and launching it.
-#include "graphs.hpp"
+#include "graph_memory.hpp"
 #include "streams.hpp"
 
 namespace ladder::simulator::runtime {
@@ -60,7 +60,10 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* exec, cudaGraph_t gra
                                           unsigned long long flags) {
   return answer([&] {
     require_flags(flags, cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority);
-    at(exec) = ExecutableGraphs::add({steps_of(graph)});
+    cudaGraphExec_t& latest = Graphs::get(graph).latest_instance;
+    if (ExecutableGraphs::has(latest)) forbid_if_it_has_memory_nodes(graph, "have two instances at once");
+    const bool frees_on_launch = (flags & cudaGraphInstantiateFlagAutoFreeOnLaunch) != 0;
+    at(exec) = latest = ExecutableGraphs::add({steps_of(graph), frees_on_launch});
   });
 }
 
@@ -101,6 +104,7 @@ cudaError_t cudaGraphLaunch(cudaGraphExec_t exec, cudaStream_t stream) {
     ExecutableGraph& graph = ExecutableGraphs::get(exec);
     Stream& queue = stream_of(stream);
     forbid_if_capturing(queue.captured, "the launch of a graph cannot be captured");
+    account_for_launch(graph);
     graph.latest_launch.join(end_of(queue));
     graph.latest_launch = submit_steps(graph.steps, graph.latest_launch);
     extend(queue, graph.latest_launch);

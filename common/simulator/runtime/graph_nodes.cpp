@@ -1,5 +1,5 @@
 // Adding a node of each kind to a graph, and reading and changing what it does.
-#include "graphs.hpp"
+#include "graph_memory.hpp"
 #include "streams.hpp"
 
 namespace ladder::simulator::runtime {
@@ -77,6 +77,7 @@ cudaError_t cudaGraphAddEmptyNode(cudaGraphNode_t* node, cudaGraph_t graph,
 cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t* node, cudaGraph_t graph,
                                        const cudaGraphNode_t* dependencies, size_t count, cudaGraph_t child) {
   return add(node, graph, dependencies, count, [&] {
+    forbid_if_it_has_memory_nodes(child, "be a child graph");
     return Operation{cudaGraphNodeTypeGraph, nullptr, std::make_shared<const Steps>(steps_of(child))};
   });
 }
@@ -97,12 +98,18 @@ cudaError_t cudaGraphAddEventWaitNode(cudaGraphNode_t* node, cudaGraph_t graph,
 cudaError_t cudaGraphAddMemAllocNode(cudaGraphNode_t* node, cudaGraph_t graph,
                                      const cudaGraphNode_t* dependencies, size_t count,
                                      cudaMemAllocNodeParams* parameters) {
-  return add(node, graph, dependencies, count, [&] { return allocating_operation(at(parameters)); });
+  return add(node, graph, dependencies, count, [&] {
+    require_on_this_device(at(parameters).poolProps);
+    require(parameters->bytesize > 0, "the node allocates nothing");
+    const OwnedAllocation allocation = allocate(parameters->bytesize, MemoryKind::device);
+    parameters->dptr = pointer_to(allocation->start);
+    return allocating_node(allocation);
+  });
 }
 
 cudaError_t cudaGraphAddMemFreeNode(cudaGraphNode_t* node, cudaGraph_t graph,
                                     const cudaGraphNode_t* dependencies, size_t count, void* pointer) {
-  return add(node, graph, dependencies, count, [&] { return freeing_operation(pointer, true); });
+  return add(node, graph, dependencies, count, [&] { return freeing_node(pointer); });
 }
 
 cudaError_t cudaGraphNodeGetType(cudaGraphNode_t node, cudaGraphNodeType* type) {

@@ -1,6 +1,8 @@
 // The shape of a graph: its nodes, and the edges between them.
 #include "graphs.hpp"
 
+#include "graph_memory.hpp"
+
 namespace ladder::simulator::runtime {
 namespace {
 
@@ -78,6 +80,7 @@ cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned flags) {
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t original) {
   return answer([&] {
+    forbid_if_it_has_memory_nodes(original, "be cloned");
     const NodeList& nodes = Graphs::get(original).nodes;
     at(clone) = Graphs::add({});
     std::map<cudaGraphNode_t, cudaGraphNode_t> copies;
@@ -104,7 +107,9 @@ cudaError_t cudaGraphDestroy(cudaGraph_t graph) {
 
 cudaError_t cudaGraphDestroyNode(cudaGraphNode_t node) {
   return answer([&] {
-    NodeList& nodes = Graphs::get(Nodes::get(node).graph).nodes;
+    cudaGraph_t graph = Nodes::get(node).graph;
+    forbid_if_it_has_memory_nodes(graph, "lose a node");
+    NodeList& nodes = Graphs::get(graph).nodes;
     std::erase(nodes, node);
     for (cudaGraphNode_t other : nodes) std::erase(Nodes::get(other).dependencies, node);
     Nodes::remove(node);

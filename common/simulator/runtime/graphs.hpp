@@ -18,10 +18,12 @@ struct Node {
 
 struct Graph {
   std::vector<cudaGraphNode_t> nodes;  // in the order in which they were added
+  cudaGraphExec_t latest_instance = nullptr;
 };
 
 struct ExecutableGraph {
   Steps steps;
+  bool frees_on_launch;         // It was instantiated with cudaGraphInstantiateFlagAutoFreeOnLaunch.
   VectorClock latest_launch{};  // Its launches never overlap, even in different streams.
 };
 

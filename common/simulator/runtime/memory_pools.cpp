@@ -2,7 +2,7 @@
 // use after cudaFreeAsync faults, where a GPU would silently hand the same bytes to another allocation.
 #include <atomic>
 
-#include "allocations.hpp"
+#include "graph_memory.hpp"
 #include "streams.hpp"
 
 namespace ladder::simulator::runtime {
@@ -43,45 +43,25 @@ OwnedAllocation allocate_from(Pool& pool, size_t bytes) {
           }};
 }
 
-void require_on_this_device(const cudaMemPoolProps& pool) {
-  require(pool.allocType == cudaMemAllocationTypePinned, "a pool's type must be cudaMemAllocationTypePinned");
-  require(pool.location.type != cudaMemLocationTypeInvalid, "the pool's location has no type");
-  if (pool.location.type != cudaMemLocationTypeDevice) refuse("pools of the host's memory");
-  if (pool.handleTypes != cudaMemHandleTypeNone) refuse("pools that processes share");
-  require_device(pool.location.id);
-}
-
-// Each launch of the graph finds the memory unwritten.
-Operation renewal_of(const OwnedAllocation& allocation) {
-  const auto renew = [allocation] { fill_as_unwritten(allocation->data, allocation->bytes); };
-  return {cudaGraphNodeTypeMemAlloc, shared({.name = "cudaMallocAsync", .run = renew})};
-}
-
 void allocate_in_stream(void** pointer, size_t bytes, cudaMemPool_t pool, cudaStream_t stream) {
   at(pointer) = nullptr;
   const bool is_captured = stream_of(stream).captured.is_active();
   if (bytes == 0) return;
   OwnedAllocation allocation = allocate_from(Pools::get(pool), bytes);
-  if (is_captured) issue(stream, renewal_of(allocation));
-  *pointer = give_to_program(std::move(allocation), is_captured);
-}
-
-}  // namespace
-
-Operation allocating_operation(cudaMemAllocNodeParams& allocation) {
-  require_on_this_device(allocation.poolProps);
-  require(allocation.bytesize > 0, "the node allocates nothing");
-  const OwnedAllocation owned = allocate(allocation.bytesize, MemoryKind::device);
-  allocation.dptr = give_to_program(owned, true);
-  return renewal_of(owned);
+  *pointer = pointer_to(allocation->start);
+  if (is_captured)
+    issue(stream, allocating_node(allocation));
+  else
+    give_to_program(std::move(allocation));
 }
 
 // The work does nothing but own the memory until its turn has come.
-Operation freeing_operation(void* pointer, bool is_in_graph) {
-  require(!is_in_graph || is_from_graph(pointer), "a graph can free only what a graph has allocated");
+Operation freeing_in_stream(void* pointer) {
   Work work{.name = "cudaFreeAsync", .run = [allocation = take_from_program(pointer)] {}};
   return {cudaGraphNodeTypeMemFree, shared(std::move(work))};
 }
+
+}  // namespace
 
 extern "C" {
 
@@ -96,7 +76,7 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t bytes, cudaMemPool_t 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return answer([&] {
     const bool is_captured = stream_of(stream).captured.is_active();
-    if (pointer != nullptr) issue(stream, freeing_operation(pointer, is_captured));
+    if (pointer != nullptr) issue(stream, is_captured ? freeing_node(pointer) : freeing_in_stream(pointer));
   });
 }
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <variant>
 
+#include "allocations.hpp"
 #include "observer.hpp"
 
 namespace ladder::simulator::runtime {
@@ -19,7 +20,7 @@ struct Operation {
 
   // What a graph's node says when it is asked. A kernel's arguments point into `work`.
   std::variant<std::monostate, cudaKernelNodeParams, cudaMemcpy3DParms, cudaMemsetParams, cudaHostNodeParams,
-               cudaEvent_t, std::shared_ptr<const Steps>>
+               cudaEvent_t, std::shared_ptr<const Steps>, OwnedAllocation>
       parameters{};
 
   const Launch* launch = nullptr;  // A kernel's lies in `work`.
@@ -40,10 +41,6 @@ Operation operation_for(const cudaKernelNodeParams& launch);
 Operation operation_for(const cudaMemcpy3DParms& copy);
 Operation operation_for(const cudaMemsetParams& fill);
 Operation operation_for(const cudaHostNodeParams& call);
-
-// A graph's allocation has one address for all its launches. This sets `allocation.dptr` to it.
-Operation allocating_operation(cudaMemAllocNodeParams& allocation);
-Operation freeing_operation(void* pointer, bool is_in_graph);
 
 cudaMemcpy3DParms linear_copy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind);
 

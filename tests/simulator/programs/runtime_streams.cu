@@ -193,6 +193,43 @@ void memory_nodes() {
   }
 }
 
+// The graph allocates and does not free, so the program must free between its launches.
+void memory_that_outlives_its_graph() {
+  cudaGraph_t graph, other, unused;
+  cudaGraphExec_t exec, freeing;
+  cudaGraphNode_t node;
+  void* memory;
+  cudaStreamBeginCapture(first, cudaStreamCaptureModeGlobal);
+  cudaMallocAsync(&memory, sizeof(int), first);
+  cudaMemsetAsync(memory, 0, sizeof(int), first);
+  cudaStreamEndCapture(first, &graph);
+  cudaGraphCreate(&other, 0);
+  EXPECT(cudaGraphClone(&unused, graph) == cudaErrorNotSupported);
+  EXPECT(cudaGraphAddChildGraphNode(&node, other, nullptr, 0, graph) == cudaErrorNotSupported);
+  EXPECT(cudaGraphInstantiate(&exec, graph) == cudaSuccess);
+  EXPECT(cudaGraphInstantiate(&freeing, graph) == cudaErrorNotSupported);
+
+  EXPECT(cudaFree(memory) == cudaErrorInvalidValue);
+  EXPECT(cudaGraphLaunch(exec, first) == cudaSuccess);
+  EXPECT(cudaGraphLaunch(exec, first) == cudaErrorInvalidValue);
+  cudaStreamSynchronize(first);
+  EXPECT(cudaFree(memory) == cudaSuccess);
+  EXPECT(cudaFree(memory) == cudaErrorInvalidValue);
+  EXPECT(cudaGraphLaunch(exec, first) == cudaSuccess);
+
+  cudaGraphAddMemFreeNode(&node, other, nullptr, 0, memory);
+  cudaGraphInstantiate(&freeing, other);
+  EXPECT(cudaGraphLaunch(freeing, first) == cudaSuccess);
+  EXPECT(cudaGraphLaunch(freeing, first) == cudaErrorInvalidValue);
+
+  cudaStreamSynchronize(first);
+  cudaGraphExecDestroy(exec);
+  cudaGraphInstantiate(&exec, graph, cudaGraphInstantiateFlagAutoFreeOnLaunch);
+  for (int i = 0; i < 2; ++i) EXPECT(cudaGraphLaunch(exec, first) == cudaSuccess);
+  cudaStreamSynchronize(first);
+  cudaGetLastError();
+}
+
 template <class Mistake>
 cudaError_t end_of_capture_with(Mistake mistake) {
   cudaGraph_t graph;
@@ -279,6 +316,7 @@ int main() {
   captured_graph();
   graph_with_memory();
   memory_nodes();
+  memory_that_outlives_its_graph();
   graph_built_by_hand();
   EXPECT(cudaGetLastError() == cudaSuccess);
   broken_captures();
