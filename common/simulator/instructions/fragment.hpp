@@ -7,7 +7,13 @@
 
 namespace ladder::simulator {
 
-// Converts between an element's bits and a double, which holds any of them exactly.
+// The largest is a warp's share of wgmma's accumulator, 16 x 256.
+constexpr size_t max_fragment_size = 4096;
+
+// A matrix's elements in their own format, row after row, with nothing between them.
+struct alignas(64) PackedMatrix : std::array<std::byte, max_fragment_size * sizeof(double)> {};
+
+// Converts between packed elements and doubles, which hold any of them exactly.
 class ElementType {
  public:
   ElementType(const Decoder& decoder, ptx::Type type);
@@ -15,11 +21,10 @@ class ElementType {
   ptx::Type type() const { return type_; }
   unsigned bits() const { return type_.bits; }
 
-  // Each word has an element at its low end.
-  void decode(std::span<const uint64_t> words, double* values) const;
+  void decode(const PackedMatrix& matrix, std::span<double> values) const;
 
   // An H100 truncates a sum to a float, where other instructions would round it.
-  void encode(std::span<const double> values, uint64_t* words) const;
+  void encode(std::span<const double> values, PackedMatrix& matrix) const;
 
  private:
   ptx::Type type_;
@@ -40,19 +45,20 @@ class Fragment {
   unsigned size() const { return size_; }
 
   // The matrices are in row-major order.
-  void read_bits(const Warp& warp, uint64_t* matrix) const;
-  void write_bits(Warp& warp, const uint64_t* matrix) const;
+  void read_packed(const Warp& warp, PackedMatrix& matrix) const;
+  void write_packed(Warp& warp, const PackedMatrix& matrix) const;
   void read(const Warp& warp, double* matrix) const;
   void write(Warp& warp, const double* matrix) const;
 
  private:
-  ElementType element_;
-  unsigned size_, per_register_;
-  std::vector<Register> registers_;
-  std::vector<Lanes<uint16_t>> positions_;  // of each lane's first element, its second, and so on
-};
+  template <class Visit>
+  void for_each_tile_row(const Warp& warp, size_t registers, Visit visit) const;
 
-// The largest is a warp's share of wgmma's accumulator, 16 x 256.
-constexpr size_t max_fragment_size = 4096;
+  ElementType element_;
+  unsigned size_, row_bytes_;
+  unsigned registers_per_tile_;
+  std::vector<unsigned> corners_;  // where each tile begins in the packed matrix
+  std::vector<Register> registers_;
+};
 
 }  // namespace ladder::simulator

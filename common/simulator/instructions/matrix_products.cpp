@@ -13,6 +13,8 @@ namespace {
 
 using enum Fragment::Role;
 
+constexpr unsigned max_depth = 64;
+
 struct Shape {
   unsigned m = 0, n = 0, k = 0;
 };
@@ -22,31 +24,62 @@ Shape take_shape(Decoder& d) {
   // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): each number has at most three digits
   if (std::sscanf(std::string(d.take_starting("m")).c_str(), "m%3un%3uk%3u", &shape.m, &shape.n, &shape.k) !=
           3 ||
-      shape.k > 64)
+      shape.k > max_depth)
     d.refuse("it needs a shape such as .m16n8k16");
   return shape;
 }
 
+// Eight doubles, which the host keeps in vector registers.
+constexpr unsigned width = 8;
+using Row [[gnu::vector_size(width * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
+
+// Transposes 8 x 8 doubles, whose rows are `pitch` apart. Three perfect shuffles of the rows do that.
+void transpose_square(const double* square, size_t pitch, Row* result) {
+  Row rows[width];
+#pragma GCC unroll 8
+  for (unsigned i = 0; i < width; ++i) rows[i] = *reinterpret_cast<const Row*>(square + i * pitch);
+#pragma GCC unroll 3
+  for (unsigned pass = 0; pass < 3; ++pass) {
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < width / 2; ++i) {
+      const Row x = rows[i], y = rows[i + width / 2];
+      result[2 * i] = Row{x[0], y[0], x[1], y[1], x[2], y[2], x[3], y[3]};
+      result[2 * i + 1] = Row{x[4], y[4], x[5], y[5], x[6], y[6], x[7], y[7]};
+    }
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < width; ++i) rows[i] = result[i];
+  }
+}
+
 // The operands of one product, as doubles. B is held as its transpose, N x K.
 struct Product {
-  std::array<double, max_fragment_size> a, c;
-  std::array<double, 2 * max_fragment_size> b;
+  alignas(64) std::array<double, max_fragment_size> a, c;
+  alignas(64) std::array<double, 2 * max_fragment_size + width> b;  // The last square may overhang it.
 
-  // Eight sums at a time stay in the host's vector registers.
+  // It sums four Rows at a time, so that each multiplication need not wait for the one before.
   void add_to_c(Shape shape) {
-    constexpr unsigned width = 8;
-    for (unsigned left = 0; left < shape.n; left += width) {
-      std::array<std::array<double, width>, 64> columns;
-      for (unsigned j = 0; j < width; ++j)
-        for (unsigned k = 0; k < shape.k; ++k) columns[k][j] = b[(left + j) * shape.k + k];
-      for (unsigned row = 0; row < shape.m; ++row) {
-        std::array<double, width> sums;
-        std::memcpy(&sums, &c[row * shape.n + left], sizeof sums);
-        for (unsigned k = 0; k < shape.k; ++k)
+    constexpr unsigned height = 4;
+    for (size_t left = 0; left < shape.n; left += width) {
+      Row columns[max_depth];
+      for (size_t k = 0; k < shape.k; k += width)
+        transpose_square(&b[left * shape.k + k], shape.k, &columns[k]);
+      for (size_t top = 0; top < shape.m; top += height) {
+        const auto row_of_c = [&](size_t i) {
+          return reinterpret_cast<Row*>(&c[(top + i) * shape.n + left]);
+        };
+        Row sums[height] = {*row_of_c(0), *row_of_c(1), *row_of_c(2), *row_of_c(3)};
+        for (size_t k = 0; k < shape.k; ++k) {
+#pragma GCC unroll 4
+          for (size_t i = 0; i < height; ++i) {
+            const double scale = a[(top + i) * shape.k + k];
+            Row sum;
 #pragma GCC unroll 8
-          for (unsigned j = 0; j < width; ++j)
-            sums[j] = std::fma(a[row * shape.k + k], columns[k][j], sums[j]);
-        std::memcpy(&c[row * shape.n + left], &sums, sizeof sums);
+            for (unsigned j = 0; j < width; ++j) sum[j] = std::fma(scale, columns[k][j], sums[i][j]);
+            sums[i] = sum;
+          }
+        }
+#pragma GCC unroll 4
+        for (size_t i = 0; i < height; ++i) *row_of_c(i) = sums[i];
       }
     }
   }
@@ -96,6 +129,19 @@ void wmma_product(Decoder& d) {
   emit_product(d, shape, {first, second, d.take_type(), d.take_type()}, 0);
 }
 
+void transpose(const PackedMatrix& from, unsigned rows, unsigned columns, unsigned bytes, PackedMatrix& to) {
+  const auto move_each = [&]<class T>(T) {
+    const auto* source = reinterpret_cast<const T*>(from.data());
+    auto* target = reinterpret_cast<T*>(to.data());
+    for (unsigned row = 0; row < rows; ++row)
+      for (unsigned column = 0; column < columns; ++column) target[column * rows + row] = *source++;
+  };
+  if (bytes == 1) move_each(uint8_t{});
+  if (bytes == 2) move_each(uint16_t{});
+  if (bytes == 4) move_each(uint32_t{});
+  if (bytes == 8) move_each(uint64_t{});
+}
+
 // In memory the matrix is a series of lines, which are rows or columns, and are `stride` elements apart.
 void wmma_load_or_store(Decoder& d, bool is_load) {
   const std::string_view name = d.take_one({"a", "b", "c", "d"});
@@ -119,18 +165,22 @@ void wmma_load_or_store(Decoder& d, bool is_load) {
         const unsigned lane = first_lane(warp.active());
         const Address start = address.generic(warp, lane),
                       pitch = uint64_t{warp.read<uint32_t>(stride)[lane]} * bytes;
-        std::array<uint64_t, max_fragment_size> matrix;
-        is_load ? void(std::fill_n(matrix.begin(), fragment.size(), 0))
-                : fragment.read_bits(warp, matrix.data());
-        for (unsigned line = 0; line < lines; ++line) {
-          std::byte* data = locate(warp, lane, start + line * pitch, length * bytes, alignment,
-                                   is_load ? Access::read : Access::write);
-          for (unsigned i = 0; i < length; ++i, data += bytes) {
-            uint64_t& element = matrix[lines_are_rows ? line * columns + i : i * columns + line];
-            is_load ? std::memcpy(&element, data, bytes) : std::memcpy(data, &element, bytes);
-          }
+        PackedMatrix by_rows, by_columns;
+        PackedMatrix& by_lines = lines_are_rows ? by_rows : by_columns;
+        if (!is_load) {
+          fragment.read_packed(warp, by_rows);
+          if (!lines_are_rows) transpose(by_rows, rows, columns, bytes, by_columns);
         }
-        if (is_load) fragment.write_bits(warp, matrix.data());
+        for (unsigned line = 0, size = length * bytes; line < lines; ++line) {
+          std::byte* data = locate(warp, lane, start + line * pitch, size, alignment,
+                                   is_load ? Access::read : Access::write);
+          std::byte* packed = &by_lines[line * size];
+          std::memcpy(is_load ? packed : data, is_load ? data : packed, size);
+        }
+        if (is_load) {
+          if (!lines_are_rows) transpose(by_columns, lines, length, bytes, by_rows);
+          fragment.write_packed(warp, by_rows);
+        }
       },
       Flow::whole_warp);
 }
@@ -159,7 +209,7 @@ struct SharedFactor {
     const bool are_swapped = is_transposed && swizzle == 0;
     const uint32_t along = are_swapped ? stride : leading, across = are_swapped ? leading : stride;
 
-    std::array<uint64_t, 2 * max_fragment_size> words;
+    PackedMatrix packed;
     for (unsigned row = 0; row < rows; row += is_transposed ? per_piece : 1) {
       for (unsigned k = 0; k < depth; k += is_transposed ? 1 : per_piece) {
         const uint32_t line = is_transposed ? k : first_row + row,
@@ -168,14 +218,14 @@ struct SharedFactor {
             start + line / 8 * across + line % 8 * width + at / width * along + at % width;
         const std::byte* piece =
             locate(warp, lane, generic_from_shared(swizzled(address, swizzle)), 16, 16, Access::read);
-        std::array<std::byte, 24> padded{};
-        std::memcpy(padded.data(), piece, 16);
-        for (unsigned i = 0; i < per_piece; ++i)
-          std::memcpy(&words[row * depth + k + i * (is_transposed ? depth : 1)], &padded[i * bytes],
-                      sizeof words[0]);
+        std::byte* first = &packed[(row * depth + k) * bytes];
+        if (is_transposed)  // Only elements of 2 bytes can be.
+          for (unsigned i = 0; i < per_piece; ++i) std::memcpy(first + i * depth * 2, piece + i * 2, 2);
+        else
+          std::memcpy(first, piece, 16);
       }
     }
-    element.decode({words.data(), size_t{rows} * depth}, matrix);
+    element.decode(packed, {matrix, size_t{rows} * depth});
   }
 };
 
