@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "machine/linker.hpp"
+#include "ptx/type.hpp"
 
 namespace ladder::simulator::analysis {
 namespace {
@@ -63,6 +64,17 @@ std::string name_extent(const Array& array, size_t element_bytes) {
   return fmt::format("{} {}{}", count, is_in_elements ? "element" : "byte", count == 1 ? "" : "s");
 }
 
+// WMMA moves a whole row or column of a matrix at once. Its last modifier is the type of the elements.
+size_t element_bytes_of(const ptx::Statement& statement, const LaneAccess& access) {
+  const auto type = statement.opcode == "wmma" ? ptx::type_named(statement.modifiers.back()) : std::nullopt;
+  return type ? type->bits / 8 : access.bytes;
+}
+
+constexpr const char* cure_for_wmma =
+    "Check the pointer and the leading dimension, which is the number of elements from one row of the matrix "
+    "to the next, or between its columns if it is col_major. The pointer must be a multiple of 32 bytes, and "
+    "the leading dimension of 16 bytes. The whole fragment must lie inside the array.";
+
 const char* cure_for_bounds(const Array& array, Address address, size_t element_bytes) {
   if (array.is_shared())
     return "Check the index against the array's size. That of an `extern __shared__` array is the launch's "
@@ -82,7 +94,7 @@ const char* cure_for_bounds(const Array& array, Address address, size_t element_
 
 Finding describe_stray(const Warp& warp, const LaneAccess& access, const std::optional<Array>& meant,
                        Address pointer, Place place) {
-  const size_t element_bytes = access.bytes;
+  const size_t element_bytes = element_bytes_of(warp.statement(), access);
   const auto finding = [&](const char* summary, const std::string& target, const char* cure) {
     return Finding{FindingKind::out_of_bounds, summary, {{place.site, place.deed + ' ' + target}}, cure};
   };
@@ -112,7 +124,8 @@ Finding describe_stray(const Warp& warp, const LaneAccess& access, const std::op
                    "Only the host can change it, with cudaMemcpyToSymbol.");
   return finding(meant->is_shared() ? "Out of bounds in shared memory" : "Out of bounds",
                  fmt::format("{}, which has {}", part, name_extent(*meant, element_bytes)),
-                 cure_for_bounds(*meant, access.address, element_bytes));
+                 warp.statement().opcode == "wmma" ? cure_for_wmma
+                                                   : cure_for_bounds(*meant, access.address, element_bytes));
 }
 
 const char* cure_for_unwritten(const Touch& touch) {
@@ -168,12 +181,15 @@ std::optional<Array> AccessCheck::locate(Warp& warp, const LaneAccess& access, S
   const std::string target = is_private(access.address)
                                  ? "an address of its own variables"
                                  : fmt::format("byte {} of {}", access.address - array->start, array->name());
-  findings_.push_back({FindingKind::misaligned,
-                       "A misaligned access",
-                       {{site, fmt::format("{} {} bytes at {}, which is no multiple of {}", deed,
-                                           access.bytes, target, access.alignment)}},
-                       "A GPU moves a value only at an address that is a multiple of its alignment. Use the "
-                       "wide type only there, and single elements elsewhere."});
+  findings_.push_back(
+      {FindingKind::misaligned,
+       "A misaligned access",
+       {{site, fmt::format("{} {} bytes at {}, which is no multiple of {}", deed, access.bytes, target,
+                           access.alignment)}},
+       warp.statement().opcode == "wmma"
+           ? cure_for_wmma
+           : "A GPU moves a value only at an address that is a multiple of its alignment. Use the "
+             "wide type only there, and single elements elsewhere."});
   return std::nullopt;
 }
 

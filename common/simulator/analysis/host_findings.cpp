@@ -121,6 +121,16 @@ void report_refused_launch(const Kernel& kernel, const runtime::BadLaunch& error
                    cure_for(error.limit))});
 }
 
+void report_refused_graph(const runtime::Error& error) {
+  report().note_refused_call();
+  report_on_host({FindingKind::launch,
+                  "A graph's launch that CUDA refuses",
+                  {{report().sites.of_this_call(), fmt::format("the graph does not run: {}", error.what())}},
+                  "Free what a graph allocates exactly once for each launch: in the graph, or after it. Or "
+                  "instantiate it "
+                  "with cudaGraphInstantiateFlagAutoFreeOnLaunch."});
+}
+
 void report_host_crash(const Allocation& allocation, Address address, Site site) {
   const std::vector<Place> places{{site, "the host touches " + describe(allocation, address)}};
   if (runtime::is_on_device(allocation)) {

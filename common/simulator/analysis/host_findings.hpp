@@ -11,6 +11,7 @@ void report_on_host(Finding finding);
 
 void report_refused_copy(const runtime::Error& error);
 void report_refused_launch(const Kernel& kernel, const runtime::BadLaunch& error);
+void report_refused_graph(const runtime::Error& error);
 
 // For an access that kills the host. Nothing is reported unless the memory is the device's, or has been
 // freed.

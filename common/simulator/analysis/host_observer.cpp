@@ -49,6 +49,8 @@ class HostObserver : public runtime::Observer {
     report_refused_launch(kernel, error);
   }
 
+  void graph_refused(const runtime::Error& error) override { report_refused_graph(error); }
+
   void task_queued(const Task& task) override {
     if (task.operation.launch != nullptr) note_idle_lanes(*task.operation.launch, task.operation.site);
     timers::task_queued(task);

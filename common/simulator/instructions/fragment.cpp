@@ -20,10 +20,35 @@ void pack_each(std::span<const double> values, PackedMatrix& matrix, Convert con
 
 void unpack_nibbles(const PackedMatrix& matrix, std::span<double> values, bool is_signed) {
   for (size_t i = 0; i < values.size(); ++i) {
-    const int nibble = std::to_integer<int>(matrix[i / 2]) >> i % 2 * 4 & 15;
+    const int pair = std::to_integer<int>(matrix[i / 2]), nibble = i % 2 == 0 ? pair & 15 : pair >> 4;
     values[i] = is_signed && nibble >= 8 ? nibble - 16 : nibble;
   }
 }
+
+// One row of a tile lies in four lanes of one register, or of two. With two, p and q, the matrix has
+// p[0] q[0] p[1] q[1] p[2] q[2] p[3] q[3].
+template <class T, unsigned registers>
+struct TileRow {
+  static constexpr unsigned length = lanes_per_row * registers;
+  std::array<T*, registers> lanes;
+
+  void copy_to(std::byte* matrix) const {
+    std::array<T, length> row;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < length; ++i) row[i] = lanes[i % registers][i / registers];
+    std::memcpy(matrix, &row, sizeof row);
+  }
+
+  void copy_from(const std::byte* matrix) const {
+    std::array<T, length> row;
+    std::memcpy(&row, matrix, sizeof row);
+#pragma GCC unroll 2
+    for (unsigned reg = 0; reg < registers; ++reg) {
+#pragma GCC unroll 4
+      for (unsigned lane = 0; lane < lanes_per_row; ++lane) lanes[reg][lane] = row[lane * registers + reg];
+    }
+  }
+};
 
 }  // namespace
 
@@ -81,56 +106,47 @@ Fragment::Fragment(Decoder& decoder, const ptx::Operand& operand, bool is_result
       per_register > run)
     decoder.refuse();
   registers_per_tile_ = run / per_register;
-  for (unsigned left = 0; left < columns; left += tile_columns)
-    for (unsigned top = 0; top < rows; top += tile_rows)
-      corners_.push_back(top * row_bytes_ + left * type.bits / 8);
-
   registers = std::max(registers, size_ / warp_size / per_register);
+  const unsigned tiles_down = rows / tile_rows;
+  distinct_tiles_ = tiles_down * (columns / tile_columns);
+  for (unsigned i = 0; i < registers / registers_per_tile_; ++i) {
+    const unsigned top = i % tiles_down * tile_rows, left = i % distinct_tiles_ / tiles_down * tile_columns;
+    tile_offsets_.push_back(top * row_bytes_ + left * type.bits / 8);
+  }
+
   const ptx::Type word = type.bits == 64 ? ptx::b64 : ptx::b32;
   registers_ =
       is_result ? decoder.destinations(operand, registers, word) : decoder.sources(operand, registers, word);
 }
 
-// Calls `visit(words, offset)` for each row of each tile. `words` has a pointer to the row's four lanes for
-// each of the tile's registers. In the packed matrix their words take turns, from `offset` on.
+// Calls `visit(row, offset)` with each TileRow of the first tiles, and its offset in the packed matrix.
 template <class Visit>
-void Fragment::for_each_tile_row(const Warp& warp, size_t registers, Visit visit) const {
-  const auto visit_all = [&]<class T, size_t count>(std::array<T*, count> words) {
-    for (size_t tile = 0; tile < registers / count; ++tile) {
-      for (size_t i = 0; i < count; ++i) words[i] = warp.words<T>(registers_[tile * count + i]);
-      const unsigned corner = corners_[tile < corners_.size() ? tile : tile % corners_.size()],
-                     pitch = row_bytes_;
-      for (unsigned row = 0; row < tile_rows; ++row) {
-        visit(words, corner + row * pitch);
-        for (T*& lanes : words) lanes += lanes_per_row;
+void Fragment::for_each_tile_row(const Warp& warp, size_t tiles, Visit visit) const {
+  const auto visit_all = [&]<class T, unsigned registers>(TileRow<T, registers> row) {
+    for (size_t tile = 0; tile < tiles; ++tile) {
+      for (unsigned i = 0; i < registers; ++i) row.lanes[i] = warp.words<T>(registers_[tile * registers + i]);
+      const unsigned offset = tile_offsets_[tile], pitch = row_bytes_;
+      for (unsigned i = 0; i < tile_rows; ++i) {
+        visit(row, offset + i * pitch);
+        for (T*& lanes : row.lanes) lanes += lanes_per_row;
       }
     }
   };
-  const auto with_word = [&]<class T>(T) {
-    registers_per_tile_ == 1 ? visit_all(std::array<T*, 1>{}) : visit_all(std::array<T*, 2>{});
-  };
-  element_.bits() == 64 ? with_word(uint64_t{}) : with_word(uint32_t{});
+  const bool is_wide = element_.bits() == 64, is_paired = registers_per_tile_ == 2;
+  if (is_wide && is_paired) return visit_all(TileRow<uint64_t, 2>{});
+  if (is_wide) return visit_all(TileRow<uint64_t, 1>{});
+  if (is_paired) return visit_all(TileRow<uint32_t, 2>{});
+  visit_all(TileRow<uint32_t, 1>{});
 }
 
+// Registers that only repeat the matrix are written, but not read.
 void Fragment::read_packed(const Warp& warp, PackedMatrix& matrix) const {
-  const auto interleave = [&]<class T, size_t count>(std::array<T*, count> words, unsigned offset) {
-    std::array<T, lanes_per_row * count> row;
-#pragma GCC unroll 8
-    for (size_t i = 0; i < row.size(); ++i) row[i] = words[i % count][i / count];
-    std::memcpy(&matrix[offset], &row, sizeof row);
-  };
-  for_each_tile_row(warp, corners_.size() * registers_per_tile_, interleave);
+  for_each_tile_row(warp, distinct_tiles_, [&](auto row, unsigned offset) { row.copy_to(&matrix[offset]); });
 }
 
 void Fragment::write_packed(Warp& warp, const PackedMatrix& matrix) const {
-  const auto deal_out = [&]<class T, size_t count>(std::array<T*, count> words, unsigned offset) {
-    std::array<T, lanes_per_row * count> row;
-    std::memcpy(&row, &matrix[offset], sizeof row);
-#pragma GCC unroll 8
-    for (size_t i = 0; i < row.size(); ++i)
-      words[i / lanes_per_row][i % lanes_per_row] = row[i % lanes_per_row * count + i / lanes_per_row];
-  };
-  for_each_tile_row(warp, registers_.size(), deal_out);
+  for_each_tile_row(warp, tile_offsets_.size(),
+                    [&](auto row, unsigned offset) { row.copy_from(&matrix[offset]); });
 }
 
 void Fragment::read(const Warp& warp, double* matrix) const {

@@ -52,12 +52,12 @@ class Fragment {
 
  private:
   template <class Visit>
-  void for_each_tile_row(const Warp& warp, size_t registers, Visit visit) const;
+  void for_each_tile_row(const Warp& warp, size_t tiles, Visit visit) const;
 
   ElementType element_;
   unsigned size_, row_bytes_;
-  unsigned registers_per_tile_;
-  std::vector<unsigned> corners_;  // where each tile begins in the packed matrix
+  unsigned registers_per_tile_, distinct_tiles_;
+  std::vector<unsigned> tile_offsets_;  // in the packed matrix
   std::vector<Register> registers_;
 };
 

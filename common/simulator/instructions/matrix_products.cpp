@@ -30,39 +30,39 @@ Shape take_shape(Decoder& d) {
 }
 
 // Eight doubles, which the host keeps in vector registers.
-constexpr unsigned width = 8;
-using Row [[gnu::vector_size(width * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
+constexpr unsigned row_length = 8;
+using Row [[gnu::vector_size(row_length * sizeof(double)), gnu::aligned(sizeof(double))]] = double;
 
 // Transposes 8 x 8 doubles, whose rows are `pitch` apart. Three perfect shuffles of the rows do that.
 void transpose_square(const double* square, size_t pitch, Row* result) {
-  Row rows[width];
+  Row rows[row_length];
 #pragma GCC unroll 8
-  for (unsigned i = 0; i < width; ++i) rows[i] = *reinterpret_cast<const Row*>(square + i * pitch);
+  for (unsigned i = 0; i < row_length; ++i) rows[i] = *reinterpret_cast<const Row*>(square + i * pitch);
 #pragma GCC unroll 3
   for (unsigned pass = 0; pass < 3; ++pass) {
 #pragma GCC unroll 4
-    for (unsigned i = 0; i < width / 2; ++i) {
-      const Row x = rows[i], y = rows[i + width / 2];
+    for (unsigned i = 0; i < row_length / 2; ++i) {
+      const Row x = rows[i], y = rows[i + row_length / 2];
       result[2 * i] = Row{x[0], y[0], x[1], y[1], x[2], y[2], x[3], y[3]};
       result[2 * i + 1] = Row{x[4], y[4], x[5], y[5], x[6], y[6], x[7], y[7]};
     }
 #pragma GCC unroll 8
-    for (unsigned i = 0; i < width; ++i) rows[i] = result[i];
+    for (unsigned i = 0; i < row_length; ++i) rows[i] = result[i];
   }
 }
 
 // The operands of one product, as doubles. B is held as its transpose, N x K.
 struct Product {
   alignas(64) std::array<double, max_fragment_size> a, c;
-  alignas(64) std::array<double, 2 * max_fragment_size + width> b;  // The last square may overhang it.
+  alignas(64) std::array<double, 2 * max_fragment_size + row_length> b;  // Squares read past a K of 4.
 
   // It sums four Rows at a time, so that each multiplication need not wait for the one before.
   void add_to_c(Shape shape) {
     constexpr unsigned height = 4;
-    for (size_t left = 0; left < shape.n; left += width) {
-      Row columns[max_depth];
-      for (size_t k = 0; k < shape.k; k += width)
-        transpose_square(&b[left * shape.k + k], shape.k, &columns[k]);
+    for (size_t left = 0; left < shape.n; left += row_length) {
+      Row rows_of_b[max_depth];  // eight columns of each
+      for (size_t k = 0; k < shape.k; k += row_length)
+        transpose_square(&b[left * shape.k + k], shape.k, &rows_of_b[k]);
       for (size_t top = 0; top < shape.m; top += height) {
         const auto row_of_c = [&](size_t i) {
           return reinterpret_cast<Row*>(&c[(top + i) * shape.n + left]);
@@ -74,7 +74,7 @@ struct Product {
             const double scale = a[(top + i) * shape.k + k];
             Row sum;
 #pragma GCC unroll 8
-            for (unsigned j = 0; j < width; ++j) sum[j] = std::fma(scale, columns[k][j], sums[i][j]);
+            for (unsigned j = 0; j < row_length; ++j) sum[j] = std::fma(scale, rows_of_b[k][j], sums[i][j]);
             sums[i] = sum;
           }
         }
@@ -235,7 +235,8 @@ void wgmma_product(Decoder& d) {
   constexpr unsigned rows = 16;
   const Shape whole = take_shape(d), shape{rows, whole.n, whole.k};
   const ptx::Type sum_type = d.take_type(), a_type = d.take_type(), b_type = d.take_type();
-  if (whole.m != 4 * rows || whole.k * a_type.bits != 256 || a_type.bits != b_type.bits) d.refuse();
+  if (whole.m != 4 * rows || whole.k * a_type.bits != 256 || a_type.bits != b_type.bits || a_type.bits < 8)
+    d.refuse();
   const bool is_a_in_registers = d.operand(1).kind == ptx::Operand::Kind::vector,
              can_transpose = a_type.bits == 16;
   const double sign = a_type.is_float() && d.literal(4) != d.literal(5) ? -1 : 1;

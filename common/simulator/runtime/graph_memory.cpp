@@ -10,6 +10,12 @@ const OwnedAllocation* memory_of(const Operation& operation) {
   return std::get_if<OwnedAllocation>(&operation.parameters);
 }
 
+[[noreturn]] void refuse_launch(const char* cause) {
+  const Error error(cudaErrorInvalidValue, cause);
+  if (observer != nullptr) observer->graph_refused(error);
+  throw Error(error);
+}
+
 }  // namespace
 
 Operation allocating_node(const OwnedAllocation& allocation) {
@@ -40,6 +46,15 @@ void forbid_if_it_has_memory_nodes(cudaGraph_t graph, const char* use) {
   }
 }
 
+void forbid_second_free(cudaGraph_t graph, const Operation& added) {
+  if (added.type != cudaGraphNodeTypeMemFree) return;
+  for (cudaGraphNode_t node : Graphs::get(graph).nodes) {
+    const Operation& other = Nodes::get(node).operation;
+    require(other.type != added.type || *memory_of(other) != *memory_of(added),
+            "the graph already frees this memory");
+  }
+}
+
 void account_for_launch(const ExecutableGraph& graph) {
   std::map<OwnedAllocation, bool> is_held_afterwards;
   for (const Step& step : graph.steps) {
@@ -48,15 +63,17 @@ void account_for_launch(const ExecutableGraph& graph) {
     bool& is_held =
         is_held_afterwards.try_emplace(*memory, program_holds(pointer_to((*memory)->start))).first->second;
     const bool allocates = step.operation.type == cudaGraphNodeTypeMemAlloc;
-    if (allocates)
-      require(!is_held || graph.frees_on_launch, "the memory of the graph's last launch has not been freed");
-    else
-      require(is_held, "the graph frees memory that is not allocated");
+    if (allocates && is_held && !graph.frees_on_launch)
+      refuse_launch("the memory of its last launch has not been freed");
+    if (!allocates && !is_held) refuse_launch("it frees memory that is not allocated");
     is_held = allocates;
   }
   for (const auto& [memory, is_held] : is_held_afterwards) {
-    const void* pointer = give_to_program(memory);
-    if (!is_held) take_from_program(pointer);
+    const void* pointer = pointer_to(memory->start);
+    if (is_held)
+      give_to_program(memory);
+    else if (program_holds(pointer))
+      take_from_program(pointer);
   }
 }
 

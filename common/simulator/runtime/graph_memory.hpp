@@ -14,6 +14,7 @@ void require_on_this_device(const cudaMemPoolProps& pool);
 
 // A GPU refuses some uses of a graph that has such nodes. `use` completes the sentence "it cannot ...".
 void forbid_if_it_has_memory_nodes(cudaGraph_t graph, const char* use);
+void forbid_second_free(cudaGraph_t graph, const Operation& added);
 
 // Gives and takes the memory of one launch, or throws and changes nothing.
 void account_for_launch(const ExecutableGraph& graph);

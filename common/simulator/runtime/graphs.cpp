@@ -38,6 +38,7 @@ void hand_over(const NodeList& nodes, cudaGraphNode_t* array, size_t& count) {
 
 cudaGraphNode_t add_node(cudaGraph_t graph, Operation operation,
                          std::span<const cudaGraphNode_t> dependencies) {
+  forbid_second_free(graph, operation);
   NodeList& nodes = Graphs::get(graph).nodes;
   Node node{graph, std::move(operation)};
   for (cudaGraphNode_t dependency : dependencies) add_edge(graph, dependency, node);
@@ -126,6 +127,7 @@ cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* f
 cudaError_t cudaGraphRemoveDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                         const cudaGraphNode_t* to, size_t count) {
   return answer([&] {
+    forbid_if_it_has_memory_nodes(graph, "lose an edge");
     for (size_t i = 0; i < count; ++i) {
       const size_t removed = std::erase(node_in(graph, (&at(to))[i]).dependencies, (&at(from))[i]);
       require(removed == 1, "there is no such dependency");

@@ -46,6 +46,7 @@ class Observer {
 
   virtual void copy_refused(const Error&) {}
   virtual void launch_refused(const Kernel&, const BadLaunch&) {}
+  virtual void graph_refused(const Error&) {}
 
   virtual void task_queued(const Task&) {}
   virtual void task_starts(const Task&) {}

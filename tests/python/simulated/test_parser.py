@@ -127,6 +127,7 @@ def test_long_repetitions_do_no_harm(decode, piece):
         ("add.s32 %r1, %r2;", "operand"),
         ("add.s32 %r1, %r2, %r99;", "%r99"),
         ("add.s32 %r1 %r2, %r3;", "'%r2'"),
+        ("wgmma.mma_async.sync.aligned.m64n8k64.s32.s4.s4 {%r1, %r1, %r1, %r1}, 0, 0, 1;", "`wgmma."),
         ("bra NOWHERE;", "label"),
     ],
 )

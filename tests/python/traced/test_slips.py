@@ -15,6 +15,8 @@ CAUSES = {
     "index_overflow": "overflowed 32 bits",
     "pitch_as_width": "by the pitch",
     "reference_parameter": "reference parameter",
+    "wmma_leading_dimension": "element 128 of `b`, which has 128 elements",
+    "graph_launched_twice": "has not been freed",
     "too_many_registers": "registers",
     "skipped_shuffle_wrong_line": "// the cause",
 }

@@ -218,6 +218,8 @@ void memory_that_outlives_its_graph() {
   EXPECT(cudaGraphLaunch(exec, first) == cudaSuccess);
 
   cudaGraphAddMemFreeNode(&node, other, nullptr, 0, memory);
+  cudaGraphNode_t again;
+  EXPECT(cudaGraphAddMemFreeNode(&again, other, &node, 1, memory) == cudaErrorInvalidValue);
   cudaGraphInstantiate(&freeing, other);
   EXPECT(cudaGraphLaunch(freeing, first) == cudaSuccess);
   EXPECT(cudaGraphLaunch(freeing, first) == cudaErrorInvalidValue);
