@@ -35,6 +35,7 @@ _LIBCUDACXX = (
     "cuda/std/barrier",
     "cuda/std/chrono",
     "cuda/std/detail/libcxx/include/__cuda/barrier.h",
+    "cuda/std/__cuda/barrier.h",
     "cuda/__barrier/barrier_block_scope.h",
 )
 _PLACE = re.compile(r"^(.+?):\d+:\d+: (?:error:|note: expanded from)", re.MULTILINE)

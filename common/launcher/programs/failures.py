@@ -22,7 +22,8 @@ _LAUNCH_FROM_KERNEL = re.compile(
     r"""( (reference|call)\ to\ __global__\ function
         | reference\ to\ __host__\ function\ '\w*(Configure|PushCall)
         | call\ to\ 'cuda(StreamCreateWithFlags|Malloc|Free)'(.*\n){1,3}.*
-        ).*\ (in|from)\ __(global|device)__\ function""",
+        ).*\ (in|from)\ __(global|device)__\ function
+        | kernel\ launch\ from\ __device__""",
     re.VERBOSE,
 )
 _NEEDS_GPU = "this program needs a GPU"

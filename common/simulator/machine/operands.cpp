@@ -32,7 +32,8 @@ std::string_view Decoder::take_any(Names modifiers) {
 
 std::string_view Decoder::take_one(Names modifiers) {
   const std::string_view found = take_any(modifiers);
-  if (found.empty()) refuse(fmt::format("it needs .{}", fmt::join(modifiers, " or .")));
+  if (found.empty())
+    refuse(fmt::format("it needs .{}", fmt::join(modifiers.begin(), modifiers.end(), " or .")));
   return found;
 }
 
