@@ -38,7 +38,7 @@ add_library(ladder STATIC
   harness/watchdog.cpp
   problems/awkward.cpp)
 if(LADDER_BACKEND STREQUAL "cpu")
-  target_sources(ladder PRIVATE harness/in_simulator.cpp harness/traced_run.cpp)
+  target_sources(ladder PRIVATE harness/in_simulator.cpp harness/predicted_run.cpp harness/traced_run.cpp)
 else()
   target_sources(ladder PRIVATE harness/on_gpu.cpp)
 endif()

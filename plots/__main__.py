@@ -5,10 +5,13 @@ import sys
 from pathlib import Path
 
 from common.launcher.errors import LadderError, MachineError
+from plots import predicted
 from plots.redraw import redraw_after_run, redraw_all
 
 try:
-    if sys.argv[1:]:
+    if sys.argv[1:2] == ["--predicted"]:
+        predicted.redraw(Path(sys.argv[2]))
+    elif sys.argv[1:]:
         redraw_after_run([Path(path) for path in sys.argv[1:]])
     else:
         redraw_all()

@@ -48,8 +48,10 @@ def _draw_bars(axes: Axes, ladder: Ladder) -> None:
     lines = [(rung, rate) for rung in ladder.baselines if (rate := line_of(rung, ladder))]
     widest = max(*rates, *(rate for _, rate in lines), 0)
     colors, labels = [_color(step) for step in ladder.steps], [step.label for step in ladder.steps]
-    axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=labels)
+    bars = axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=labels)
     for row, step in enumerate(ladder.steps):
+        if step.prediction:
+            bars[row].set(facecolor="white", edgecolor=colors[row], hatch="////")
         inside = step.rung.rate > 0.8 * widest  # where the baselines' lines would cross it
         axes.annotate(
             formats.rate(step.rung.rate) if step.rung.rate else step.rung.status,

@@ -17,6 +17,7 @@ class Step:
     case: Case  # which has the baselines that were timed beside it
     day: str = ""
     is_earlier: bool = False  # from an earlier day, for comparison
+    prediction: str = ""  # If its time is one and no measurement, these words say so.
 
     @property
     def is_learners(self) -> bool:
@@ -24,7 +25,8 @@ class Step:
 
     @property
     def label(self) -> str:
-        label = f"{self.rung.name} (yours)" if self.is_learners else self.rung.label
+        notes = ", ".join(filter(None, ["yours" * self.is_learners, self.prediction]))
+        label = f"{self.rung.name} ({notes})" if notes else self.rung.label
         return f"{self.day}: {label}" if self.day else label
 
     def share_of(self, kind: str) -> float | None:
@@ -129,7 +131,7 @@ def _in_teaching_order(case: Case) -> list[Rung]:
 
 
 def _ours_timed(steps: Sequence[Step]) -> list[Step]:
-    return [step for step in steps if step.rung.rate and not step.is_learners]
+    return [step for step in steps if step.rung.rate and not step.is_learners and not step.prediction]
 
 
 def _timed(ladders: list[Ladder]) -> list[Ladder]:

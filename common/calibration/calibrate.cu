@@ -1,5 +1,5 @@
-// Measures the constants of the GPU that it runs on, for `./ladder calibrate`. common/simulator/prediction/card.hpp
-// says what each means.
+// Measures the constants of the GPU that it runs on, for `./ladder calibrate`.
+// common/simulator/prediction/card.hpp says what each means.
 #include "cores.cuh"
 #include "memory.cuh"
 #include "routines.cuh"

@@ -36,17 +36,16 @@ __global__ void run_chains(Operands operands, int rounds) {
     if (operands.zero != 0) operands.global[threadIdx.x] += static_cast<unsigned>(value);
 }
 
-// Defines a step. `x` is the chain's value, and `start` its first, which is worked out from `lane` and `chain`.
-#define STEP(Name, T, first, step)                                                          \
-  struct Name {                                                                             \
-    using Value = T;                                                                        \
-    static __device__ T start([[maybe_unused]] int lane, [[maybe_unused]] int chain) {      \
-      return (first);                                                                       \
-    }                                                                                       \
-    static __device__ T next([[maybe_unused]] T x, [[maybe_unused]] T start,                \
-                             [[maybe_unused]] const Operands& with) {                       \
-      return (step);                                                                        \
-    }                                                                                       \
+// Defines a step. `x` is the chain's value, and `start` its first, which is worked out from `lane` and
+// `chain`.
+#define STEP(Name, T, first, step)                                                                       \
+  struct Name {                                                                                          \
+    using Value = T;                                                                                     \
+    static __device__ T start([[maybe_unused]] int lane, [[maybe_unused]] int chain) { return (first); } \
+    static __device__ T next([[maybe_unused]] T x, [[maybe_unused]] T start,                             \
+                             [[maybe_unused]] const Operands& with) {                                    \
+      return (step);                                                                                     \
+    }                                                                                                    \
   }
 
 template <class T>

@@ -15,7 +15,8 @@ STEP(Integer, unsigned, lane + chain, __funnelshift_l(x, start, x));
 STEP(SpecialFunction, float, fraction(lane, chain), __sinf(x));
 STEP(Shuffle, unsigned, lane + chain, __shfl_xor_sync(~0u, x, 1 + with.zero));
 STEP(Barrier, unsigned, lane, (__syncthreads(), x));
-STEP(SharedLoad, unsigned, 4 * chain, start + *reinterpret_cast<unsigned*>(reinterpret_cast<char*>(with.shared) + x));
+STEP(SharedLoad, unsigned, 4 * chain,
+     start + *reinterpret_cast<unsigned*>(reinterpret_cast<char*>(with.shared) + x));
 STEP(CachedLoad, unsigned, 32 * chain, start + __ldca(with.global + x));
 STEP(Fence, unsigned, lane, (with.global[start] = with.zero * x, __threadfence(), x));
 
@@ -47,7 +48,8 @@ __global__ void multiply_fragments(Operands with, int rounds) {
   for (int round = 0; round < rounds; ++round)
     for (auto& sum : sums) wmma::mma_sync(sum, a, b, sum);
   for (auto& sum : sums)
-    if (with.zero != 0) wmma::store_matrix_sync(reinterpret_cast<float*>(with.global), sum, 16, wmma::mem_row_major);
+    if (with.zero != 0)
+      wmma::store_matrix_sync(reinterpret_cast<float*>(with.global), sum, 16, wmma::mem_row_major);
 }
 
 inline void measure_tensor_cores() {

@@ -7,7 +7,8 @@
 // The words of the largest array that is sure to stay in L2. Their number is a power of two.
 inline unsigned words_within_l2() {
   unsigned words = 1 << 10;
-  while (words < array_words / 16 && 8 * sizeof(unsigned) * words < static_cast<size_t>(device().l2CacheSize)) words *= 2;
+  while (words < array_words / 16 && 8 * sizeof(unsigned) * words < static_cast<size_t>(device().l2CacheSize))
+    words *= 2;
   return words;
 }
 
@@ -19,11 +20,14 @@ inline void measure_l2() {
   const double sm_cycles = clock_ghz() * sms();
   report("l2_line_interval", sm_cycles * nanoseconds_per_access<Use::read>(scattered, accesses));
   report("l2_read_interval", sm_cycles * 2 * nanoseconds_per_access<Use::read, uint4>(whole_lines, accesses));
-  report("l2_write_interval", sm_cycles * 2 * nanoseconds_per_access<Use::write, uint4>(whole_lines, accesses));
+  report("l2_write_interval",
+         sm_cycles * 2 * nanoseconds_per_access<Use::write, uint4>(whole_lines, accesses));
   report("l2_atomic_interval", sm_cycles * nanoseconds_per_access<Use::add>(scattered, accesses));
   report("same_address_ns", nanoseconds_per_access<Use::add>({1}, 1 << 20));
+  report("same_address_float_ns", nanoseconds_per_access<Use::add, float>({1}, 1 << 20));
 
-  // A random read hits as often as the share of its array that L2 holds. A large GPU keeps two copies of a line.
+  // A random read hits as often as the share of its array that L2 holds. A large GPU keeps two copies of a
+  // line.
   const unsigned larger = 8 * words;
   const double hit_rate = 1 - nanoseconds_per_access<Use::read>({larger, 1, 1}, accesses) /
                                   nanoseconds_per_access<Use::read>({array_words, 1, 1}, accesses);
@@ -37,7 +41,8 @@ inline double measure_dram() {
   const double peak = 2e-6 * kilohertz * device().memoryBusWidth / 8;
   constexpr unsigned vectors = array_words / 4;
   const double read = sizeof(uint4) / nanoseconds_per_access<Use::read, uint4>({vectors}, vectors / 2);
-  const double copy = 2 * sizeof(uint4) / nanoseconds_per_access<Use::copy, uint4>({vectors / 2}, vectors / 4);
+  const double copy =
+      2 * sizeof(uint4) / nanoseconds_per_access<Use::copy, uint4>({vectors / 2}, vectors / 4);
   report("dram_gbps", peak);
   report("dram_read_share", read / peak);
   report("dram_copy_share", copy / peak);
@@ -47,8 +52,9 @@ inline double measure_dram() {
   const auto beyond_stream = [](auto launch) {
     return 2 * nanoseconds_of([&] { launch(vectors / 4); }) - nanoseconds_of([&] { launch(vectors / 2); });
   };
-  const double write_back = beyond_stream([](size_t count) { launch_stream<Use::read, uint4>({vectors}, count); }) -
-                            beyond_stream([](size_t count) { launch_stream<Use::write, uint4>({vectors}, count); });
+  const double write_back =
+      beyond_stream([](size_t count) { launch_stream<Use::read, uint4>({vectors}, count); }) -
+      beyond_stream([](size_t count) { launch_stream<Use::write, uint4>({vectors}, count); });
   report("l2_dirty_share", std::max(0.0, write_back * read / device().l2CacheSize));
   return copy;
 }
@@ -62,7 +68,8 @@ inline void measure_latencies(double copy_gbps) {
   const double one_line = cycles_per_load({array_words, 1, 32}, 1, 32, 4096);
   report("dram_latency", one_line - at_random);
 
-  // If a latency's varying part is exponential, the slowest of four lines takes 1/2 + 1/3 + 1/4 of its mean longer.
+  // If a latency's varying part is exponential, the slowest of four lines takes 1/2 + 1/3 + 1/4 of its mean
+  // longer.
   report("dram_spread", (cycles_per_load({array_words, 1, 8}, 1, 32, 4096) - one_line) * 12 / 13);
 
   // A queue's wait grows as load / (1 - load).
@@ -70,7 +77,8 @@ inline void measure_latencies(double copy_gbps) {
   const int blocks = sms() * device().maxThreadsPerMultiProcessor / threads;
   const Pattern first_half{array_words / 2};
   const double loaded = cycles_per_load<false, true>(first_half, blocks, threads, 200);
-  const double load = std::min(0.9, 2.0 * sizeof(unsigned) * blocks * threads * clock_ghz() / loaded / copy_gbps);
+  const double load =
+      std::min(0.9, 2.0 * sizeof(unsigned) * blocks * threads * clock_ghz() / loaded / copy_gbps);
   report("dram_queueing", std::max(0.0, (loaded - in_order - (one_line - at_random)) * (1 - load) / load));
 }
 
@@ -78,7 +86,9 @@ inline void measure_transfers() {
   constexpr size_t bytes = array_words / 4;
   void* pinned = nullptr;
   check(cudaMallocHost(&pinned, bytes));
-  report("pcie_gbps", bytes / nanoseconds_of([&] { check(cudaMemcpyAsync(pinned, array(), bytes, cudaMemcpyDeviceToHost)); }));
+  report("pcie_gbps", bytes / nanoseconds_of([&] {
+                        check(cudaMemcpyAsync(pinned, array(), bytes, cudaMemcpyDeviceToHost));
+                      }));
   check(cudaFreeHost(pinned));
 }
 

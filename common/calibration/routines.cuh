@@ -1,5 +1,6 @@
-// A *routine* is what the compiler makes of a maths function or a division: some dozens of instructions. Each is
-// measured in the multiply-adds of its own precision that would take as long, side by side and one after another.
+// A *routine* is what the compiler makes of a maths function or a division: some dozens of instructions. Each
+// is measured in the multiply-adds of its own precision that would take as long, side by side and one after
+// another.
 #pragma once
 
 #include <string>
@@ -16,20 +17,19 @@ void measure_routine(const std::string& name) {
   report(("depth." + name).c_str(), latency<Step, 8>() / unit_latency - 1);
 }
 
-#define ROUTINE(name, T, call)                                        \
-  STEP(Routine_##name, T, fraction(lane, chain), (call) * with.tiny + start)
+#define ROUTINE(name, T, call) STEP(Routine_##name, T, fraction(lane, chain), (call)*with.tiny + start)
 
 // These have one argument or two, for floats and for doubles.
-#define FUNCTIONS(one, two)                                                                              \
-  one(sin) one(cos) one(tan) one(sinpi) one(cospi) one(asin) one(acos) one(atan) one(sinh) one(cosh) one(tanh) \
-  one(exp) one(exp2) one(exp10) one(expm1) one(log) one(log2) one(log10) one(log1p) one(cbrt) one(erf)      \
-  one(erfc) one(sqrt) two(pow) two(atan2) two(hypot) two(fmod)
+#define FUNCTIONS(one, two)                                                                                 \
+  one(sin) one(cos) one(tan) one(sinpi) one(cospi) one(asin) one(acos) one(atan) one(sinh) one(cosh)        \
+      one(tanh) one(exp) one(exp2) one(exp10) one(expm1) one(log) one(log2) one(log10) one(log1p) one(cbrt) \
+          one(erf) one(erfc) one(sqrt) two(pow) two(atan2) two(hypot) two(fmod)
 
-#define DEFINE_ONE(name)                  \
-  ROUTINE(name##f, float, name##f(x));    \
+#define DEFINE_ONE(name)               \
+  ROUTINE(name##f, float, name##f(x)); \
   ROUTINE(name, double, name(x));
-#define DEFINE_TWO(name)                          \
-  ROUTINE(name##f, float, name##f(x, 1 - x));    \
+#define DEFINE_TWO(name)                      \
+  ROUTINE(name##f, float, name##f(x, 1 - x)); \
   ROUTINE(name, double, name(x, 1 - x));
 FUNCTIONS(DEFINE_ONE, DEFINE_TWO)
 

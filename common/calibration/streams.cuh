@@ -5,8 +5,8 @@
 
 // Threads take the items of an array in turn, and start again when they come to its end.
 struct Pattern {
-  unsigned items;          // a power of two
-  unsigned stride = 1;     // in items, from one thread to the next
+  unsigned items;           // a power of two
+  unsigned stride = 1;      // in items, from one thread to the next
   unsigned random_run = 0;  // If it is not 0, so many neighbouring threads start at a random place.
 
   __device__ unsigned place_of(unsigned number) const {
@@ -38,7 +38,7 @@ __global__ void stream(Item* array, Pattern pattern, unsigned zero) {
     if constexpr (use == Use::read) bits |= bits_of(items[i]);
     if constexpr (use == Use::write) *at(i) = items[i];
     if constexpr (use == Use::copy) at(i)[pattern.items] = items[i];
-    if constexpr (use == Use::add) atomicAdd(at(i), zero);
+    if constexpr (use == Use::add) atomicAdd(at(i), static_cast<Item>(zero));
   }
   if (bits + zero == 1) *array = {};
 }
@@ -81,6 +81,7 @@ __global__ void load_in_turn(unsigned* array, Pattern pattern, int rounds) {
 
 template <bool is_cached = false, bool copies = false>
 double cycles_per_load(Pattern pattern, int blocks, int threads, int rounds) {
-  return cycles_per_round(
-      rounds, [&](int count) { load_in_turn<is_cached, copies><<<blocks, threads>>>(array(), pattern, count); });
+  return cycles_per_round(rounds, [&](int count) {
+    load_in_turn<is_cached, copies><<<blocks, threads>>>(array(), pattern, count);
+  });
 }

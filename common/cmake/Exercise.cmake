@@ -54,6 +54,7 @@ function(ladder_exercise folder)
     ladder_practice_target(${name} "${folder}")
   else()
     ladder_traced_parts(${name} ${name}_host ${arg_USES} ladder)
+    ladder_full_size_parts(${name} "${identity}" ${host_sources} KERNELS ${other_kernels} USES ${arg_USES} ladder)
   endif()
 endfunction()
 
@@ -89,6 +90,17 @@ function(ladder_practice_target name folder)
   add_executable(${name}_practice EXCLUDE_FROM_ALL "${stub}")
   target_include_directories(${name}_practice PRIVATE "${folder}")
   target_link_libraries(${name}_practice PRIVATE ${name}_host)
+endfunction()
+
+# For `./ladder predict`, NAME_full_size is NAME_host with the sizes that the lesson has on a GPU.
+function(ladder_full_size_parts name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;USES")
+  add_library(${name}_full_size OBJECT EXCLUDE_FROM_ALL ${arg_UNPARSED_ARGUMENTS})
+  ladder_cuda_sources(${name}_full_size ${arg_KERNELS})
+  target_compile_definitions(${name}_full_size PRIVATE LADDER_FULL_SIZE)
+  target_link_libraries(${name}_full_size PRIVATE ${arg_USES})
+  set_target_properties(${name}_full_size PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  ladder_traced_parts(${name}_full_size ${name}_full_size ${arg_USES})
 endfunction()
 
 # `./ladder explain` compiles a lesson's .cu file itself. NAME_traced_parts builds all else that it is linked with,

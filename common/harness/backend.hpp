@@ -20,7 +20,8 @@ struct Inspection {
 // Calls `run`, which waits for its kernels. Returns the data race that they have, if one is seen.
 Mistake run_inspected(const std::function<void()>& run, Inspection inspection);
 
-// Returns false, having done nothing, unless `./ladder explain` is running this program.
+// Each returns false, having done nothing, unless `./ladder explain` or `predict` is running this program.
 bool run_if_traced(const Lesson& lesson, const Options& options);
+bool run_if_predicted(const Lesson& lesson, const Options& options);
 
 }  // namespace ladder

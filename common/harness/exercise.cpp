@@ -191,7 +191,9 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
   try {
     prepare_backend();
     const std::optional<Options> options = parse_options(lesson, exercise, argc, argv);
-    if (!options || run_if_traced(lesson, *options) || run_if_viewed(lesson, *options)) return all_right;
+    if (!options || run_if_traced(lesson, *options) || run_if_predicted(lesson, *options) ||
+        run_if_viewed(lesson, *options))
+      return all_right;
     return run(lesson, exercise, *options);
   } catch (const UsageError& error) {
     return fail(bad_usage, error.what());

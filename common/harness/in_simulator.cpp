@@ -6,6 +6,7 @@
 namespace ladder {
 
 void prepare_backend() {
+  if (is_predicted()) return;
   // The cases are small here. On so few SMs a grid-stride loop still strides, and there are several waves.
   simulator::settings.multiprocessors = 4;
   simulator::settings.limits_time = true;

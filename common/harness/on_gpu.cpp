@@ -10,5 +10,7 @@ Mistake run_inspected(const std::function<void()>& run, Inspection) {
 }
 
 bool run_if_traced(const Lesson&, const Options&) { return false; }
+bool run_if_predicted(const Lesson&, const Options&) { return false; }
+bool is_predicted() { return false; }
 
 }  // namespace ladder

@@ -62,7 +62,7 @@ Size halved_to(size_t most, const Size& size, const Description& description) {
 
 Size fitted_size(const Case& c, const Description& description, FreeMemory free) {
   return halved_until(c.size, description, [&](const Size& tried) {
-    if (!on_gpu && tried.count() > description.most_on_cpu) return false;
+    if (!on_gpu && !is_predicted() && tried.count() > description.most_on_cpu) return false;
     Footprint footprint = description.needs({tried, c.settings});
     if (on_gpu) footprint.device_bytes *= 2;  // the copy that it is timed against takes as much again
     return free.holds(footprint);

@@ -14,6 +14,8 @@ from .course import Exercise
 from .errors import WRONG_RESULT, MachineError, UsageError
 from .explain import compiling
 from .explain.diagnosis import diagnose
+from .predict import beside
+from .verdicts import Outcome
 
 _POLL_SECONDS = 0.25
 
@@ -77,30 +79,38 @@ def _content_of(file: Path) -> bytes:
 def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int:
     content = file.read_bytes()
     print(f"Checking {course.shown(file)}", flush=True)
-    has_run = False
     try:
         with tempfile.TemporaryDirectory() as scratch:
-            status = _examine(exercise, file, card, Path(scratch))
-        has_run = True
+            outcome, pairs = _examine(exercise, file, card, Path(scratch))
     except UsageError as error:  # whatever is wrong with the file, it is no pass
         print(f"ladder: {error}", file=sys.stderr)
-        status = WRONG_RESULT
-    if status == MachineError.status:
-        print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
-        return status
-    if status:
         print(f"\nNot yet. For a hint: {practice.command('hint', exercise)}", flush=True)
+        return WRONG_RESULT
+    status = _conclude(outcome, exercise, file, content)
+    if pairs and not card:
+        beside.chart_pairs(exercise, pairs)
+    return status
+
+
+def _conclude(outcome: Outcome, exercise: Exercise, file: Path, content: bytes) -> int:
+    """Returns the exit status."""
+    if outcome is Outcome.NOT_JUDGED:
+        print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
+        return MachineError.status
+    if outcome is not Outcome.PASSED:
+        verdict = "it is wrong" if outcome is Outcome.WRONG else "it is right, but it misses the day's idea"
         explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
-        if has_run:
-            print(f"To look at one case: {explain} --size ... --block ...", flush=True)
+        print(f"\nNot yet: {verdict}. For a hint: {practice.command('hint', exercise)}")
+        print(f"To look at one case: {explain} --size ... --block ...", flush=True)
         return WRONG_RESULT
     progress.record_pass(exercise, file, content)
     print(f"\nPassed {exercise.short_name}. Compare yours with {course.shown(exercise.lesson)}.", flush=True)
     return 0
 
 
-def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: Path) -> int:
-    """Returns the exit status."""
+def _examine(
+    exercise: Exercise, file: Path, card: build.Build | None, scratch: Path
+) -> tuple[Outcome, list[beside.Pair]]:
     budgets = markers.budgets(exercise)
     program = compiling.compile_lesson(file, exercise, scratch)
     diagnosis = diagnose(program, ["--rung", ",".join(budgets)])
@@ -113,13 +123,30 @@ def _examine(exercise: Exercise, file: Path, card: build.Build | None, scratch: 
     right = [rung for rung in budgets if is_safe and not diagnosis.first_wrong(rung)]
     runner = on_card.build_on_card(exercise, file, card) if card and right else program.path
     awkward = verdicts.at_awkward_sizes(runner, right, scratch) if right else {}
-
     by_rung = verdicts.judge(diagnosis, budgets, awkward)
-    verdicts.show(by_rung, diagnosis)
-    outcomes = {verdict.is_met for own in by_rung.values() for verdict in own}
-    if card and (timed := [rung for rung, verdict in awkward.items() if verdict.is_met]):
+
+    # With a GPU too, a missed budget is weighed by prediction, so that the verdict is the same on every
+    # machine.
+    sound = [rung for rung, verdict in awkward.items() if verdict.is_met]
+    over_budget = [rung for rung in sound if verdicts.missed_measures(by_rung[rung])]
+    predicted = over_budget if card else sound
+    pairs = beside.compare(exercise, file, predicted) if predicted else []
+    speedups = {rung: beside.least_speedup(pairs, rung) for rung in over_budget}
+    excused = {rung: speedup for rung, speedup in speedups.items() if speedup >= beside.CLEARLY_FASTER}
+
+    verdicts.show(by_rung, diagnosis, excused)
+    if pairs:
+        print(f"\n{beside.comparison(pairs)}", flush=True)
+    for rung, speedup in excused.items():
+        print(
+            f"\n{verdicts.skipped_idea(rung, speedup, by_rung[rung], markers.prompt_for(exercise, rung))}",
+            flush=True,
+        )
+    outcome = verdicts.outcome_of(by_rung, excused)
+    if diagnosis.findings or not (is_safe or diagnosis.ending.stopped_after):
+        outcome = Outcome.WRONG
+    if card and sound:
         print()
-        outcomes.add(on_card.time_beside_ours(exercise, runner, card, timed) == 0)
-    if False in outcomes or diagnosis.findings or not (is_safe or diagnosis.ending.stopped_after):
-        return WRONG_RESULT
-    return MachineError.status if None in outcomes else 0
+        if on_card.time_beside_ours(exercise, runner, card, sound) != 0:
+            outcome = Outcome.WRONG
+    return outcome, pairs

@@ -9,10 +9,12 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from . import check, course, doctor, hints, listing, practice, profiling, run, suite, view
+from . import charting, check, course, doctor, hints, listing, practice, profiling, run, suite, view
 from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
 from .explain.command import explain
+from .predict import calibration
+from .predict.command import predict
 from .programs.command import names_a_program, run_program
 
 USAGE = f"""\
@@ -24,6 +26,9 @@ usage: {LAUNCHER} COMMAND
   view NAME [--backend gpu|cpu] [options]     watch a project in a window, and poke it
   explain NAME|FILE.cu [--json FILE] [options]
                                               say why its kernels are slow or wrong, with no GPU
+  predict NAME|FILE.cu... [--card NAME] [--json FILE] [--ptx] [options]
+                                              say how long its kernels would take on a GPU, with no GPU
+  calibrate                                   measure your own GPU, as a card for predict
   profile NAME [options]                      read the card's counters for each rung, with ncu
   practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
   check NAME|FILE.cu [--dir DIR] [--watch] [--backend gpu|cpu]
@@ -38,7 +43,7 @@ NAME is a folder's name, its unique start (day13), a family (reduce), or all.
 The options go to the exercise: {LAUNCHER} run NAME --help lists them.
 A program takes nvcc's usual options: {LAUNCHER} run FILE.cu --help lists them.\
 """
-WRITING_COMMANDS = ("run", "profile", "practice", "check", "hint", "plot")
+WRITING_COMMANDS = ("run", "calibrate", "profile", "practice", "check", "hint", "plot")
 INTERRUPTED = 130
 
 
@@ -86,7 +91,10 @@ def _dispatch(arguments: list[str]) -> int:
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
     if command == "explain":
-        return explain(*_explain_arguments(arguments))
+        json_file = _take_path(arguments, "--json")
+        return explain(_take_target(arguments, command), json_file, arguments)
+    if command == "predict":
+        return _predict(arguments)
     if command == "check":
         return check.check(*_check_arguments(arguments))
     if command == "practice":
@@ -96,23 +104,35 @@ def _dispatch(arguments: list[str]) -> int:
         return hints.show_next(course.select_one(_only_names(arguments, command), command))
     plain_commands: dict[str, Callable[[], int]] = {
         "list": listing.show,
-        "plot": run.plot,
+        "plot": charting.plot,
+        "calibrate": calibration.calibrate,
         "doctor": doctor.examine,
     }
     if command not in plain_commands:
-        commands = "run, view, explain, profile, practice, check, hint, test, list, plot or doctor"
+        commands = (
+            "run, view, explain, predict, calibrate, profile, practice, check, hint, test, list, plot or "
+            "doctor"
+        )
         raise UsageError(f"{command!r} is no command; try {commands}")
     if arguments:
         raise UsageError(f"{command} takes no arguments")
     return plain_commands[command]()
 
 
-def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str]]:
-    """The name or file, --json, and the program's options."""
-    json_file = _take_path(arguments, "--json")
+def _predict(arguments: list[str]) -> int:
+    end = arguments.index("--") if "--" in arguments else len(arguments)
+    own = [argument for argument in arguments[:end] if argument != "--ptx"]
+    json_file, card = _take_path(own, "--json"), _take(own, "--card")
+    target = _take_target(own, "predict")
+    return predict(target, card, json_file, "--ptx" in arguments[:end], [*own, *arguments[end:]])
+
+
+def _take_target(arguments: list[str], command: str) -> str:
     if not arguments or arguments[0].startswith("-"):
-        raise UsageError(f"name an exercise or a .cu file before any options, as in {LAUNCHER} explain day01")
-    return arguments[0], json_file, arguments[1:]
+        raise UsageError(
+            f"name an exercise or a .cu file before any options, as in {LAUNCHER} {command} day01"
+        )
+    return arguments.pop(0)
 
 
 def _check_arguments(arguments: list[str]) -> tuple[course.Exercise, Path, bool, str | None]:

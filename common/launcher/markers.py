@@ -58,6 +58,10 @@ def budgets(exercise: Exercise) -> Budgets:
     return {rung: limits for region in marked for rung, limits in region.budgets.items()}
 
 
+def prompt_for(exercise: Exercise, rung: str) -> str:
+    return next(region.prompt for region in regions(lesson_text(exercise)) if rung in region.budgets)
+
+
 def starter(text: str, file: str = "the lesson") -> str:
     """The text with a blank line for each solution."""
     lines = text.split("\n")

@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import atomic, build, course, results, run
+from . import atomic, build, charting, course, results, run
 from .course import Exercise
 from .errors import WRONG_RESULT, MachineError, UsageError
 from .results import Rung
@@ -41,7 +41,7 @@ def time_beside_ours(exercise: Exercise, program: Path, programs: build.Build, r
         ours = course.home() / theirs.relative_to(scratch)
         add_learner_rungs(ours, theirs, rungs)
     print(comparison(results.read(ours).as_last_run()))
-    run.chart([ours])
+    charting.chart([ours])
     return status
 
 

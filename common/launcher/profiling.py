@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import atomic, build, counters, course, gpu, results, run, wording
+from . import atomic, build, charting, counters, course, gpu, results, run, wording
 from .counters import Profile
 from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
@@ -49,7 +49,7 @@ def profile(exercise: course.Exercise, options: Sequence[str]) -> int:
     if not records:
         return 0
     atomic.replace(counters.path_of(exercise.name, _recorded_folder(taken.device)), counters.as_json(taken))
-    return run.plot()
+    return charting.plot()
 
 
 def take(program: Path, options: Sequence[str]) -> Profile:

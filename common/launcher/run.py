@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-import os
 import signal
 import subprocess
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import build, course, packages
-from .errors import WRONG_RESULT, MachineError, UsageError
+from . import build, charting, course
+from .errors import WRONG_RESULT, UsageError
+from .predict import beside
 
 
 def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> int:
@@ -39,21 +39,15 @@ def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> in
         if status == UsageError.status:  # the command has to be typed again anyway
             break
     if written:
-        chart(written)
+        charting.chart(written)
+    for exercise in exercises if programs.backend == "cpu" else ():
+        if statuses.get(exercise.name) == 0:
+            beside.after_run(exercise, options)
 
     wrong = [name for name, status in statuses.items() if status == WRONG_RESULT]
     if wrong and len(exercises) > 1:
         print(f"\nWrong: {', '.join(wrong)}")
     return WRONG_RESULT if wrong else max(statuses.values())
-
-
-def plot(*arguments: str) -> int:
-    python = packages.python_with(["matplotlib"])
-    search_path = os.pathsep.join(filter(None, [str(course.ROOT), os.environ.get("PYTHONPATH")]))
-    environment = {**os.environ, "PYTHONPATH": search_path}
-    # By its path: -m would prefer a plots.py in the user's folder.
-    command = [python, *["-B"] * course.INSTALLED, str(course.ROOT / "plots"), *arguments]
-    return subprocess.run(command, env=environment, check=False).returncode
 
 
 def _run_program(program: Path, options: Sequence[str]) -> int:
@@ -74,10 +68,3 @@ def _results_files(exercise: course.Exercise) -> dict[Path, tuple[int, int]]:
     folders = (course.home() / "results", course.home() / "results" / "local")
     paths = [path for folder in folders for path in folder.glob(f"*/{exercise.name}.json")]
     return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in paths}
-
-
-def chart(results_files: Sequence[Path]) -> None:
-    try:
-        plot(*map(str, results_files))
-    except MachineError as error:  # the run itself still stands
-        print(f"No chart: {error}", file=sys.stderr)

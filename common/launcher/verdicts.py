@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import enum
 import json
 from collections import Counter
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,13 @@ class Verdict:
     subject: str
     is_met: bool | None  # None if it could not be judged
     detail: str
+
+
+class Outcome(enum.Enum):
+    WRONG = enum.auto()
+    MISSES_IDEA = enum.auto()
+    NOT_JUDGED = enum.auto()
+    PASSED = enum.auto()
 
 
 def at_awkward_sizes(program: Path, rungs: list[str], scratch: Path) -> dict[str, Verdict]:
@@ -102,13 +111,44 @@ def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
     ]
 
 
-def show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis) -> None:
+def missed_measures(own: list[Verdict]) -> list[str]:
+    return [verdict.subject for verdict in own if verdict.is_met is False and verdict.subject in MEASURES]
+
+
+def outcome_of(verdicts: dict[str, list[Verdict]], excused: Collection[str]) -> Outcome:
+    """An excused rung is so fast that its budget does not count."""
+    counted = [v for rung, own in verdicts.items() for v in own if not _is_excused(rung, v, excused)]
+    if failed := {verdict.subject for verdict in counted if verdict.is_met is False}:
+        return Outcome.WRONG if failed & {"results", "faults"} else Outcome.MISSES_IDEA
+    return Outcome.PASSED if all(verdict.is_met for verdict in counted) else Outcome.NOT_JUDGED
+
+
+def _is_excused(rung: str, verdict: Verdict, excused: Collection[str]) -> bool:
+    return rung in excused and verdict.subject in MEASURES and not verdict.is_met
+
+
+def skipped_idea(rung: str, speedup: float, own: list[Verdict], prompt: str) -> str:
+    excess = " and ".join(MEASURES[name].meaning for name in missed_measures(own))
+    idea = prompt.partition(". ")[0].rstrip(".")
+    return paragraph(
+        f"Rung {rung} has more {excess} than the day's idea allows, but it is predicted to be {speedup:.1f} "
+        "times as "
+        f'fast as ours, so it passes. The idea that it skipped is worth trying too: "{idea}."'
+    )
+
+
+def show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis, excused: Collection[str]) -> None:
     parts = [report.of_findings(found, diagnosis.program) for found in (diagnosis.notes, diagnosis.findings)]
     for run in diagnosis.counted_rungs if not diagnosis.findings else ():
-        missed = [v.subject for v in verdicts[run.rung] if not v.is_met and v.subject in MEASURES]
+        missed = [] if run.rung in excused else missed_measures(verdicts[run.rung])
         parts += _diagnose_excess(run, missed, diagnosis.program) if missed else []
     rows = [
-        [rung * (verdict is own[0]), verdict.subject, _SIGNS[verdict.is_met], verdict.detail]
+        [
+            rung * (verdict is own[0]),
+            verdict.subject,
+            "over" if _is_excused(rung, verdict, excused) else _SIGNS[verdict.is_met],
+            verdict.detail,
+        ]
         for rung, own in verdicts.items()
         for verdict in own
     ]

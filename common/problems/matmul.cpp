@@ -20,7 +20,7 @@ Footprint footprint_of(const Case& c) {
 Case cube(size_t extent) { return {{extent, extent, extent}}; }
 
 const Case& limited_on_cpu(const Case& chosen, size_t most_k) {
-  if (on_gpu || chosen.size.extents[2] <= most_k) return chosen;
+  if (on_gpu || is_predicted() || chosen.size.extents[2] <= most_k) return chosen;
   throw UsageError("--size " + chosen.size.text() + ": without a GPU, K is at most " +
                    std::to_string(most_k));
 }

@@ -10,6 +10,7 @@ ProductReference::ProductReference(const Case& chosen, MatrixValues::Precision p
       a(chosen, 0, k, precision),
       b(chosen, 1, n, precision) {
   constexpr size_t most_products_on_host = two_to_the(33);  // about a second's worth
+  if (is_predicted()) return;
   if (on_gpu && m * n * k > most_products_on_host && multiply_with_library()) {
     take_sample();
   } else {

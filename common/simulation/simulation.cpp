@@ -16,8 +16,9 @@ const Size& size_within_limits(const Case& chosen) {
   };
   if (std::max(size.extents[0], size.extents[1]) > two_to_the(17)) refuse("2^17 cells each way");
   if (size.extents[2] > two_to_the(24)) refuse("2^24 steps");
-  if (size.count() > two_to_the(on_gpu ? 48 : 36))
-    refuse(on_gpu ? "2^48 cell updates" : "2^36 cell updates, without a GPU");
+  const bool may_be_long = on_gpu || is_predicted();
+  if (size.count() > two_to_the(may_be_long ? 48 : 36))
+    refuse(may_be_long ? "2^48 cell updates" : "2^36 cell updates, without a GPU");
   return size;
 }
 

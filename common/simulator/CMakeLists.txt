@@ -19,13 +19,14 @@ target_link_libraries(ladder_simulator PRIVATE ladder_machine fmt::fmt)
 set_source_files_properties(libraries/product.cpp PROPERTIES COMPILE_OPTIONS "${native};-ffp-contract=fast"
                                                            SKIP_PRECOMPILE_HEADERS ON)
 
-# A lesson, and a program under `./ladder explain`, is linked with all of this. It installs itself when LADDER_TRACE is set.
-file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp)
+# A lesson, and a program under `./ladder explain` or `predict`, is linked with all of this. The tracer installs itself
+# when LADDER_TRACE is set, and the timing model when LADDER_PREDICT is.
+file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp prediction/*.cpp)
 add_library(ladder_analysis OBJECT ${analysis_sources})
 target_link_libraries(ladder_analysis PRIVATE ladder_simulator ladder_machine fmt::fmt nlohmann_json::nlohmann_json
                                               ${CMAKE_DL_LIBS})
-# This one is mostly its library's templates.
-set_source_files_properties(analysis/report_file.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+# These are mostly their library's templates.
+set_source_files_properties(analysis/report_file.cpp prediction/report.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/analysis.txt"
      CONTENT "$<JOIN:$<FILTER:$<TARGET_OBJECTS:ladder_analysis>,INCLUDE,[.]o$>,\n>\n")
 

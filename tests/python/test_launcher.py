@@ -105,7 +105,7 @@ def test_a_wrong_day_has_the_last_word_and_no_recorded_chart(monkeypatch, capsys
     monkeypatch.setenv("LADDER_HOME", str(tmp_path))
     monkeypatch.setattr(build.Build, "make", lambda *_: None)
     monkeypatch.setattr(run, "_run_program", program)
-    monkeypatch.setattr(run, "chart", lambda paths: print(*(path.stem for path in paths)))
+    monkeypatch.setattr(run.charting, "chart", lambda paths: print(*(path.stem for path in paths)))
     assert run.run(["day11", "day12", "day13"], "cpu", []) == 1
     assert capsys.readouterr().out.split() == [
         "day12_reduce_add_on_load",

@@ -7,11 +7,16 @@
 
 namespace ladder {
 
-#ifdef LADDER_SIMULATOR
+// For `./ladder predict`, a lesson that picks its sizes by this is compiled again with a GPU's sizes.
+#if defined(LADDER_SIMULATOR) && !defined(LADDER_FULL_SIZE)
 constexpr bool on_gpu = false;
 #else
 constexpr bool on_gpu = true;
 #endif
+
+// Under `./ladder predict` a case has its full size, but only a sample of its blocks run and nothing is
+// checked.
+bool is_predicted();
 
 struct DeviceError : std::runtime_error {
   explicit DeviceError(cudaError_t error) : runtime_error(cudaGetErrorString(error)), error(error) {}

@@ -28,15 +28,20 @@ def compile_program(request: Request, scratch: Path) -> Program:
 
 def compile_lesson(file: Path, exercise: Exercise, scratch: Path) -> Program:
     """The file is the exercise's lesson, or a learner's version of it."""
+    return _compile(lesson_request(file, exercise), lambda: lesson_parts(exercise, exercise.name), scratch)
 
-    def build_other_parts() -> list[str]:
-        programs = build.Build(build.install_tools(), "cpu")
-        programs.make([f"{exercise.name}_traced_parts"], exercise.uses)
-        return (programs.folder / "traced" / f"{exercise.name}.txt").read_text(encoding="utf-8").splitlines()
 
+def lesson_request(file: Path, exercise: Exercise) -> Request:
     folders = (exercise.folder, ROOT / "common" / "include", file.parent)
     options = [("-std", "c++20"), ("-x", "cu"), ("-O", "0"), *(("-I", str(folder)) for folder in folders)]
-    return _compile(Request([shown(file)], options, headers.OF_EVERY_LESSON), build_other_parts, scratch)
+    return Request([shown(file)], options, headers.OF_EVERY_LESSON)
+
+
+def lesson_parts(exercise: Exercise, target: str) -> list[str]:
+    """Builds all that the lesson is linked with. common/cmake/Exercise.cmake has the targets."""
+    programs = build.Build(build.install_tools(), "cpu")
+    programs.make([f"{target}_traced_parts"], exercise.uses)
+    return (programs.folder / "traced" / f"{target}.txt").read_text(encoding="utf-8").splitlines()
 
 
 def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch: Path) -> Program:

@@ -55,7 +55,7 @@ def run_limited(command: Sequence[str], environment: dict[str, str]) -> Ending:
             preexec_fn=lambda: os.setpgid(0, group),
         )
         try:
-            return _follow(process, _most_seconds())
+            return _follow(process, seconds_in("LADDER_EXPLAIN_SECONDS", _DEFAULT_SECONDS))
         finally:
             process.kill()
             with process:  # which closes its pipe and waits for it
@@ -89,8 +89,8 @@ def _process_group() -> Iterator[int]:
         yield process.pid
 
 
-def _most_seconds() -> float:
+def seconds_in(variable: str, default: float) -> float:
     with contextlib.suppress(ValueError):
-        if 0 < (seconds := float(os.environ.get("LADDER_EXPLAIN_SECONDS", ""))) < math.inf:
+        if 0 < (seconds := float(os.environ.get(variable, ""))) < math.inf:
             return seconds
-    return _DEFAULT_SECONDS
+    return default

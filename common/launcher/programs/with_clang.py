@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import enum
 import os
 import re
 import shlex
@@ -33,6 +34,16 @@ _OPTIMISED = (
     *("-O3", "-mllvm", "-inline-threshold=10000", "-mllvm", "-unroll-threshold=1500"),
     *("-mllvm", "-disable-vector-combine"),
 )
+# Where an inner loop's length is known only once the outer is unrolled, nvcc still gives their array
+# registers. clang needs two rounds for that, and the first must not unroll a loop in part.
+_FIRST_ROUND = (
+    *_OPTIMISED,
+    "-mllvm",
+    "-unroll-runtime=false",
+    "-mllvm",
+    "-unroll-allow-partial=false",
+    "-emit-llvm",
+)
 # An optimiser deletes faults. PTX has no types of arrays, so clang itself checks the indices.
 _CHECKS = "array-bounds,integer-divide-by-zero"
 _WITH_CHECKS = (
@@ -61,31 +72,46 @@ class Built:
     program: Path
     library_folders: list[Path]  # Code from any other is the user's.
     unoptimised_ir: list[Path]
+    optimised_ptx: list[Path]
+
+
+class _Purpose(enum.Enum):
+    RUNNING = enum.auto()
+    TRACING = enum.auto()  # Each kernel is there twice: to run and to count, and to search for faults.
+    PREDICTING = enum.auto()
 
 
 def compile_program(request: Request) -> Path:
     clang, libraries = require_clang(), simulator_libraries()
     with steps.folder_for(clang, request) as folder:
-        return _build(_Builder(clang, request, folder, keeps_unoptimised=False), libraries)
+        return _build(_Builder(clang, request, folder, _Purpose.RUNNING), libraries).program
+
+
+def compile_predicted(request: Request, libraries: Sequence[str]) -> Built:
+    clang = require_clang()
+    with steps.folder_for(clang, request, _Purpose.PREDICTING) as folder:
+        return _build(_Builder(clang, request, folder, _Purpose.PREDICTING), libraries)
 
 
 def compile_traced(request: Request, libraries: Sequence[str], folder: Path) -> Built:
-    builder = _Builder(require_clang(), request, folder, keeps_unoptimised=True)
+    builder = _Builder(require_clang(), request, folder, _Purpose.TRACING)
     builder.host_options += _TRACED_HOST
-    return Built(_build(builder, libraries), builder.library_folders(), sorted(folder.glob("*.checked.ll")))
+    return _build(builder, libraries)
 
 
 def compile_object(clang: str, request: Request, folder: Path) -> tuple[Path, set[str]]:
     """Compiles one file, for the race detector too. Returns the object, and the files that were read."""
-    builder = _Builder(clang, request, folder, keeps_unoptimised=True)
+    builder = _Builder(clang, request, folder, _Purpose.TRACING)
     (compiled,) = builder.compile()
     return compiled, {name for step in builder.front_ends for name in step.files_read()}
 
 
-def _build(builder: _Builder, libraries: Sequence[str]) -> Path:
+def _build(builder: _Builder, libraries: Sequence[str]) -> Built:
     while True:
         try:
-            return builder.link(builder.compile(), libraries)
+            program = builder.link(builder.compile(), libraries)
+            made = (sorted(builder.folder.glob(pattern)) for pattern in ("*.checked.ll", "*.optimised.ptx"))
+            return Built(program, builder.library_folders(), *made)
         except StepError as failure:
             if builder.copies.add_refused(failure.messages):
                 continue
@@ -115,11 +141,8 @@ def _flags(name: str) -> list[str]:
 
 
 class _Builder:
-    """With `keeps_unoptimised`, each kernel is there twice: to run and to count, and to search for faults."""
-
-    def __init__(self, clang: str, request: Request, folder: Path, keeps_unoptimised: bool) -> None:
-        self.clang, self.request, self.folder = clang, request, folder
-        self.keeps_unoptimised = keeps_unoptimised
+    def __init__(self, clang: str, request: Request, folder: Path, purpose: _Purpose) -> None:
+        self.clang, self.request, self.folder, self.purpose = clang, request, folder, purpose
         self.front_ends: list[Step] = []
         self.installed: set[str] = set()
         self.copies = dialect.Copies(folder)
@@ -221,8 +244,9 @@ class _Builder:
         options += ["-ffp-contract=off"] * (request.last("-fmad") == "false")
         # The host's compile reads the kernels too, and gives the warnings.
         options += ["-w", "-fno-strict-return", "-fno-finite-loops", "-O3"]
-        # The filling would show in the counts, and unoptimised code has its variables in fresh memory anyway.
-        options += _WITH_CHECKS if self.keeps_unoptimised else [unset_variables.FILL]
+        # The filling would show in counts and times, and unoptimised code has its variables in fresh memory.
+        options += [unset_variables.FILL] * (self.purpose is _Purpose.RUNNING)
+        options += _WITH_CHECKS * (self.purpose is _Purpose.TRACING)
         options += ["-emit-llvm", "-Xclang", "-disable-llvm-passes"]
         return [*self._front_end("cuda"), *_flags("device"), *options]
 
@@ -236,9 +260,13 @@ class _Builder:
             _update(path := llvm_ir.with_suffix(suffix), text)
             return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
 
+        if self.purpose is _Purpose.PREDICTING:
+            steps.run_all([first := step(".first.ll", mended, _FIRST_ROUND)])
+            mended = first.output.read_bytes()
         # Once every check passes, the optimiser deletes them.
         optimised = step(".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED)
-        return [optimised, step(".checked.ll", mended, ["-O0"])] if self.keeps_unoptimised else [optimised]
+        is_traced = self.purpose is _Purpose.TRACING
+        return [optimised, step(".checked.ll", mended, ["-O0"])] if is_traced else [optimised]
 
     def _host(self, number: int, command: Sequence[str]) -> Step:
         placeholder = self.folder / "placeholder"

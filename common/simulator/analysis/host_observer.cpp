@@ -103,7 +103,8 @@ class HostObserver : public runtime::Observer {
 // This runs before the constructors of the program's globals, so the report is saved after their destructors.
 [[gnu::constructor(101)]] void install_observer() {
   if (!is_traced()) return;
-  settings.counts_kernels = settings.limits_time = true;
+  settings.purpose = Purpose::counting;
+  settings.limits_time = true;
   resume_tracing();
   std::setvbuf(stdout, nullptr, _IOLBF, 0);  // The program may be stopped, and its last lines are wanted.
   std::atexit([] { report().save(); });

@@ -1,9 +1,8 @@
 // The report as JSON, for common/launcher/explain.
-#include <cstdio>
 #include <cstdlib>
-#include <fstream>
 #include <nlohmann/json.hpp>
 
+#include "replace_file.hpp"
 #include "report.hpp"
 
 namespace ladder::simulator::analysis {
@@ -86,9 +85,7 @@ void Report::save() const {
         {{"file", site.file}, {"line", site.line}, {"column", site.column}, {"calls", site.calls}});
   for (const Section& each : sections_) whole["sections"].push_back(describe(each));
   for (const Finding& finding : findings_) whole["findings"].push_back(describe(finding));
-  const std::string draft = std::string(path) + ".draft";
-  if (std::ofstream(draft) << whole.dump(-1, ' ', false, json::error_handler_t::replace) << std::flush)
-    std::rename(draft.c_str(), path);
+  replace_file(path, whole.dump(-1, ' ', false, json::error_handler_t::replace));
 }
 
 }  // namespace ladder::simulator::analysis

@@ -156,7 +156,9 @@ std::byte* locate(Warp& warp, unsigned lane, Address address, size_t bytes, size
 std::byte* locate_together(Warp& warp, const AddressOperand& address, uint32_t bytes, Access access,
                            Lanes<uint64_t>& offsets) {
   const LaneMask lanes = warp.active();
-  if (warp.observer() && !is_private(address.generic(warp, first_lane(lanes)))) return nullptr;
+  if (Observer* observer = warp.observer(); observer && !observer->takes_request(warp, address, bytes) &&
+                                            !is_private(address.generic(warp, first_lane(lanes))))
+    return nullptr;
   if (address.base.bank == Register::constants) {
     offsets = {};
     return locate(warp, first_lane(lanes), address.generic(warp, 0), bytes, bytes, access);

@@ -74,6 +74,7 @@ unsigned Decoder::decode() {
   for (const ptx::BasicBlock& block : blocks_) {
     ++blocks_begun_;
     starts.push_back(static_cast<int32_t>(code.size()));
+    if (linker_.symbols().purpose == Purpose::predicting) emit_entry(block);
     for (size_t i = block.first; i < block.end; ++i) decode_statement(source_.statements[i], block);
     guard_.reset();
     if (block.otherwise && *block.otherwise != blocks_begun_) emit_branch(*block.otherwise);
@@ -132,8 +133,23 @@ Instruction& Decoder::append(Flow flow) {
 
 void Decoder::emit(Action action, Flow flow) { append(flow).action = std::move(action); }
 
+void Decoder::emit_entry(const ptx::BasicBlock& block) {
+  if (block.first < block.end) statement_ = &source_.statements[block.first];
+  next_narrow_ = (allocation_.narrow_slots + 1) * sizeof(Lanes<uint32_t>);
+  const Register exits = temporary(ptx::pred);
+  function_.narrow_bytes = std::max(function_.narrow_bytes, next_narrow_);
+  emit([exits, &source = source_, number = blocks_begun_ - 1](Warp& warp) {
+    const bool goes_on = !warp.observer() || warp.observer()->enters(warp, source, number);
+    std::fill_n(warp.words<bool>(exits), warp_size, goes_on ? 0 : all_lanes);
+  });
+  guard_ = exits;
+  is_guard_negated_ = false;
+  append(Flow::exit);
+  guard_.reset();
+}
+
 void Decoder::emit_branch(unsigned block) {
-  if (is_observed()) {
+  if (is_observed() && linker_.symbols().purpose != Purpose::predicting) {
     const std::optional<Register> guard = std::exchange(guard_, std::nullopt);
     emit([guard, flip = is_guard_negated_ ? all_lanes : 0, leads_back = block < blocks_begun_](Warp& warp) {
       if (!warp.observer()) return;
@@ -145,7 +161,7 @@ void Decoder::emit_branch(unsigned block) {
   append(Flow::branch).jump = static_cast<int32_t>(block);
 }
 
-bool Decoder::is_observed() const { return linker_.symbols().purpose != Symbols::Purpose::running; }
+bool Decoder::is_observed() const { return linker_.symbols().purpose != Purpose::running; }
 
 // Code that is only run has none of these instructions, so it pays nothing for them.
 void Decoder::emit_for_observer() {
@@ -155,7 +171,7 @@ void Decoder::emit_for_observer() {
     });
   };
   if (accesses_memory_) tell([](Observer& observer, Warp& warp) { observer.has_accessed(warp); });
-  if (linker_.symbols().purpose != Symbols::Purpose::finding_faults) return;
+  if (linker_.symbols().purpose != Purpose::finding_faults) return;
 
   if (opcode() == "pmevent") tell([](Observer& observer, Warp& warp) { observer.returns(warp); });
   if (statement_->is_any({"fence", "membar"}))

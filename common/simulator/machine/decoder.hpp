@@ -79,6 +79,7 @@ class Decoder {
   void decode_statement(const ptx::Statement& statement, const ptx::BasicBlock& block);
   void decode_call();
   void decode_jump_table(const ptx::BasicBlock& block);
+  void emit_entry(const ptx::BasicBlock& block);
   void emit_branch(unsigned block);
   void emit_for_observer();
   bool is_observed() const;

@@ -13,6 +13,7 @@
 #include <thread>
 
 #include "block.hpp"
+#include "observer.hpp"
 #include "progress.hpp"
 
 namespace ladder::simulator {
@@ -164,6 +165,7 @@ class Grid {
       all_wait &= activity.waits_for_other_blocks;
       is_quiet &= !activity.has_changed_memory && !activity.waits_for_host && !cluster->has_ended();
       if (!cluster->has_ended()) continue;
+      if (launch_.observer) launch_.observer->ends(*cluster);
       collect_printed(*cluster);
       worker.spare.push_back(std::move(cluster));
       worker.busy_since.reset();

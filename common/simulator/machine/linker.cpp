@@ -126,7 +126,7 @@ void Linker::place_in_shared(const ptx::Variable& variable) {
                  shared_addresses_.emplace(&variable, round_up(shared_end_, variable.alignment));
              is_new) {
     // With a gap after each array, an overrun does not land in the next. This size changes no address's bank.
-    const size_t gap = symbols_.purpose == Symbols::Purpose::finding_faults ? 1024 : 0;
+    const size_t gap = symbols_.purpose == Purpose::finding_faults ? 1024 : 0;
     shared_end_ = entry->second + variable.bytes + gap;
     program_->shared_variables.push_back({variable_name(variable.name), static_cast<uint32_t>(entry->second),
                                           static_cast<uint32_t>(variable.bytes)});
@@ -174,8 +174,7 @@ Kernel Linker::link() {
   if (has_indirect_calls_) reach_functions_with_pointers();
 
   kernel.static_shared_bytes = shared_end_ - h100::reserved_shared_bytes;
-  if (kernel.static_shared_bytes > h100::default_shared_bytes &&
-      symbols_.purpose != Symbols::Purpose::finding_faults)
+  if (kernel.static_shared_bytes > h100::default_shared_bytes && symbols_.purpose != Purpose::finding_faults)
     throw ptx::Error(
         fmt::format("{} declares {} bytes of shared memory, and nvcc allows {}. More than that must be "
                     "`extern __shared__`, with cudaFuncAttributeMaxDynamicSharedMemorySize raised",

@@ -11,8 +11,6 @@ namespace ladder::simulator {
 
 // What a file declares outside its functions, by name.
 struct Symbols {
-  enum class Purpose : uint8_t { running, counting, finding_faults };
-
   std::shared_ptr<const ptx::File> file;
   Purpose purpose = Purpose::running;
   std::unordered_map<std::string_view, const ptx::Function*> functions;

@@ -63,6 +63,14 @@ void* map(void* at, size_t bytes, int protection) {
               0);
 }
 
+void zero_lazily(std::byte* data, size_t bytes) {
+  const auto page = static_cast<size_t>(sysconf(_SC_PAGESIZE));
+  const size_t head = std::min(bytes, -address_of(data) % page), body = (bytes - head) / page * page;
+  std::memset(data, 0, head);
+  madvise(data + head, body, MADV_DONTNEED);
+  std::memset(data + head + body, 0, bytes - head - body);
+}
+
 }  // namespace
 
 Allocation* allocate(size_t bytes, MemoryKind kind) {
@@ -75,7 +83,11 @@ Allocation* allocate(size_t bytes, MemoryKind kind) {
     munmap(span, span_of(bytes));
     return nullptr;
   }
-  fill_as_unwritten(static_cast<std::byte*>(data), bytes);
+  // A prediction touches little of a large array, and pages that nothing touches take no memory.
+  if (settings.purpose != Purpose::predicting)
+    fill_as_unwritten(static_cast<std::byte*>(data), bytes);
+  else if (is_hidden_from_host(kind))
+    zero_lazily(static_cast<std::byte*>(data), bytes);
   return table().add({start, bytes, kind, static_cast<std::byte*>(data)});
 }
 

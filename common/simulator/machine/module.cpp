@@ -37,11 +37,11 @@ void require_room_for_constants(const ptx::File& file) {
 class Module::Loader {
  public:
   explicit Loader(const std::string& ptx) {
-    using enum Symbols::Purpose;
     const size_t middle = ptx.find(unoptimized_follows);
-    load(ptx.substr(0, middle), settings.counts_kernels ? counting : running);
+    load(ptx.substr(0, middle), settings.purpose);
     require_room_for_constants(*versions[0].file);
-    if (middle != std::string::npos) load(ptx.substr(middle), finding_faults);
+    if (middle != std::string::npos && settings.purpose != Purpose::predicting)
+      load(ptx.substr(middle), Purpose::finding_faults);
     initialize();
   }
 
@@ -87,7 +87,7 @@ class Module::Loader {
   std::map<std::string, Kernel, std::less<>> kernels;
 
  private:
-  void load(std::string text, Symbols::Purpose purpose) {
+  void load(std::string text, Purpose purpose) {
     const auto parsed = std::make_shared<ParsedText>(std::move(text));
     Symbols symbols{{parsed, &parsed->file}, purpose, {}, {}, {}};
     for (const ptx::Function& function : parsed->file.functions) {

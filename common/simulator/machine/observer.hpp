@@ -29,6 +29,15 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void starts(Cluster&) {}
+  virtual void ends(Cluster&) {}
+
+  // Only code that is loaded for predicting calls this, at the top of each of ptx::order_blocks' blocks. If
+  // it returns false, the lanes exit.
+  virtual bool enters(Warp&, const ptx::Function&, unsigned /*basic_block*/) { return true; }
+
+  // An observer that returns true has seen all the lanes' addresses at once, which is far quicker than
+  // `accesses`. It may still be told of some of them.
+  virtual bool takes_request(Warp&, const AddressOperand&, uint32_t /*bytes*/) { return false; }
 
   // It is called just before the access, and may return other bytes for it to use. The access of the lane
   // before has been made by then. `has_accessed` follows the statement's last.

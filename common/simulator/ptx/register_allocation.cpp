@@ -10,33 +10,11 @@ namespace {
 
 using Registers = std::vector<unsigned>;
 
-struct Effect {
-  Registers reads, writes;
-  bool is_cheap = false;  // It is integer arithmetic, a move, or the load of a parameter.
-};
-
 void collect(const Function& function, unsigned scope, const Operand& operand, Registers& registers) {
   for (const Operand& item : operand.items) collect(function, scope, item, registers);
   if (operand.kind != Operand::Kind::name) return;
   const auto symbol = function.find(operand.name, scope);
   if (symbol && symbol->kind == Symbol::Kind::reg) registers.push_back(symbol->index);
-}
-
-// Nearly every instruction writes its first operand and reads the rest. To take a write for a read is safe,
-// since it only makes the register live longer.
-Effect effect_of(const Function& function, const Statement& statement) {
-  Effect effect;
-  if (statement.guard) collect(function, statement.scope, *statement.guard, effect.reads);
-  const bool reads_first = statement.is_any({"bar", "barrier", "brx", "call", "nanosleep", "wgmma"});
-  for (const Operand& operand : statement.operands) {
-    const bool is_written = &operand == statement.operands.data() && operand.kind != Operand::Kind::address;
-    if (is_written) collect(function, statement.scope, operand, effect.writes);
-    if (!is_written || reads_first) collect(function, statement.scope, operand, effect.reads);
-  }
-  effect.is_cheap = statement.is_any({"mov", "cvta", "cvt", "add", "sub", "mul", "mad", "shl", "shr", "and",
-                                      "or", "xor", "bfe", "neg", "not"}) ||
-                    (statement.opcode == "ld" && statement.has_any({"param"}));
-  return effect;
 }
 
 // A register's life runs from the first to the last position at which it may hold a value.
@@ -149,6 +127,23 @@ unsigned scan(Registers registers, const std::vector<Life>& lives, std::vector<u
 }
 
 }  // namespace
+
+// Nearly every instruction writes its first operand and reads the rest. To take a write for a read is safe,
+// since it only makes the register live longer.
+Effect effect_of(const Function& function, const Statement& statement) {
+  Effect effect;
+  if (statement.guard) collect(function, statement.scope, *statement.guard, effect.reads);
+  const bool reads_first = statement.is_any({"bar", "barrier", "brx", "call", "nanosleep", "wgmma"});
+  for (const Operand& operand : statement.operands) {
+    const bool is_written = &operand == statement.operands.data() && operand.kind != Operand::Kind::address;
+    if (is_written) collect(function, statement.scope, operand, effect.writes);
+    if (!is_written || reads_first) collect(function, statement.scope, operand, effect.reads);
+  }
+  effect.is_cheap = statement.is_any({"mov", "cvta", "cvt", "add", "sub", "mul", "mad", "shl", "shr", "and",
+                                      "or", "xor", "bfe", "neg", "not"}) ||
+                    (statement.opcode == "ld" && statement.has_any({"param"}));
+  return effect;
+}
 
 RegisterAllocation allocate_registers(const Function& function, const std::vector<BasicBlock>& blocks) {
   const Liveness liveness(function, blocks);

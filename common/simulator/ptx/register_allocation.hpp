@@ -9,6 +9,14 @@
 
 namespace ladder::simulator::ptx {
 
+// The registers that a statement uses.
+struct Effect {
+  std::vector<unsigned> reads, writes;
+  bool is_cheap = false;  // It is integer arithmetic, a move, or the load of a parameter.
+};
+
+Effect effect_of(const Function& function, const Statement& statement);
+
 struct RegisterAllocation {
   // Registers of 64 bits are numbered apart from the narrower ones.
   std::vector<unsigned> slot_of;

@@ -18,10 +18,6 @@ constexpr size_t carveouts_in_kib[] = {8, 16, 32, 64, 100, 132, 164, 196, 228};
 // A cluster must lie within one GPC, which is a group of SMs. Their sizes differ from one H100 to the next.
 constexpr unsigned gpc_sizes[] = {16, 16, 16, 16, 16, 16, 18, 18};
 
-unsigned warps_that_registers_allow(const Kernel& kernel) {
-  return registers_per_lane / round_up(registers_of(kernel), register_granule) * partitions;
-}
-
 // The part of an SM's L1 cache that serves as shared memory. It always has room for one block.
 size_t carveout_bytes(const Function& function, size_t bytes_per_block) {
   const size_t percent = function.carveout == cudaSharedmemCarveoutDefault ? 100 : function.carveout;
@@ -42,6 +38,10 @@ unsigned registers_of(const Kernel& kernel) {
   const unsigned warps_per_partition = divide_up(threads, warp_size * partitions);
   const unsigned room = registers_per_lane / warps_per_partition / register_granule * register_granule;
   return std::clamp(kernel.registers, 1U, std::min(room, h100::max_registers_per_thread));
+}
+
+unsigned warps_that_registers_allow(const Kernel& kernel) {
+  return registers_per_lane / round_up(registers_of(kernel), register_granule) * partitions;
 }
 
 unsigned max_block_size(const Kernel& kernel) {
@@ -73,7 +73,7 @@ unsigned resident_clusters(unsigned blocks_per_multiprocessor, uint64_t cluster_
     clusters += multiprocessors * blocks_per_multiprocessor / cluster_size;
     left -= multiprocessors;
   }
-  return clusters;
+  return clusters + left * blocks_per_multiprocessor / cluster_size;
 }
 
 std::optional<Dim3> cluster_of(const Function& function, const cudaLaunchConfig_t& config) {

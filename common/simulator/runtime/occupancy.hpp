@@ -9,6 +9,8 @@ namespace ladder::simulator::runtime {
 // Registers for each thread. NVIDIA's assembler spills until a block of the size in __launch_bounds__ fits.
 unsigned registers_of(const Kernel& kernel);
 
+unsigned warps_that_registers_allow(const Kernel& kernel);
+
 // The largest block that the kernel's registers and its __launch_bounds__ allow.
 unsigned max_block_size(const Kernel& kernel);
 

@@ -1,12 +1,12 @@
 // Arithmetic and maths functions, repeated until they outweigh the memory's traffic.
 #include "timed.cuh"
 
-#define ITERATE(name, T, step)                                        \
-  __global__ void name(const float* in, float* out, int rounds) {     \
-    const T start = in[thread_number()];                              \
-    T x = start;                                                      \
-    for (int round = 0; round < rounds; ++round) x = (step);          \
-    out[thread_number()] = x;                                         \
+#define ITERATE(name, T, step)                                    \
+  __global__ void name(const float* in, float* out, int rounds) { \
+    const T start = in[thread_number()];                          \
+    T x = start;                                                  \
+    for (int round = 0; round < rounds; ++round) x = (step);      \
+    out[thread_number()] = x;                                     \
   }
 
 ITERATE(polynomial, float, 0.25f * x * x + 0.5f * start)

@@ -1,5 +1,5 @@
-// What the families of kernels share. With -D RECORD a program prints the time of each launch that TIMED marks.
-// Otherwise it only makes the launch, for `./ladder predict`.
+// What the families of kernels share. With -D RECORD a program prints the time of each launch that TIMED
+// marks. Otherwise it only makes the launch, for `./ladder predict`.
 #pragma once
 
 #include <cstring>
@@ -7,7 +7,7 @@
 
 #ifdef RECORD
 #include "../../../common/calibration/stopwatch.cuh"
-#define TIMED(...)                                                                                 \
+#define TIMED(...)                                                                               \
   std::printf("%.*s\t%.6f\n", static_cast<int>(std::strstr(#__VA_ARGS__, "<<<") - #__VA_ARGS__), \
               #__VA_ARGS__, nanoseconds_of([&] { __VA_ARGS__; }) / 1e6)
 #else

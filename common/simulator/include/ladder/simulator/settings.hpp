@@ -5,6 +5,9 @@
 
 namespace ladder::simulator {
 
+// What a module's code is loaded for. For all but the first it reports to an observer, which slows it.
+enum class Purpose : uint8_t { running, counting, predicting, finding_faults };
+
 struct Settings {
   // With fewer SMs than an H100 has, a small problem fills the GPU. Set it before the first CUDA call.
   unsigned multiprocessors = 132;
@@ -18,8 +21,8 @@ struct Settings {
   // A block is stopped after it has had LADDER_BLOCK_SECONDS of processor time.
   bool limits_time = false;
 
-  // The optimised code reports to an observer, which slows it. Set it before the first CUDA call.
-  bool counts_kernels = false;
+  // The purpose of the optimised code. Set it before the first CUDA call.
+  Purpose purpose = Purpose::running;
 };
 
 inline constinit Settings settings;

@@ -1,0 +1,132 @@
+"""One sentence on what to try, from what limits a kernel and from the line that costs most."""
+
+from __future__ import annotations
+
+from ..wording import number, plural
+from .cards import Card
+from .report import Cost, Kernel, Prediction
+
+_CLEARLY_WASTEFUL = 1.5  # times the fewest sectors or passes
+
+_FOR_LIMIT = {
+    "launch": "The launch takes most of the time, so give the kernel more work, or join it to the next.",
+    "dram": (
+        "DRAM is at its limit, so only moving fewer bytes can help: use a smaller type, or join two kernels."
+    ),
+    "l2": (
+        "Keep the data that {line} uses in shared memory or in registers, so that less of it goes through L2."
+    ),
+    "l1": "Keep the values that {line} loads in registers and use each several times, or load four at once.",
+    "atomics": "The atomics on {line} queue at a few addresses, so combine them in each warp or block first.",
+    "constant": "The lanes on {line} take turns at constant memory, so put that table in shared memory.",
+    "barrier": "The barrier on {line} is reached very often, so do more work between barriers.",
+    "fp64": "Use floats on {line}, with an f after each literal, if they are precise enough.",
+    "sfu": "The special function unit is full, so use fewer roots, exponentials or conversions on {line}.",
+    "tensor": "The tensor cores are at their limit, so only a narrower type or a newer instruction can help.",
+}
+_FOR_ARITHMETIC = (
+    "The SMs issue all that they can, so move work out of {line}, or share it among several elements."
+)
+_FOR_CAP = {
+    "registers": "use fewer registers, or ask for that with __launch_bounds__",
+    "shared": "use less shared memory in each block, or more threads",
+    "blocks": "use blocks of 128 threads or more",
+    "threads": "use a block size that divides the SM's threads, such as 256",
+}
+
+
+def advise(kernel: Kernel, card: Card) -> str:
+    prediction = kernel.prediction
+    assert prediction
+    costliest = prediction.costliest()
+    if prediction.limit == "launch" or not costliest:
+        return _FOR_LIMIT["launch"]
+    cost = costliest[0][0]
+    sentence = (
+        _for_shape(kernel, prediction, card)
+        or _for_waste(cost, prediction)
+        or (_for_latency(kernel, cost, card) if prediction.limit == "latency" else "")
+        or _FOR_LIMIT.get(prediction.limit, _FOR_ARITHMETIC)
+    )
+    return sentence.replace("{line}", f"line {cost.line}" if cost.line else "its busiest line")
+
+
+def _for_shape(kernel: Kernel, prediction: Prediction, card: Card) -> str:
+    sms = int(card.constants["sms"])
+    if prediction.limit == "blocks":
+        cure = "use larger blocks" if kernel.threads < 256 else "give each thread several elements"
+        return f"Blocks end sooner than the GPU can start new ones, so {cure}."
+    if prediction.limit in ("dram", "atomics"):
+        return ""
+    if kernel.blocks < 0.75 * sms:
+        return (
+            f"Split the work among more blocks: the grid has {plural(kernel.blocks, 'block')}, and the GPU "
+            f"{sms} SMs."
+        )
+    if kernel.threads < 32:
+        return (
+            "Use blocks of 128 threads or more: a warp has 32 lanes, and a block fills only "
+            f"{kernel.threads}."
+        )
+    if kernel.blocks / (-(-kernel.blocks // sms) * sms) < 0.7:
+        return (
+            f"Use many more blocks, or a multiple of {sms}: some SMs have a second block, and the others "
+            "wait for them."
+        )
+    return ""
+
+
+def _for_waste(cost: Cost, prediction: Prediction) -> str:
+    if prediction.limit in ("atomics", "constant"):
+        return ""
+    if cost.space == "local":
+        return "The array on {line} is in local memory, so make each index a constant, or use shared memory."
+    if cost.space == "shared" and cost.passes >= _CLEARLY_WASTEFUL:
+        cure = (
+            "combine the lanes' values first"
+            if cost.kind == "atomic"
+            else "pad the array or change the index"
+        )
+        return (
+            f"Shared memory takes {number(cost.passes)} times the passes that it needs on {{line}}, so "
+            f"{cure}."
+        )
+    if cost.space == "global" and cost.sectors >= _CLEARLY_WASTEFUL:
+        return (
+            f"A warp touches {number(cost.sectors)} times the sectors that it needs on {{line}}, so give "
+            "neighbouring threads neighbouring addresses."
+        )
+    if cost.space == "global" and cost.passes >= 2 * _CLEARLY_WASTEFUL:
+        return "A warp reaches into many rows at once on {line}, so stage the tile in shared memory first."
+    if cost.kind in ("arithmetic", "routine") and prediction.lanes_per_warp < 20:
+        return (
+            f"Only {number(prediction.lanes_per_warp)} of a warp's 32 lanes work at a time, so let "
+            "neighbouring threads take the same branches."
+        )
+    if cost.kind == "routine" and prediction.limit != "fp64":
+        return (
+            "A maths function or a division on {line} takes dozens of instructions, so try an intrinsic "
+            "such as __expf, or a constant divisor."
+        )
+    return ""
+
+
+def _for_latency(kernel: Kernel, cost: Cost, card: Card) -> str:
+    assert kernel.prediction
+    if kernel.waves(card) < 0.5:
+        return "Launch more threads: the SMs have too few warps to hide the wait on {line}."
+    if kernel.occupancy(card) < 0.5:
+        return (
+            f"The SMs have too few warps to hide the wait on {{line}}, so {_FOR_CAP[kernel.prediction.cap]}."
+        )
+    if cost.kind == "barrier":
+        return (
+            "Warps wait at the barrier on {line}, so give each thread more work before it, or use warp "
+            "shuffles."
+        )
+    if cost.kind in ("load", "atomic"):
+        return "Warps wait for memory on {line}, so let each thread load several values before it uses any."
+    return (
+        "Warps wait for their own results on {line}, so give each thread several independent values to "
+        "work on."
+    )

@@ -1,0 +1,158 @@
+#include "sample.hpp"
+
+#include <numbers>
+#include <numeric>
+
+namespace ladder::simulator::prediction {
+namespace {
+
+// A second of the simulator's time is some 100 million.
+constexpr uint64_t effort_of_one_wave = 1'000'000, effort_of_spread = 2'000'000,
+                   effort_of_neighbourhood = 6'000'000, effort_of_one_block = 500'000'000;
+constexpr uint64_t most_spread_clusters = 512;
+
+// Steps of the golden ratio cover a range evenly, however many are taken, and keep to no row or column of a
+// grid.
+uint64_t golden_stride(uint64_t count) {
+  auto stride = static_cast<uint64_t>(static_cast<double>(count) / std::numbers::phi);
+  while (std::gcd(stride, count) != 1) ++stride;
+  return stride;
+}
+
+double recorded_effort_of(const std::vector<const BlockTrace*>& blocks) {
+  double sum = 0;
+  for (const BlockTrace* block : blocks) sum += block->recorded_effort;
+  return sum;
+}
+
+}  // namespace
+
+Sample::Sample(const Launch& launch, Code& code, unsigned resident_blocks, uint64_t blocks_per_wave,
+               double allowance)
+    : launch_(launch),
+      clusters_(launch.grid.count() / launch.cluster.count()),
+      resident_blocks_(resident_blocks),
+      allowance_(allowance),
+      recorder_(code) {
+  const uint64_t warps = divide_up(launch.block.count(), warp_size);
+  recorder_.limits = {effort_of_one_wave / (resident_blocks * warps), effort_of_one_block};
+  neighbourhood.blocks_per_wave = blocks_per_wave;
+  neighbourhood.effort_per_warp = recorder_.limits.per_warp / 8;
+  if (launch.is_cooperative || !run_spread()) {
+    run_in_order();
+  } else if (!outcome.fault) {
+    run_neighbourhood();
+    if (is_whole) run_those_left(0, clusters_, nullptr);
+  }
+  is_whole &= !outcome.fault;
+}
+
+// A cluster that runs alone cannot get past a wait for another, and is then reported as hanging.
+void Sample::run(uint64_t first, uint64_t end, Observer* observer, bool may_wait) {
+  if (outcome.fault || first == end) return;
+  Launch stretch = launch_;
+  stretch.first_cluster = first;
+  stretch.end_cluster = end;
+  stretch.observer = observer;
+  if (observer && !may_wait) stretch.resident_blocks = 1;
+  Outcome of_stretch = run_grid(stretch);
+  outcome.printed += of_stretch.printed;
+  outcome.fault = std::move(of_stretch.fault);
+}
+
+void Sample::run_those_left(uint64_t first, uint64_t end, Observer* observer) {
+  std::vector<uint64_t> done;
+  for (auto each = recorder_.clusters.lower_bound(first); each != recorder_.clusters.lower_bound(end); ++each)
+    done.push_back(each->first);
+  for (const uint64_t number : done) run(std::exchange(first, number + 1), number, observer);
+  run(first, end, observer);
+}
+
+// Returns false if the blocks wait for each other.
+bool Sample::run_spread() {
+  const uint64_t stride = golden_stride(clusters_);
+  uint64_t next = clusters_ / 2;
+  const auto run_next = [&] {
+    run(next, next + 1, &recorder_);
+    next = (next + stride) % clusters_;
+  };
+  const auto take_next = [&] {
+    const uint64_t number = next;
+    run_next();
+    for (const BlockTrace& block : recorder_.clusters[number]) spread.push_back(&block);
+  };
+  const auto has_more = [&] { return !outcome.fault && recorder_.clusters.size() < clusters_; };
+  try {
+    while (has_more() && recorder_.clusters.size() < most_spread_clusters && effort() < effort_of_spread)
+      take_next();
+  } catch (const Recorder::GivesUp&) {
+    for (const BlockTrace& block : recorder_.clusters[next]) spread.push_back(&block);
+    next = (next + stride) % clusters_;
+  }
+  if (outcome.fault && outcome.fault->kind == FaultKind::hang && !outcome.fault->is_deadlock && clusters_ > 1)
+    return false;
+  summarize(spread);
+  is_whole = spread.back()->has_ended &&
+             effort_per_block * static_cast<double>(launch_.grid.count() - spread.size()) <= allowance_;
+
+  // If the blocks are long, the start of each is enough to fill the SM.
+  recorder_.limits.total = UINT64_MAX;
+  recorder_.limits.cuts_warps_off = !is_whole;
+  while (has_more() && spread.size() < resident_blocks_) take_next();
+  return true;
+}
+
+// The blocks start as on a GPU, and the first that end stand for all.
+void Sample::run_in_order() {
+  const bool has_run_some = !std::exchange(recorder_.clusters, {}).empty();
+  spread.clear();
+  outcome = {};
+  recorder_.limits.per_warp = neighbourhood.effort_per_warp;
+  recorder_.limits.total = effort() + effort_of_one_block;
+  try {
+    uint64_t next = 0;
+    for (; next < clusters_ && !outcome.fault && effort() < effort_of_neighbourhood;
+         next = recorder_.clusters.size())
+      run(next, next + 1, &recorder_, true);
+    is_whole = static_cast<double>(effort()) / next * static_cast<double>(clusters_ - next) <= allowance_;
+    if (is_whole) run(next, clusters_, nullptr);
+  } catch (const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): some blocks may have ended by then
+  }
+  is_whole &= !has_run_some;
+  for (const auto& [number, blocks] : recorder_.clusters)
+    for (const BlockTrace& block : blocks) neighbourhood.blocks.push_back(&block);
+  spread = neighbourhood.blocks;
+  summarize(spread);
+}
+
+void Sample::run_neighbourhood() {
+  const uint64_t per_wave = divide_up(neighbourhood.blocks_per_wave, launch_.cluster.count());
+  const double with_lines = 1 + 1.0 * effort_of_line * recorder_.lines / recorded_effort_of(spread);
+  const double warps = spread[0]->warps.size(), allowed = effort_of_neighbourhood / with_lines;
+  neighbourhood.effort_per_warp =
+      std::min<uint64_t>(recorder_.limits.per_warp, allowed / (neighbourhood.blocks_per_wave * warps) + 1);
+  const double effort_of_each = std::min(effort_per_block, neighbourhood.effort_per_warp * warps);
+  const auto affordable = static_cast<uint64_t>(allowed / (effort_of_each * launch_.cluster.count()));
+  const uint64_t count = std::min(std::max(affordable, per_wave), clusters_), first = (clusters_ - count) / 2;
+  recorder_.limits.per_warp = neighbourhood.effort_per_warp;
+  recorder_.limits.wants_only_lines = true;
+  run_those_left(first, first + count, &recorder_);
+  for (uint64_t number = first; number < first + count && !outcome.fault; ++number)
+    for (const BlockTrace& block : recorder_.clusters[number]) neighbourhood.blocks.push_back(&block);
+}
+
+void Sample::summarize(const std::vector<const BlockTrace*>& blocks) {
+  is_lower_bound = std::ranges::none_of(blocks, &BlockTrace::has_ended);
+  double count = 0, total = 0, of_lanes = 0;
+  for (const BlockTrace* block : blocks) {
+    if (!block->has_ended && !is_lower_bound) continue;
+    ++count;
+    total += block->effort;
+    of_lanes += block->lane_effort;
+    if (!longest || block->effort > longest->effort) longest = block;
+  }
+  effort_per_block = total / count;
+  lanes_per_warp = of_lanes / total;
+}
+
+}  // namespace ladder::simulator::prediction
