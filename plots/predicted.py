@@ -15,7 +15,7 @@ from . import charts, ladders
 from .archive import Archive
 from .ladders import Ladder, Step
 
-_NOTE = "\n(hatched bars are predictions; nothing was measured on this machine)"
+_NOTE = "\n(hatched bars are predictions, and the rest was recorded on that GPU)"
 
 
 def redraw(path: Path) -> None:

@@ -130,7 +130,7 @@ def _examine(
     sound = [rung for rung, verdict in awkward.items() if verdict.is_met]
     over_budget = [rung for rung in sound if verdicts.missed_measures(by_rung[rung])]
     predicted = over_budget if card else sound
-    pairs = beside.compare(exercise, file, predicted) if predicted else []
+    pairs = beside.compare(exercise, file, program, predicted) if predicted else []
     speedups = {rung: beside.least_speedup(pairs, rung) for rung in over_budget}
     excused = {rung: speedup for rung, speedup in speedups.items() if speedup >= beside.CLEARLY_FASTER}
 

@@ -63,7 +63,7 @@ def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch
         if function.span.file.is_file()
     }
     unset = _unset_variables(messages.getvalue(), [function.span for function in functions.values()])
-    return Program(built.program, texts, functions, built.library_folders, unset)
+    return Program(built.program, texts, functions, built.library_folders, unset, built.optimised_ptx)
 
 
 def _unset_variables(warnings: str, device_code: Iterable[ir.Span]) -> list[UnsetVariable]:

@@ -31,6 +31,7 @@ class Program:
     functions: dict[str, Function]  # the user's device code, by mangled name
     library_folders: Sequence[Path]
     unset_variables: list[UnsetVariable]
+    optimised_ptx: Sequence[Path] = ()
     sites: dict[int, Site] = field(default_factory=dict)  # by their numbers in the tracer's report
 
     def line_of(self, file: Path, number: int) -> str:

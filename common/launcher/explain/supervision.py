@@ -44,7 +44,7 @@ class _Stopwatch:
         return self._busiest + self._asleep
 
 
-def run_limited(command: Sequence[str], environment: dict[str, str]) -> Ending:
+def run_limited(command: Sequence[str], environment: dict[str, str], seconds: float | None = None) -> Ending:
     with _process_group() as group:
         process = subprocess.Popen(
             command,
@@ -55,7 +55,7 @@ def run_limited(command: Sequence[str], environment: dict[str, str]) -> Ending:
             preexec_fn=lambda: os.setpgid(0, group),
         )
         try:
-            return _follow(process, seconds_in("LADDER_EXPLAIN_SECONDS", _DEFAULT_SECONDS))
+            return _follow(process, seconds or most_seconds())
         finally:
             process.kill()
             with process:  # which closes its pipe and waits for it
@@ -87,6 +87,10 @@ def _process_group() -> Iterator[int]:
     leader = ["/bin/sh", "-c", "trap '' HUP; read -r line; kill -s KILL 0"]
     with subprocess.Popen(leader, stdin=subprocess.PIPE, preexec_fn=os.setpgrp) as process:
         yield process.pid
+
+
+def most_seconds() -> float:
+    return seconds_in("LADDER_EXPLAIN_SECONDS", _DEFAULT_SECONDS)
 
 
 def seconds_in(variable: str, default: float) -> float:

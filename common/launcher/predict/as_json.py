@@ -34,7 +34,7 @@ def describe_rung(rung: Section) -> dict[str, object]:
     known = {"name": rung.rung, "case": rung.case, "block": int(rung.labels["block"])}
     if rung.obstacle:
         return {**known, "predicted_ms": None, "reason": rung.obstacle}
-    return {**known, "predicted_ms": _rounded(rung.ms), "limit": rung.limit}
+    return {**known, "predicted_ms": _rounded(rung.ms), "limit": rung.limit, "doubt": rung.doubt}
 
 
 def describe_kernel(kernel: Kernel, card: Card) -> dict[str, object]:

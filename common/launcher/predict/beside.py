@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import sys
 import tempfile
 from collections.abc import Collection, Sequence
@@ -13,16 +14,21 @@ from pathlib import Path
 from .. import charting, course, results
 from ..course import Exercise
 from ..errors import LadderError
+from ..explain.program import Program
+from ..programs import steps
+from ..programs.with_clang import has_local_arrays
 from ..wording import aligned, paragraph, printable
 from . import cards, running, text
 from .advice import advise
-from .report import Report, Section
+from .report import Section
+from .running import Order
 
-# A pair of times that differ by less may be in the wrong order.
-CLEARLY_FASTER = 1.2
+# A smaller gain is within the model's error.
+CLEARLY_FASTER = 1.15
 
 # `check` answers in seconds, so its cases are halved until they take this much memory.
-_QUICK = {"LADDER_CARD_MIB": "320"}
+_QUICK_MIB = 320
+_QUICK_WHOLE_SECONDS = 2
 
 
 @dataclass(frozen=True)
@@ -32,25 +38,40 @@ class Pair:
 
     @property
     def speedup(self) -> float | None:
-        return (
-            self.ours.ms / self.yours.ms
-            if self.ours and not (self.ours.obstacle or self.yours.obstacle)
-            else None
+        is_known = self.ours and not any(rung.obstacle or rung.doubt for rung in (self.ours, self.yours))
+        return self.ours.ms / self.yours.ms if self.ours and is_known else None
+
+
+def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[str]) -> list[Pair]:
+    """A pair for each rung on each standard case. `traced` is the file, as it was built to be checked."""
+    options = ["--rung", ",".join(rungs)]
+
+    def predict_yours() -> Sequence[Section]:
+        would_differ = running.has_smaller_sizes(file, exercise) or any(
+            map(has_local_arrays, traced.optimised_ptx)
         )
+        program = running.compile_lesson(file, exercise).program if would_differ else traced.path
+        return running.run(program, options, _quick()).rungs
 
-
-def compare(exercise: Exercise, file: Path, rungs: Collection[str]) -> list[Pair]:
-    """A pair for each rung on each standard case."""
-
-    def predict(version: Path) -> Report:
-        program = running.compile_lesson(version, exercise).program
-        return running.run(program, ["--rung", ",".join(rungs)], cards.find(None), environment=_QUICK)
-
-    is_ours = file.read_bytes() == exercise.lesson.read_bytes()
+    if file.read_bytes() == exercise.lesson.read_bytes():
+        return [Pair(rung, rung) for rung in predict_yours()]
     with ThreadPoolExecutor() as pool:
-        reports = list(pool.map(predict, [file] if is_ours else [file, exercise.lesson]))
-    ours = {(rung.case, rung.rung): rung for rung in reports[-1].rungs}
-    return [Pair(rung, ours.get((rung.case, rung.rung))) for rung in reports[0].rungs]
+        yours = pool.submit(predict_yours)
+        ours = {(rung.case, rung.rung): rung for rung in _predict_ours(exercise, options)}
+    return [Pair(rung, ours.get((rung.case, rung.rung))) for rung in yours.result()]
+
+
+def _quick() -> Order:
+    cap = os.environ.get("LADDER_CARD_MIB", "")
+    mebibytes = min(int(cap), _QUICK_MIB) if cap.isdecimal() else _QUICK_MIB
+    return Order(cards.find(None), is_lesson=True, card_mib=mebibytes, whole_seconds=_QUICK_WHOLE_SECONDS)
+
+
+def _predict_ours(exercise: Exercise, options: Sequence[str]) -> Sequence[Section]:
+    """They are kept until the lesson, the model or the card changes."""
+    program = running.compile_lesson(exercise.lesson, exercise).program
+    kept = program.with_name(f"{steps.digest(program.stat().st_mtime_ns, options, _quick())}.json")
+    return running.run(program, options, _quick(), kept).rungs
 
 
 def least_speedup(pairs: Sequence[Pair], rung: str) -> float:
@@ -65,7 +86,7 @@ def comparison(pairs: Sequence[Pair]) -> str:
         yours = pair.yours
         times = [text.duration(rung.ms) if rung and not rung.obstacle else "-" for rung in (yours, pair.ours)]
         speed = f"{pair.speedup:.0%} of ours" if pair.speedup else "-"
-        limit = text.not_predicted(yours.obstacle) if yours.obstacle else text.CALLED[yours.limit]
+        limit = text.limit_of(yours)
         rows.append([printable(yours.case), yours.rung, *times, speed, limit])
     parts = [text.heading(card), aligned(rows)]
     slowest = min(pairs, key=lambda pair: pair.speedup or 1)
@@ -89,12 +110,11 @@ def after_run(exercise: Exercise, options: Sequence[str]) -> None:
     if not is_edited and not flags & {"--size", "--block"}:
         return
     try:
-        report = running.run(
-            running.compile_lesson(exercise.lesson, exercise).program, options, cards.find(None)
-        )
+        program = running.compile_lesson(exercise.lesson, exercise).program
     except LadderError as error:  # The run itself still stands.
         print(f"No prediction: {error}", file=sys.stderr)
         return
+    report = running.run(program, options, Order(cards.find(None), is_lesson=True))
     if report.rungs:
         print(f"\n{text.heading(report.card)}\n{text.table(report.rungs)}")
         print(f"{course.LAUNCHER} predict {exercise.short_name} says why, and what to try.", flush=True)
@@ -107,7 +127,7 @@ def _chart(exercise: Exercise, ours: Sequence[Section], yours: Sequence[Section]
         {**rung.labels, "predicted_ms": rung.ms, "is_yours": rungs is yours}
         for rungs in (ours, yours)
         for rung in rungs
-        if not rung.obstacle
+        if not rung.obstacle and not rung.doubt
     ]
     if not bars:
         return

@@ -12,6 +12,7 @@ from ..explain import targets
 from . import as_json, cards, ptx, running, text
 from .cards import Card
 from .report import Report
+from .running import Order
 
 
 def predict(
@@ -44,14 +45,17 @@ def _predict(
 ) -> int:
     if exercise:
         built = running.compile_lesson(file, exercise)
-        report = running.run(built.program, options[1:] if options[:1] == ["--"] else options, card)
+        report = running.run(
+            built.program, options[1:] if options[:1] == ["--"] else options, Order(card, is_lesson=True)
+        )
         if not report.rungs and (status := report.ending.status) >= 0:  # its help, or a refusal
             print(report.ending.output, end="", file=sys.stderr if status else sys.stdout)
             return status
     else:
         request, arguments = targets.split(file, options)
         built = running.compile_program(request)
-        report = running.run(built.program, arguments, card, bool(request.values("-use_fast_math")))
+        order = Order(card, uses_fast_math=bool(request.values("-use_fast_math")))
+        report = running.run(built.program, arguments, order)
     kernels = [kernel for section in report.sections for kernel in section.kernels]
     listings = ptx.listings(kernels, built.optimised_ptx) if shows_ptx else ()
     words = text.of_lesson(report) if report.rungs else text.of_program(report)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -150,13 +151,18 @@ class Section:
         """Why a rung's whole time is not known."""
         causes = [kernel.obstacle for kernel in self.kernels]
         causes.append(self.labels.get("obstacle", "its run was cut short"))
-        if any(kernel.needs_missing_data for kernel in self.kernels) or self.host_has_missing_data:
-            causes.append("it depends on data that was not computed")
-        if any(kernel.prediction and kernel.prediction.is_lower_bound for kernel in self.kernels):
-            causes.append("a block is too long to run to its end")
         causes += [f"it calls {name}" for name in self.library_calls]
         causes += ["it launches no kernel"] * (not self.kernels)
         return next(filter(None, causes), "")
+
+    @property
+    def doubt(self) -> str:
+        """Why its time may be far off."""
+        if any(kernel.prediction and kernel.prediction.is_lower_bound for kernel in self.kernels):
+            return "a block was too long to run to its end"
+        if any(kernel.needs_missing_data for kernel in self.kernels) or self.host_has_missing_data:
+            return "it depends on data that was not computed"
+        return ""
 
     @property
     def longest(self) -> Kernel:
@@ -180,10 +186,11 @@ class Report:
         return [section for section in self.sections if section.rung]
 
 
-def parse_sections(stored: Sequence[Mapping[str, Any]]) -> list[Section]:
+def parse_sections(stored: bytes) -> list[Section]:
     """From the file that common/simulator/prediction/report.cpp writes."""
     return [
-        Section(**{**section, "kernels": list(map(_parse_kernel, section["kernels"]))}) for section in stored
+        Section(**{**section, "kernels": list(map(_parse_kernel, section["kernels"]))})
+        for section in json.loads(stored)
     ]
 
 

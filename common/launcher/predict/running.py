@@ -4,21 +4,39 @@ from __future__ import annotations
 
 import json
 import tempfile
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
+from .. import atomic
 from ..course import Exercise
 from ..explain import compiling, sources
-from ..explain.supervision import run_limited, seconds_in
+from ..explain.supervision import Ending, most_seconds, run_limited, seconds_in
 from ..programs import with_clang
 from ..programs.request import Request
 from ..programs.with_clang import Built
 from .cards import Card
 from .report import Report, parse_sections
 
-_DEFAULT_SECONDS = 10.0
-# The model counts its allowances in instructions, so that a prediction is the same on a slow machine.
-_EFFORT_PER_SECOND = 1.5e8
+_PATIENCE_WITH_LESSONS = 10  # times that with a program, since each rung and case is a program's worth
+
+
+@dataclass(frozen=True)
+class Order:
+    card: Card
+    is_lesson: bool = False
+    uses_fast_math: bool = False
+    card_mib: int | None = None  # A lesson's cases are halved until they fit.
+    # The time for running the blocks outside the samples, whose results later launches may need.
+    whole_seconds: float = field(default_factory=lambda: seconds_in("LADDER_PREDICT_SECONDS", 10))
+
+    def as_json(self) -> str:
+        """For common/simulator/prediction/report.cpp."""
+        constants: dict[str, object] = {**self.card.constants, "uses_fast_math": self.uses_fast_math}
+        for table in ("instructions", "depth"):
+            entries = (name for name in self.card.constants if name.startswith(f"{table}."))
+            constants[table] = {name.partition(".")[2]: constants[name] for name in entries}
+        return json.dumps({"card": constants, "seconds": self.whole_seconds})
 
 
 def compile_program(request: Request) -> Built:
@@ -41,24 +59,17 @@ def has_smaller_sizes(file: Path, exercise: Exercise) -> bool:
     return any("on_gpu" in line for path in files for line in sources.read_lines(path))
 
 
-def run(
-    program: Path,
-    arguments: Sequence[str],
-    card: Card,
-    uses_fast_math: bool = False,
-    environment: Mapping[str, str] | None = None,
-) -> Report:
-    constants: dict[str, object] = {"uses_fast_math": uses_fast_math}
-    for table in ("instructions", "depth"):
-        entries = (name for name in card.constants if name.startswith(f"{table}."))
-        constants[table] = {name.partition(".")[2]: card.constants[name] for name in entries}
-    effort = _EFFORT_PER_SECOND * seconds_in("LADDER_PREDICT_SECONDS", _DEFAULT_SECONDS)
+def run(program: Path, arguments: Sequence[str], order: Order, kept: Path | None = None) -> Report:
+    """The file `kept` takes the report of a good run, and then stands in for the next."""
+    if kept and kept.exists():
+        return Report(order.card, parse_sections(kept.read_bytes()), Ending(0, "", None))
+    environment = {"LADDER_CARD_MIB": str(order.card_mib)} if order.card_mib else {}
+    limit = (most_seconds() + order.whole_seconds) * (_PATIENCE_WITH_LESSONS if order.is_lesson else 1)
     with tempfile.TemporaryDirectory() as scratch:
-        Path(scratch, "order.json").write_text(
-            json.dumps({"card": {**card.constants, **constants}, "effort": effort})
-        )
-        ending = run_limited([str(program), *arguments], {**(environment or {}), "LADDER_PREDICT": scratch})
-        written = Path(scratch, "report.json")
-        return Report(
-            card, parse_sections(json.loads(written.read_bytes())) if written.exists() else [], ending
-        )
+        Path(scratch, "order.json").write_text(order.as_json())
+        Path(scratch, "report.json").write_text("[]")
+        ending = run_limited([str(program), *arguments], {**environment, "LADDER_PREDICT": scratch}, limit)
+        stored = Path(scratch, "report.json").read_bytes()
+    if kept and ending.status == 0:
+        atomic.replace(kept, stored)
+    return Report(order.card, parse_sections(stored), ending)

@@ -97,15 +97,15 @@ def table(rungs: Sequence[Section]) -> str:
     rows = [["case", "rung", "block", "predicted", rungs[0].score.unit, "limited by"]]
     for before, rung in zip([None, *rungs], rungs):
         case = "" if before and before.case == rung.case else printable(rung.case)
-        figures = ["-", "-", not_predicted(rung.obstacle)]
-        if not rung.obstacle:
-            figures = [duration(rung.ms), number(rung.rate), CALLED[rung.limit]]
-        rows.append([case, rung.rung, rung.labels["block"], *figures])
+        figures = ["-", "-"] if rung.obstacle else [duration(rung.ms), number(rung.rate)]
+        rows.append([case, rung.rung, rung.labels["block"], *figures, limit_of(rung)])
     return aligned(rows)
 
 
-def not_predicted(obstacle: str) -> str:
-    return printable(f"not predicted: {obstacle}").partition("\n")[0]
+def limit_of(rung: Section) -> str:
+    if rung.obstacle:
+        return printable(f"not predicted: {rung.obstacle}").partition("\n")[0]
+    return f"unsure: {rung.doubt}" if rung.doubt else CALLED[rung.limit]
 
 
 def _summary(kernels: Sequence[Kernel]) -> str:

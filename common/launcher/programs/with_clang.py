@@ -36,14 +36,7 @@ _OPTIMISED = (
 )
 # Where an inner loop's length is known only once the outer is unrolled, nvcc still gives their array
 # registers. clang needs two rounds for that, and the first must not unroll a loop in part.
-_FIRST_ROUND = (
-    *_OPTIMISED,
-    "-mllvm",
-    "-unroll-runtime=false",
-    "-mllvm",
-    "-unroll-allow-partial=false",
-    "-emit-llvm",
-)
+_FIRST_ROUND = (*_OPTIMISED, "-mllvm", "-unroll-max-count=1", "-emit-llvm")
 # An optimiser deletes faults. PTX has no types of arrays, so clang itself checks the indices.
 _CHECKS = "array-bounds,integer-divide-by-zero"
 _WITH_CHECKS = (
@@ -106,12 +99,16 @@ def compile_object(clang: str, request: Request, folder: Path) -> tuple[Path, se
     return compiled, {name for step in builder.front_ends for name in step.files_read()}
 
 
+def has_local_arrays(ptx: Path) -> bool:
+    return b"\t.local " in ptx.read_bytes()
+
+
 def _build(builder: _Builder, libraries: Sequence[str]) -> Built:
     while True:
         try:
             program = builder.link(builder.compile(), libraries)
-            made = (sorted(builder.folder.glob(pattern)) for pattern in ("*.checked.ll", "*.optimised.ptx"))
-            return Built(program, builder.library_folders(), *made)
+            unoptimised = sorted(builder.folder.glob("*.checked.ll"))
+            return Built(program, builder.library_folders(), unoptimised, builder.optimised_ptx)
         except StepError as failure:
             if builder.copies.add_refused(failure.messages):
                 continue
@@ -144,6 +141,7 @@ class _Builder:
     def __init__(self, clang: str, request: Request, folder: Path, purpose: _Purpose) -> None:
         self.clang, self.request, self.folder, self.purpose = clang, request, folder, purpose
         self.front_ends: list[Step] = []
+        self.optimised_ptx: list[Path] = []
         self.installed: set[str] = set()
         self.copies = dialect.Copies(folder)
         listed = [word for value in request.values("-Xcompiler") for word in re.split(r"[,\s]+", value)]
@@ -173,6 +171,7 @@ class _Builder:
         steps.run_all(self.front_ends)
         to_ptx = [self._to_ptx(device.output) for device in devices]
         steps.run_all([step for unit in to_ptx for step in unit])
+        self.optimised_ptx = [unit[0].output for unit in to_ptx]
         joins = [self._join(host.output, [step.output for step in unit]) for host, unit in zip(hosts, to_ptx)]
         steps.run_all(joins)
         return [step.output for step in (*joins, *others)]
@@ -260,11 +259,13 @@ class _Builder:
             _update(path := llvm_ir.with_suffix(suffix), text)
             return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
 
-        if self.purpose is _Purpose.PREDICTING:
-            steps.run_all([first := step(".first.ll", mended, _FIRST_ROUND)])
-            mended = first.output.read_bytes()
         # Once every check passes, the optimiser deletes them.
         optimised = step(".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED)
+        if self.purpose is _Purpose.PREDICTING:
+            steps.run_all([optimised])
+            if has_local_arrays(optimised.output):
+                steps.run_all([first := step(".first.ll", mended, _FIRST_ROUND)])
+                optimised = step(".second.ll", first.output.read_bytes(), _OPTIMISED)
         is_traced = self.purpose is _Purpose.TRACING
         return [optimised, step(".checked.ll", mended, ["-O0"])] if is_traced else [optimised]
 

@@ -86,8 +86,9 @@ struct Op {
 struct BasicBlock {
   std::vector<Op> ops;
 
-  // How long the simulator takes over it, in its simplest instructions. Allowances are counted in these.
-  uint64_t effort = 1;
+  // The effort is how long the simulator takes over it, in its simplest instructions. The length is the same,
+  // but with a limit for each statement, so that a trace of some length always has many of them.
+  uint64_t effort = 1, length = 1;
   bool uses_mbarrier = false;
 };
 

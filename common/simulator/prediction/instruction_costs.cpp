@@ -240,8 +240,8 @@ Op lower_statement(const Statement& statement, const Values& values, const Card&
 uint64_t effort_of(const Statement& statement) {
   if (statement.opcode == "call") return maths_function_of(statement).empty() ? 20 : 60;
   if (statement.is_any({"mma", "wmma", "wgmma"})) return 10 + products_of(statement) / 32;
-  if (statement.is_any({"atom", "red", "cp", "tex", "ldmatrix", "sin", "cos", "ex2", "lg2", "tanh"}))
-    return 30;
+  if (statement.is_any({"atom", "red"})) return 80;
+  if (statement.is_any({"cp", "tex", "ldmatrix", "sin", "cos", "ex2", "lg2", "tanh"})) return 30;
   return address_in(statement) || statement.is_any({"bar", "shfl", "div", "rem"}) ? 4 : 1;
 }
 

@@ -134,7 +134,7 @@ class Replay {
 };
 
 // In each wave the warps take turns, and each makes the requests of one basic block.
-Traffic replay_waves(const Waves& given, double cache_bytes, double launch_effort, size_t ops,
+Traffic replay_waves(const Waves& given, double cache_bytes, double launch_length, size_t ops,
                      const Card& card) {
   struct Cursor {
     const WarpTrace* warp;
@@ -144,14 +144,14 @@ Traffic replay_waves(const Waves& given, double cache_bytes, double launch_effor
 
   std::vector<std::vector<Cursor>> waves;
   size_t requests = 0, replayed = 0;
-  double effort = 1;
+  double length = 1;
   for (size_t index = 0; index < given.blocks.size(); ++index) {
     if (index % given.blocks_per_wave == 0) waves.emplace_back();
     for (const WarpTrace& warp : given.blocks[index]->warps) {
-      const auto end = std::ranges::lower_bound(warp.requests, given.effort_per_warp, {}, &Request::effort);
+      const auto end = std::ranges::lower_bound(warp.requests, given.length_per_warp, {}, &Request::length);
       waves.back().push_back({&warp, {warp.requests.begin(), end}, waves.back().size()});
       requests += waves.back().back().requests.size();
-      effort += std::min(warp.recorded_effort, given.effort_per_warp);
+      length += std::min(warp.recorded_length, given.length_per_warp);
     }
   }
 
@@ -159,7 +159,7 @@ Traffic replay_waves(const Waves& given, double cache_bytes, double launch_effor
   for (std::vector<Cursor>& wave : waves) {
     while (std::erase_if(wave, [](const Cursor& cursor) { return cursor.requests.empty(); }), !wave.empty()) {
       for (auto& [warp, left, slot] : wave) {
-        for (const uint32_t turn = left[0].effort; !left.empty() && left[0].effort == turn;
+        for (const uint32_t turn = left[0].length; !left.empty() && left[0].length == turn;
              left = left.subspan(1)) {
           if (++replayed == requests / 2) replay.begin_later_half();
           for (const Line line : warp->lines_of(left[0])) replay.access(left[0], line, slot);
@@ -168,26 +168,43 @@ Traffic replay_waves(const Waves& given, double cache_bytes, double launch_effor
     }
     replay.end_wave();
   }
-  return replay.finish(std::min(1.0, effort / launch_effort));
+  return replay.finish(std::min(1.0, length / launch_length));
+}
+
+// A load that the traces did not reach is like one that they did, if both are copies of the same place in the
+// source.
+void fill_in_copies(Traffic& traffic, const std::vector<const Op*>& ops) {
+  std::map<std::tuple<unsigned, unsigned, unsigned, Op::Kind>, Traffic::OfOp> by_place;
+  for (const Op* op : ops) {
+    const ptx::Location& place = op->statement->location;
+    if (!op->accesses_memory() || place.line == 0) continue;
+    Traffic::OfOp &own = traffic.by_op[op->number],
+                  &last = by_place[{place.file, place.line, place.column, op->kind}];
+    if (own.is_seen)
+      last = own;
+    else
+      own = last;
+  }
 }
 
 }  // namespace
 
 // Each replay misses some kind of reuse, so the one that finds more is right. Blocks share no local memory.
-Traffic find_traffic(const Waves& neighbours, const Waves& of_one_sm, double launch_effort, size_t ops,
-                     const Card& card) {
+Traffic find_traffic(const Waves& neighbours, const Waves& of_one_sm, double launch_length,
+                     const std::vector<const Op*>& ops, const Card& card) {
   Traffic traffic =
-      replay_waves(neighbours, card.l2_bytes() * card.l2_useful_share, launch_effort, ops, card);
+      replay_waves(neighbours, card.l2_bytes() * card.l2_useful_share, launch_length, ops.size(), card);
+  fill_in_copies(traffic, ops);
   const double share =
       static_cast<double>(of_one_sm.blocks_per_wave) / static_cast<double>(neighbours.blocks_per_wave);
   // If L2 has two halves, a line that one SM reads has a copy in its half only half the time.
   const double copies = (1 + 1 / card.l2_useful_share) / 2;
   const Traffic alone =
-      replay_waves(of_one_sm, share * card.l2_bytes() / copies, share * launch_effort, ops, card);
+      replay_waves(of_one_sm, share * card.l2_bytes() / copies, share * launch_length, ops.size(), card);
   const bool is_cut_short = std::ranges::any_of(of_one_sm.blocks[0]->warps, [&](const WarpTrace& warp) {
-    return warp.recorded_effort > neighbours.effort_per_warp;
+    return warp.recorded_length > neighbours.length_per_warp;
   });
-  for (size_t op = 0; op < ops; ++op) {
+  for (size_t op = 0; op < ops.size(); ++op) {
     const Traffic::OfOp& other = alone.by_op[op];
     Traffic::OfOp& own = traffic.by_op[op];
     if (other.is_seen && (!own.is_seen || other.is_local || (is_cut_short && other.bytes < own.bytes)))

@@ -26,12 +26,12 @@ struct Traffic {
 // Blocks that run together, so many at a time. Only the start of each warp counts.
 struct Waves {
   std::vector<const BlockTrace*> blocks;
-  uint64_t blocks_per_wave, effort_per_warp;
+  uint64_t blocks_per_wave, length_per_warp;
 };
 
 // The neighbours fill the whole GPU, but their traces may be too short to show what a block uses again later.
 // The blocks of one SM are traced for longer, and get their share of the cache.
-Traffic find_traffic(const Waves& neighbours, const Waves& of_one_sm, double launch_effort, size_t ops,
-                     const Card& card);
+Traffic find_traffic(const Waves& neighbours, const Waves& of_one_sm, double launch_length,
+                     const std::vector<const Op*>& ops, const Card& card);
 
 }  // namespace ladder::simulator::prediction

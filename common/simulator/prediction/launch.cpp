@@ -5,7 +5,7 @@
 namespace ladder::simulator::prediction {
 namespace {
 
-constexpr uint64_t most_timed_effort = 1'000'000;
+constexpr uint64_t most_timed_length = 1'000'000;
 
 uint64_t blocks_per_sm(const Launch& launch, const Card& card) {
   return divide_up(launch.grid.count(), static_cast<size_t>(card.sms));
@@ -15,6 +15,13 @@ uint64_t blocks_per_sm(const Launch& launch, const Card& card) {
 double dram_bytes_per_cycle(const Traffic& traffic, const Card& card) {
   const double mix = 2 * std::min(traffic.write_share, 1 - traffic.write_share);
   return card.dram_gbps * std::lerp(card.dram_read_share, card.dram_copy_share, mix) / card.clock_ghz;
+}
+
+double bytes_of(const ArraysUsed& arrays) {
+  double bytes = 0;
+  for (const Allocation* array : arrays.read) bytes += array->bytes;
+  for (const Allocation* array : arrays.written) bytes += arrays.read.contains(array) ? 0 : array->bytes;
+  return bytes;
 }
 
 class Predictor {
@@ -27,7 +34,7 @@ class Predictor {
         blocks_(blocks_per_sm(launch, card)),
         traffic_(find_traffic(sample.neighbourhood,
                               {sample.spread, resident_blocks(launch, occupancy, card), UINT64_MAX},
-                              sample.effort_per_block * launch.grid.count(), ops_, card)),
+                              sample.length_per_block * launch.grid.count(), code.ops(), card)),
         setting_{resident_blocks(launch, occupancy, card),
                  1.0 * launch.grid.count() / blocks_,
                  occupancy.l1_bytes,
@@ -42,13 +49,13 @@ class Predictor {
     };
     longest_ = schedule(sample.longest);
     const size_t wave = setting_.resident_blocks;
-    for (uint64_t effort = 0; scheduled_.size() < blocks_;) {
+    for (uint64_t length = 0; scheduled_.size() < blocks_;) {
       const size_t count = scheduled_.size();
       if (count != 0 && count % wave == 0 &&
-          (effort > most_timed_effort / 2 || count + wave > sample.spread.size()))
+          (length > most_timed_length / 2 || count + wave > sample.spread.size()))
         break;
       scheduled_.push_back(schedule(sample.spread[count % sample.spread.size()]));
-      effort += scheduled_.back().trace->recorded_effort;
+      length += scheduled_.back().trace->recorded_length;
     }
   }
 
@@ -78,8 +85,8 @@ class Predictor {
     if (count == 0) return;
     const auto blocks = std::span(scheduled_).first(count);
     double recorded = 0;
-    for (const ScheduledBlock& block : blocks) recorded += block.trace->recorded_effort;
-    total.add(time_on_sm(blocks, setting, ops_, card_), times * count * sample_.effort_per_block / recorded);
+    for (const ScheduledBlock& block : blocks) recorded += block.trace->recorded_length;
+    total.add(time_on_sm(blocks, setting, ops_, card_), times * count * sample_.length_per_block / recorded);
   }
 
   Timing time(SmSetting setting) const {
@@ -93,7 +100,7 @@ class Predictor {
     // A launch lasts as long as its longest block does.
     Timing longest;
     longest.add(time_on_sm({&longest_, 1}, setting, ops_, card_),
-                1.0 * longest_.trace->effort / longest_.trace->recorded_effort);
+                1.0 * longest_.trace->length / longest_.trace->recorded_length);
     return longest.cycles > total.cycles ? longest : total;
   }
 
@@ -113,13 +120,6 @@ unsigned resident_blocks(const Launch& launch, const Occupancy& occupancy, const
   return std::min<uint64_t>(occupancy.blocks, blocks_per_sm(launch, card));
 }
 
-double bytes_of(const ArraysUsed& arrays) {
-  double bytes = 0;
-  for (const Allocation* array : arrays.read) bytes += array->bytes;
-  for (const Allocation* array : arrays.written) bytes += arrays.read.contains(array) ? 0 : array->bytes;
-  return bytes;
-}
-
 Prediction predict(const Launch& launch, const Sample& sample, const Occupancy& occupancy, const Code& code,
                    const Card& card) {
   Predictor predictor(launch, sample, occupancy, code, card);
@@ -129,9 +129,8 @@ Prediction predict(const Launch& launch, const Sample& sample, const Occupancy& 
   return {.code = &code,
           .occupancy = occupancy,
           .blocks = launch.grid.count(),
-          .blocks_per_sm = blocks_per_sm(launch, card),
-          .sampled_blocks = sample.spread.size(),
-          .effort = sample.effort_per_block * static_cast<double>(launch.grid.count()),
+          .threads = launch.block.count(),
+          .effort_per_block = sample.effort_per_block,
           .lanes_per_warp = sample.lanes_per_warp,
           .is_lower_bound = sample.is_lower_bound,
           .arrays = sample.arrays(),

@@ -10,8 +10,8 @@ namespace ladder::simulator::prediction {
 struct Prediction {
   const Code* code;
   Occupancy occupancy;
-  uint64_t blocks, blocks_per_sm, sampled_blocks;
-  double effort, lanes_per_warp;
+  uint64_t blocks, threads;
+  double effort_per_block, lanes_per_warp;
   bool is_lower_bound;
   ArraysUsed arrays;
 
@@ -24,7 +24,5 @@ unsigned resident_blocks(const Launch& launch, const Occupancy& occupancy, const
 
 Prediction predict(const Launch& launch, const Sample& sample, const Occupancy& occupancy, const Code& code,
                    const Card& card);
-
-double bytes_of(const ArraysUsed& arrays);
 
 }  // namespace ladder::simulator::prediction

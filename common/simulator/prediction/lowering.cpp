@@ -13,6 +13,7 @@ namespace {
 using ptx::Statement;
 
 constexpr float most_predicated_instructions = 8, most_unrolled_instructions = 96;
+constexpr uint64_t most_length_of_statement = 100;
 
 // One stands for the arguments and the result of a call, and the other for a removed branch's predicate.
 constexpr unsigned call_register = 0, predicate_register = 1;
@@ -217,6 +218,7 @@ const std::vector<BasicBlock>& Code::blocks_of(const ptx::File& file, const ptx:
       if (statement.opcode == "call" || takes_value || passes_value) op.reads.push_back(call_register);
       if (statement.opcode == "call" || passes_value) op.writes.push_back(call_register);
       block.effort += effort_of(statement);
+      block.length += std::min(effort_of(statement), most_length_of_statement);
       block.uses_mbarrier |= statement.opcode == "mbarrier";
     }
     fuse_arithmetic(block.ops, values);

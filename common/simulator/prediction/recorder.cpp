@@ -56,7 +56,7 @@ void Recorder::starts(Cluster& cluster) {
 
 void Recorder::ends(Cluster& cluster) {
   for (BlockTrace& block : clusters[cluster.number()])
-    block.has_ended = block.effort == block.recorded_effort || !limits.cuts_warps_off;
+    block.has_ended = block.length == block.recorded_length || !limits.cuts_warps_off;
 }
 
 void Recorder::turn_to(Warp& warp) {
@@ -67,8 +67,8 @@ void Recorder::turn_to(Warp& warp) {
 
 // Warps that hand work to each other through mbarriers go at different rates, so their records end together.
 bool Recorder::is_recording() const {
-  return trace_->recorded_effort < limits.per_warp &&
-         !(uses_mbarrier_ && block_->effort > block_->recorded_effort);
+  return trace_->recorded_length < limits.per_warp &&
+         !(uses_mbarrier_ && block_->length > block_->recorded_length);
 }
 
 bool Recorder::enters(Warp& warp, const ptx::Function& function, unsigned basic_block) {
@@ -81,12 +81,13 @@ bool Recorder::enters(Warp& warp, const ptx::Function& function, unsigned basic_
   trace_->is_open = records;
   if (records) {
     if (!limits.wants_only_lines) trace_->path.push_back(&entered);
-    trace_->effort_at_visit = trace_->recorded_effort;
-    trace_->recorded_effort += entered.effort;
-    block_->recorded_effort += entered.effort;
+    trace_->length_at_visit = trace_->recorded_length;
+    trace_->recorded_length += entered.length;
+    block_->recorded_length += entered.length;
   }
   block_->effort += entered.effort;
-  block_->lane_effort += entered.effort * std::popcount(warp.active());
+  block_->length += entered.length;
+  block_->lane_length += entered.length * std::popcount(warp.active());
   effort += entered.effort;
   if (effort > limits.total) throw GivesUp();
   return records || !limits.cuts_warps_off;
@@ -157,7 +158,7 @@ void Recorder::record(Warp& warp, const Op& op, analysis::Request& lanes) {
   const Allocation* array =
       window_of(first) == Window::global ? warp.block().cluster().find_allocation(first) : nullptr;
   Request request{
-      .op = &op, .visit = static_cast<uint32_t>(trace_->path.size() - 1), .effort = trace_->effort_at_visit};
+      .op = &op, .visit = static_cast<uint32_t>(trace_->path.size() - 1), .length = trace_->length_at_visit};
   if (window_of(first) == Window::shared) {
     record_shared(lanes, request);
   } else if (array && array->kind == MemoryKind::constant) {

@@ -24,7 +24,7 @@ class Recorder final : public Observer {
   struct GivesUp {};
 
   struct Limits {
-    uint64_t per_warp;  // of what is recorded
+    uint64_t per_warp;  // the length that is recorded
     uint64_t total = UINT64_MAX;
     bool cuts_warps_off = false;  // Otherwise they run on to their end, and their effort is counted.
     bool wants_only_lines = false;

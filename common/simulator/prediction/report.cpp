@@ -85,7 +85,7 @@ json describe(const Group& group, const Card& card) {
 
 Order read_order(const std::string& path) {
   const json order = json::parse(std::ifstream(path));
-  return {order.at("card").get<Card>(), order.at("effort").get<double>()};
+  return {order.at("card").get<Card>(), order.at("seconds").get<double>()};
 }
 
 void write_report(const std::string& path, const std::vector<Section>& sections, const Card& card) {
@@ -96,7 +96,7 @@ void write_report(const std::string& path, const std::vector<Section>& sections,
     whole.push_back({{"labels", section.labels},
                      {"ms", section.nanoseconds / 1e6},
                      {"library_calls", section.library_calls},
-                     {"host_has_missing_data", section.host_has_missing_data},
+                     {"host_has_missing_data", section.missing_data.has_reached_host()},
                      {"kernels", groups}});
   }
   analysis::replace_file(path, whole.dump(-1, ' ', false, json::error_handler_t::replace));

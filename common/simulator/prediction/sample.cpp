@@ -7,8 +7,8 @@ namespace ladder::simulator::prediction {
 namespace {
 
 // A second of the simulator's time is some 100 million.
-constexpr uint64_t effort_of_one_wave = 1'000'000, effort_of_spread = 2'000'000,
-                   effort_of_neighbourhood = 6'000'000, effort_of_one_block = 500'000'000;
+constexpr uint64_t length_of_one_wave = 1'000'000, effort_of_spread = 2'000'000,
+                   length_of_neighbourhood = 6'000'000, effort_of_one_block = 500'000'000;
 constexpr uint64_t most_spread_clusters = 512;
 
 // Steps of the golden ratio cover a range evenly, however many are taken, and keep to no row or column of a
@@ -19,9 +19,9 @@ uint64_t golden_stride(uint64_t count) {
   return stride;
 }
 
-double recorded_effort_of(const std::vector<const BlockTrace*>& blocks) {
+double recorded_length_of(const std::vector<const BlockTrace*>& blocks) {
   double sum = 0;
-  for (const BlockTrace* block : blocks) sum += block->recorded_effort;
+  for (const BlockTrace* block : blocks) sum += block->recorded_length;
   return sum;
 }
 
@@ -35,29 +35,38 @@ Sample::Sample(const Launch& launch, Code& code, unsigned resident_blocks, uint6
       allowance_(allowance),
       recorder_(code) {
   const uint64_t warps = divide_up(launch.block.count(), warp_size);
-  recorder_.limits = {effort_of_one_wave / (resident_blocks * warps), effort_of_one_block};
+  recorder_.limits = {length_of_one_wave / (resident_blocks * warps), effort_of_one_block};
   neighbourhood.blocks_per_wave = blocks_per_wave;
-  neighbourhood.effort_per_warp = recorder_.limits.per_warp / 8;
+  neighbourhood.length_per_warp = recorder_.limits.per_warp / 8;
   if (launch.is_cooperative || !run_spread()) {
     run_in_order();
   } else if (!outcome.fault) {
     run_neighbourhood();
     if (is_whole) run_those_left(0, clusters_, nullptr);
+    const auto has_ended = [](const auto& cluster) {
+      return std::ranges::all_of(cluster.second, &BlockTrace::has_ended);
+    };
+    is_whole |= recorder_.clusters.size() == clusters_ && std::ranges::all_of(recorder_.clusters, has_ended);
   }
   is_whole &= !outcome.fault;
 }
 
 // A cluster that runs alone cannot get past a wait for another, and is then reported as hanging.
 void Sample::run(uint64_t first, uint64_t end, Observer* observer, bool may_wait) {
-  if (outcome.fault || first == end) return;
   Launch stretch = launch_;
-  stretch.first_cluster = first;
   stretch.end_cluster = end;
   stretch.observer = observer;
   if (observer && !may_wait) stretch.resident_blocks = 1;
-  Outcome of_stretch = run_grid(stretch);
-  outcome.printed += of_stretch.printed;
-  outcome.fault = std::move(of_stretch.fault);
+  for (stretch.first_cluster = first; stretch.first_cluster < end && !outcome.fault;) {
+    Outcome of_stretch = run_grid(stretch);
+    outcome.printed += of_stretch.printed;
+    stretch.first_cluster = of_stretch.next_cluster;
+    // Once some of its warps were cut off, whatever becomes of a block is no fault of the kernel's.
+    const auto was_cut = [](const BlockTrace& block) { return block.length > block.recorded_length; };
+    if (of_stretch.fault && !(recorder_.limits.cuts_warps_off &&
+                              std::ranges::any_of(recorder_.clusters[stretch.first_cluster - 1], was_cut)))
+      outcome.fault = std::move(of_stretch.fault);
+  }
 }
 
 void Sample::run_those_left(uint64_t first, uint64_t end, Observer* observer) {
@@ -107,11 +116,11 @@ void Sample::run_in_order() {
   const bool has_run_some = !std::exchange(recorder_.clusters, {}).empty();
   spread.clear();
   outcome = {};
-  recorder_.limits.per_warp = neighbourhood.effort_per_warp;
+  recorder_.limits.per_warp = neighbourhood.length_per_warp;
   recorder_.limits.total = effort() + effort_of_one_block;
   try {
     uint64_t next = 0;
-    for (; next < clusters_ && !outcome.fault && effort() < effort_of_neighbourhood;
+    for (; next < clusters_ && !outcome.fault && effort() < length_of_neighbourhood;
          next = recorder_.clusters.size())
       run(next, next + 1, &recorder_, true);
     is_whole = static_cast<double>(effort()) / next * static_cast<double>(clusters_ - next) <= allowance_;
@@ -127,14 +136,14 @@ void Sample::run_in_order() {
 
 void Sample::run_neighbourhood() {
   const uint64_t per_wave = divide_up(neighbourhood.blocks_per_wave, launch_.cluster.count());
-  const double with_lines = 1 + 1.0 * effort_of_line * recorder_.lines / recorded_effort_of(spread);
-  const double warps = spread[0]->warps.size(), allowed = effort_of_neighbourhood / with_lines;
-  neighbourhood.effort_per_warp =
+  const double with_lines = 1 + 1.0 * effort_of_line * recorder_.lines / recorded_length_of(spread);
+  const double warps = spread[0]->warps.size(), allowed = length_of_neighbourhood / with_lines;
+  neighbourhood.length_per_warp =
       std::min<uint64_t>(recorder_.limits.per_warp, allowed / (neighbourhood.blocks_per_wave * warps) + 1);
-  const double effort_of_each = std::min(effort_per_block, neighbourhood.effort_per_warp * warps);
-  const auto affordable = static_cast<uint64_t>(allowed / (effort_of_each * launch_.cluster.count()));
+  const double length_of_each = std::min(length_per_block, neighbourhood.length_per_warp * warps);
+  const auto affordable = static_cast<uint64_t>(allowed / (length_of_each * launch_.cluster.count()));
   const uint64_t count = std::min(std::max(affordable, per_wave), clusters_), first = (clusters_ - count) / 2;
-  recorder_.limits.per_warp = neighbourhood.effort_per_warp;
+  recorder_.limits.per_warp = neighbourhood.length_per_warp;
   recorder_.limits.wants_only_lines = true;
   run_those_left(first, first + count, &recorder_);
   for (uint64_t number = first; number < first + count && !outcome.fault; ++number)
@@ -143,16 +152,18 @@ void Sample::run_neighbourhood() {
 
 void Sample::summarize(const std::vector<const BlockTrace*>& blocks) {
   is_lower_bound = std::ranges::none_of(blocks, &BlockTrace::has_ended);
-  double count = 0, total = 0, of_lanes = 0;
+  double count = 0, effort = 0, length = 0, of_lanes = 0;
   for (const BlockTrace* block : blocks) {
     if (!block->has_ended && !is_lower_bound) continue;
     ++count;
-    total += block->effort;
-    of_lanes += block->lane_effort;
-    if (!longest || block->effort > longest->effort) longest = block;
+    effort += block->effort;
+    length += block->length;
+    of_lanes += block->lane_length;
+    if (!longest || block->length > longest->length) longest = block;
   }
-  effort_per_block = total / count;
-  lanes_per_warp = of_lanes / total;
+  effort_per_block = effort / count;
+  length_per_block = length / count;
+  lanes_per_warp = of_lanes / length;
 }
 
 }  // namespace ladder::simulator::prediction

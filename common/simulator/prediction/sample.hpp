@@ -1,5 +1,5 @@
 // Runs as much of a launch as a prediction needs: blocks from all over the grid, to time on one SM, and a
-// stretch of neighbouring blocks, to see what they share in L2. All allowances are in effort; see BasicBlock.
+// stretch of neighbouring blocks, to see what they share in L2. BasicBlock says what effort and length are.
 #pragma once
 
 #include "l2.hpp"
@@ -19,7 +19,7 @@ class Sample {
   const BlockTrace* longest = nullptr;
   Waves neighbourhood{};
 
-  double effort_per_block = 0, lanes_per_warp = 0;
+  double effort_per_block = 0, length_per_block = 0, lanes_per_warp = 0;
   bool is_lower_bound = false;  // No block ran to its end.
   bool is_whole = false;        // Every block did.
   Outcome outcome;

@@ -20,7 +20,7 @@ struct Line {
 struct Request {
   const Op* op;
   uint32_t visit;   // a place in the warp's path
-  uint32_t effort;  // of the warp, before that visit
+  uint32_t length;  // of the warp, before that visit
   uint32_t first_line = 0, lines = 0;
   uint32_t first_word = 0;  // of shared memory
   uint16_t passes = 1,
@@ -34,8 +34,8 @@ struct WarpTrace {
   std::vector<const BasicBlock*> path;
   std::vector<Request> requests;
   std::vector<Line> lines;
-  uint64_t recorded_effort = 0;
-  uint32_t effort_at_visit = 0;
+  uint64_t recorded_length = 0;
+  uint32_t length_at_visit = 0;
   bool is_open = true;  // More is being recorded.
 
   std::span<const Line> lines_of(const Request& request) const {
@@ -46,8 +46,8 @@ struct WarpTrace {
 // Of a long block only the start is recorded.
 struct BlockTrace {
   std::vector<WarpTrace> warps;
-  uint64_t effort = 0, recorded_effort = 0;
-  uint64_t lane_effort = 0;  // the effort of each basic block, times the lanes that ran it
+  uint64_t effort = 0, length = 0, recorded_length = 0;
+  uint64_t lane_length = 0;  // the length of each basic block, times the lanes that ran it
   bool has_ended = false;
 };
 

@@ -27,7 +27,7 @@ def check(ladder, tmp_path):
     def run(name, text):
         (tmp_path / "own work").mkdir(exist_ok=True)
         (tmp_path / "own work" / lesson(name).name).write_text(text)
-        done = ladder("check", name, "--dir", "own work", "--backend", "cpu")
+        done = ladder("check", name, "--dir", "own work", "--backend", "cpu", LADDER_CARD_MIB="64")
         done.failures = re.findall(r"(?m)^(\w*) +(\w+) +NO ", done.stdout)
         return done
 
@@ -65,6 +65,29 @@ NO_PRIVATE_COUNTERS = """for (size_t i = thread_of_grid(); i < count; i += threa
 def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
     done = check(day, with_solution(day, body))
     assert (done.returncode, [measure for _, measure in done.failures]) == (1, missed)
+    assert "it is right, but it misses the day's idea" in done.stdout
+
+
+SHUFFLES = """extern __shared__ int partial[];
+const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
+const unsigned lanes = min(blockDim.x, 32u), mask = ~0u >> (32 - lanes);
+int sum = index < count ? values[index] : 0;
+for (int step = lanes / 2; step > 0; step /= 2) sum += __shfl_down_sync(mask, sum, step);
+if (threadIdx.x % 32 == 0) partial[threadIdx.x / 32] = sum;
+__syncthreads();
+if (threadIdx.x >= 32) return;
+sum = threadIdx.x * 32 < blockDim.x ? partial[threadIdx.x] : 0;
+for (int step = lanes / 2; step > 0; step /= 2) sum += __shfl_down_sync(mask, sum, step);
+if (threadIdx.x == 0) ladder::atomic_add(total, sum);"""
+
+
+def test_a_right_kernel_that_is_clearly_faster_passes_with_a_word_on_the_idea(check, tmp_path):
+    done = check("day11", with_solution("day11", SHUFFLES))
+    assert (done.returncode, done.failures) == (0, []) and re.search("divergence +over", done.stdout)
+    assert re.search(r"yours, predicted +ours, predicted.*\n.* 1\d\d% of ours", done.stdout)
+    assert "skipped is worth trying too: \"Sum the block's values as a tree" in " ".join(done.stdout.split())
+    assert (tmp_path / "plots/local/cpu/day11_reduce_sequential.png").exists()
+    assert not (tmp_path / "results").exists()
 
 
 def test_an_unpadded_tile_fails_the_padded_rungs_whatever_its_own_budget_says(check):
@@ -100,6 +123,7 @@ def test_a_missed_budget_names_the_line_that_spends_it(check):
 def test_a_fault_does_not_fail_the_other_rungs(check):
     done = check("day01", lesson("day01").read_text().replace("if (index < count) c[index]", "c[index]"))
     assert (done.returncode, done.failures) == (1, [("", "faults")])
+    assert "Not yet: it is wrong." in done.stdout
 
 
 def test_a_file_elsewhere_is_found_by_its_path_or_by_where_it_was_started(ladder):

@@ -1,4 +1,4 @@
-"""python3 tests/prediction/record.py: times the learners' kernels on this machine's GPU, into results/."""
+"""python3 tests/prediction/timings.py: times the learners' kernels on this machine's GPU, into results/."""
 
 import datetime
 import hashlib
