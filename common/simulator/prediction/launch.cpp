@@ -100,7 +100,7 @@ class Predictor {
     // A launch lasts as long as its longest block does.
     Timing longest;
     longest.add(time_on_sm({&longest_, 1}, setting, ops_, card_),
-                1.0 * longest_.trace->length / longest_.trace->recorded_length);
+                sample_.longest_length / longest_.trace->recorded_length);
     return longest.cycles > total.cycles ? longest : total;
   }
 

@@ -151,6 +151,7 @@ void Recorder::note_array(const Op& op, const Allocation* array) {
   if (op.kind != Op::Kind::store) arrays.read.insert(array);
   if (op.kind == Op::Kind::store || op.kind == Op::Kind::atomic) arrays.written.insert(array);
   if (op.steers) arrays.steering.insert(array);
+  draws_tickets |= op.steers && op.kind == Op::Kind::atomic && op.statement->has_any({"add", "inc"});
 }
 
 void Recorder::record(Warp& warp, const Op& op, analysis::Request& lanes) {

@@ -35,6 +35,7 @@ class Recorder final : public Observer {
   Limits limits{};
   std::map<uint64_t, std::vector<BlockTrace>> clusters;  // by number
   ArraysUsed arrays;
+  bool draws_tickets = false;  // What an atomicAdd in global memory returns steers the kernel.
   uint64_t effort = 0, lines = 0;
 
   void starts(Cluster& cluster) override;

@@ -77,38 +77,61 @@ void Sample::run_those_left(uint64_t first, uint64_t end, Observer* observer) {
   run(first, end, observer);
 }
 
+// Gives the cluster's blocks, and runs it unless it has run already.
+std::vector<const BlockTrace*> Sample::trace(uint64_t number) {
+  try {
+    run_those_left(number, number + 1, &recorder_);
+  } catch (
+      const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): its blocks show that they have not ended
+  }
+  std::vector<const BlockTrace*> blocks;
+  for (const BlockTrace& block : recorder_.clusters[number]) blocks.push_back(&block);
+  return blocks;
+}
+
 // Returns false if the blocks wait for each other.
 bool Sample::run_spread() {
   const uint64_t stride = golden_stride(clusters_);
-  uint64_t next = clusters_ / 2;
-  const auto run_next = [&] {
-    run(next, next + 1, &recorder_);
-    next = (next + stride) % clusters_;
+  uint64_t taken = 0;
+  const auto take_while = [&](const auto& wants_more) {
+    for (; taken < clusters_ && !outcome.fault && wants_more(); ++taken)
+      std::ranges::copy(trace((clusters_ / 2 + taken * stride) % clusters_), std::back_inserter(spread));
   };
-  const auto take_next = [&] {
-    const uint64_t number = next;
-    run_next();
-    for (const BlockTrace& block : recorder_.clusters[number]) spread.push_back(&block);
-  };
-  const auto has_more = [&] { return !outcome.fault && recorder_.clusters.size() < clusters_; };
-  try {
-    while (has_more() && recorder_.clusters.size() < most_spread_clusters && effort() < effort_of_spread)
-      take_next();
-  } catch (const Recorder::GivesUp&) {
-    for (const BlockTrace& block : recorder_.clusters[next]) spread.push_back(&block);
-    next = (next + stride) % clusters_;
-  }
+  take_while([&] { return taken < most_spread_clusters && effort() < effort_of_spread; });
+  summarize(spread);
+
+  // Where the blocks differ, the first or the last is often the longest.
+  for (const uint64_t number : {uint64_t{0}, clusters_ - 1})
+    if (effort_per_block < effort_of_spread && !outcome.fault)
+      for (const BlockTrace* block : trace(number))
+        longest = block->length > longest->length ? block : longest;
   if (outcome.fault && outcome.fault->kind == FaultKind::hang && !outcome.fault->is_deadlock && clusters_ > 1)
     return false;
-  summarize(spread);
-  is_whole = spread.back()->has_ended &&
-             effort_per_block * static_cast<double>(launch_.grid.count() - spread.size()) <= allowance_;
+  const auto left = static_cast<double>(launch_.grid.count() - spread.size());
+  is_whole = effort() <= recorder_.limits.total && effort_per_block * left <= allowance_;
+
+  longest_length = static_cast<double>(longest->length);
 
   // If the blocks are long, the start of each is enough to fill the SM.
   recorder_.limits.total = UINT64_MAX;
   recorder_.limits.cuts_warps_off = !is_whole;
-  while (has_more() && spread.size() < resident_blocks_) take_next();
+  take_while([&] { return taken < 2 || spread.size() < resident_blocks_; });
+  share_out_queue();
   return true;
+}
+
+// If the blocks draw their work from a counter, the first to run has done it all. On a GPU each would do its
+// share.
+void Sample::share_out_queue() {
+  const auto found_nothing = [&](const BlockTrace* block) {
+    return block == spread[0] || (block->has_ended && block->length < spread[0]->length / 16);
+  };
+  if (!recorder_.draws_tickets || spread.size() == 1 || !std::ranges::all_of(spread, found_nothing)) return;
+  spread.resize(1);
+  longest = spread[0];
+  effort_per_block = static_cast<double>(longest->effort) / static_cast<double>(launch_.grid.count());
+  longest_length = length_per_block =
+      static_cast<double>(longest->length) / static_cast<double>(launch_.grid.count());
 }
 
 // The blocks start as on a GPU, and the first that end stand for all.
@@ -131,7 +154,9 @@ void Sample::run_in_order() {
   for (const auto& [number, blocks] : recorder_.clusters)
     for (const BlockTrace& block : blocks) neighbourhood.blocks.push_back(&block);
   spread = neighbourhood.blocks;
+  longest = nullptr;
   summarize(spread);
+  longest_length = static_cast<double>(longest->length);
 }
 
 void Sample::run_neighbourhood() {

@@ -19,7 +19,7 @@ class Sample {
   const BlockTrace* longest = nullptr;
   Waves neighbourhood{};
 
-  double effort_per_block = 0, length_per_block = 0, lanes_per_warp = 0;
+  double effort_per_block = 0, length_per_block = 0, longest_length = 0, lanes_per_warp = 0;
   bool is_lower_bound = false;  // No block ran to its end.
   bool is_whole = false;        // Every block did.
   Outcome outcome;
@@ -28,7 +28,9 @@ class Sample {
   uint64_t effort() const { return recorder_.effort + effort_of_line * recorder_.lines; }
 
  private:
+  std::vector<const BlockTrace*> trace(uint64_t number);
   bool run_spread();
+  void share_out_queue();
   void run_in_order();
   void run_neighbourhood();
   void run(uint64_t first, uint64_t end, Observer* observer, bool may_wait = false);

@@ -39,6 +39,13 @@ __global__ void count(unsigned* counts, unsigned n) {
 __global__ void in_turn(volatile unsigned* turn) {
   if (threadIdx.x == 0) { while (*turn != blockIdx.x) {} *turn = blockIdx.x + 1; }
 }
+__device__ float slowly(float x) { for (int i = 0; i < 500; ++i) x = x * x + 0.1f; return x; }
+__global__ void dealt(float* x, unsigned n) {
+  for (unsigned i = I; i < n; i += 132 * 512) x[i] = slowly(x[i]);
+}
+__global__ void drawn(float* x, unsigned n, unsigned* next) {
+  for (unsigned i; (i = atomicAdd(next, 1)) < n;) x[i] = slowly(x[i]);
+}
 int main(int, char** argv) {
   const std::string what = argv[1];
   const int n = 1 << 24;
@@ -62,8 +69,8 @@ int main(int, char** argv) {
   } else if (what == "chain") {
     number<<<n / 256, 256>>>(words);
     gather<<<n / 256 / 4, 256>>>(words, in, out);
-    cudaMemcpy(&last, words + 1, 4, cudaMemcpyDeviceToHost);
-    if (last != 7919) return puts("Mismatch"), 1;
+    cudaMemcpy(&last, words + 257, 4, cudaMemcpyDeviceToHost);
+    if (last != 257 * 7919 % (1 << 20)) return puts("Mismatch"), 1;
   } else if (what == "count") {
     for (char** size = argv + 2; *size; size += 3) {
       const unsigned blocks = atoi(size[0]), threads = atoi(size[1]), times = atoi(size[2]);
@@ -75,6 +82,8 @@ int main(int, char** argv) {
     }
   } else if (what == "wait") {
     in_turn<<<500, 32>>>(words);
+    dealt<<<132, 512>>>(out, 1 << 19);
+    drawn<<<132, 512>>>(out, 1 << 19, words + 1);
   } else if (what == "faults") {
     copy<<<1, 2048>>>((float4*)in, (float4*)out);
     number<<<1, 32>>>(nullptr);
@@ -158,9 +167,10 @@ def test_in_a_launch_that_runs_whole_every_block_runs_once(predict, program):
     assert report.program_ended_well and sum(kernel["launches"] for kernel in report.kernels) == 13
 
 
-def test_blocks_that_wait_for_each_other_do_not_hang(predict, program):
+def test_blocks_may_wait_for_each_other_or_share_a_queue(predict, program):
     report = predict(program, "--", "wait")
     assert report.status == 0 and report.by_name["in_turn"]["predicted_ms"] > 0
+    assert 0.7 < report.by_name["drawn"]["predicted_ms"] / report.by_name["dealt"]["predicted_ms"] < 2
 
 
 def test_a_launch_that_fails_has_no_time(predict, program):
