@@ -63,7 +63,8 @@ def accuracy_of(points):
 
 
 def timings_of(card):
-    return json.loads(timings.timings_file(card.device).read_bytes())["files"]
+    path = timings.timings_file(card.device)
+    return json.loads(path.read_bytes())["files"] if path.exists() else {}
 
 
 def predict_kernels(file, card):

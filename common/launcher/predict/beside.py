@@ -14,13 +14,14 @@ from pathlib import Path
 from .. import charting, course, results
 from ..course import Exercise
 from ..errors import LadderError
+from ..explain import compiling
 from ..explain.program import Program
 from ..programs import steps
 from ..programs.with_clang import has_local_arrays
 from ..wording import aligned, paragraph, printable
 from . import cards, running, text
 from .advice import advise
-from .report import Section
+from .report import Section, parse_sections
 from .running import Order
 
 # A smaller gain is within the model's error.
@@ -29,6 +30,7 @@ CLEARLY_FASTER = 1.15
 # `check` answers in seconds, so its cases are halved until they take this much memory.
 _QUICK_MIB = 320
 _QUICK_WHOLE_SECONDS = 2
+_KEPT_PREDICTIONS = 64
 
 
 @dataclass(frozen=True)
@@ -69,9 +71,14 @@ def _quick() -> Order:
 
 def _predict_ours(exercise: Exercise, options: Sequence[str]) -> Sequence[Section]:
     """They are kept until the lesson, the model or the card changes."""
-    program = running.compile_lesson(exercise.lesson, exercise).program
-    kept = program.with_name(f"{steps.digest(program.stat().st_mtime_ns, options, _quick())}.json")
-    return running.run(program, options, _quick(), kept).rungs
+    parts = [Path(name).stat().st_mtime_ns for name in compiling.lesson_parts(exercise, exercise.name)]
+    with steps.kept_folder(
+        "predictions", _KEPT_PREDICTIONS, exercise.source_hash(), parts, options, _quick()
+    ) as folder:
+        if (kept := folder / "report.json").exists():
+            return [section for section in parse_sections(kept.read_bytes()) if section.rung]
+        program = running.compile_lesson(exercise.lesson, exercise).program
+        return running.run(program, options, _quick(), kept).rungs
 
 
 def least_speedup(pairs: Sequence[Pair], rung: str) -> float:

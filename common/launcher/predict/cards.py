@@ -13,6 +13,7 @@ from ..fields import Fields, read_file
 FORMAT = 1
 DEFAULT = "h100"
 SHIPPED = course.ROOT / "common" / "simulator" / "cards"
+_BASE = SHIPPED / "h200.json"  # A constant that a card leaves out is as on this one.
 
 # The least and the most that the model can work with. It divides by some, and keeps tables as large as
 # others.
@@ -60,14 +61,12 @@ def read(path: Path) -> Card:
 
 
 def _parse(path: Path, stored: Fields) -> Card:
-    """What a file leaves out is as on the default card."""
     own: dict[str, float] = {}
     for source in ("data_sheet", "measured"):
         own |= stored.child(source).each(Fields.number) if source in stored else {}
     if not own:
         raise ValueError("it has no constants under 'measured' or 'data_sheet'")
-    default = SHIPPED / f"{DEFAULT}.json"
-    inherited = own if path.resolve() == default else read(default).constants
+    inherited = own if path.resolve() == _BASE else read(_BASE).constants
     for name, value in own.items():
         if name not in inherited:
             raise ValueError(f"{name!r} is no constant of a card")

@@ -11,7 +11,7 @@ from pathlib import Path
 from .. import atomic
 from ..course import Exercise
 from ..explain import compiling, sources
-from ..explain.supervision import Ending, most_seconds, run_limited, seconds_in
+from ..explain.supervision import most_seconds, run_limited, seconds_in
 from ..programs import with_clang
 from ..programs.request import Request
 from ..programs.with_clang import Built
@@ -60,9 +60,7 @@ def has_smaller_sizes(file: Path, exercise: Exercise) -> bool:
 
 
 def run(program: Path, arguments: Sequence[str], order: Order, kept: Path | None = None) -> Report:
-    """The file `kept` takes the report of a good run, and then stands in for the next."""
-    if kept and kept.exists():
-        return Report(order.card, parse_sections(kept.read_bytes()), Ending(0, "", None))
+    """The file `kept` takes the report of a good run."""
     environment = {"LADDER_CARD_MIB": str(order.card_mib)} if order.card_mib else {}
     limit = (most_seconds() + order.whole_seconds) * (_PATIENCE_WITH_LESSONS if order.is_lesson else 1)
     with tempfile.TemporaryDirectory() as scratch:
