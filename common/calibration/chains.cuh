@@ -98,7 +98,7 @@ double interval() {
   const auto launch = [&](int rounds) {
     run_chains<Step, chains, unrolled><<<blocks_per_sm * sms(), threads>>>(operands(), rounds);
   };
-  return cycles_per_round(128, launch) / (unrolled * chains * blocks_per_sm * threads / 32);
+  return cycles_per_round(128, launch) / (unrolled * chains * blocks_per_sm * threads / 32.0);
 }
 
 // common/launcher/predict/calibration.py reads these lines.

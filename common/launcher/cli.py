@@ -91,8 +91,7 @@ def _dispatch(arguments: list[str]) -> int:
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
     if command == "explain":
-        json_file = _take_path(arguments, "--json")
-        return explain(_take_target(arguments, command), json_file, arguments)
+        return explain(*_explain_arguments(arguments))
     if command == "predict":
         return _predict(arguments)
     if command == "check":
@@ -117,6 +116,12 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments:
         raise UsageError(f"{command} takes no arguments")
     return plain_commands[command]()
+
+
+def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str]]:
+    """The name or file, --json, and the program's options."""
+    json_file = _take_path(arguments, "--json")
+    return _take_target(arguments, "explain"), json_file, arguments
 
 
 def _predict(arguments: list[str]) -> int:

@@ -81,8 +81,7 @@ void Sample::run_those_left(uint64_t first, uint64_t end, Observer* observer) {
 std::vector<const BlockTrace*> Sample::trace(uint64_t number) {
   try {
     run_those_left(number, number + 1, &recorder_);
-  } catch (
-      const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): its blocks show that they have not ended
+  } catch (const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): the traces show what has ended
   }
   std::vector<const BlockTrace*> blocks;
   for (const BlockTrace& block : recorder_.clusters[number]) blocks.push_back(&block);
@@ -148,13 +147,12 @@ void Sample::run_in_order() {
       run(next, next + 1, &recorder_, true);
     is_whole = static_cast<double>(effort()) / next * static_cast<double>(clusters_ - next) <= allowance_;
     if (is_whole) run(next, clusters_, nullptr);
-  } catch (const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): some blocks may have ended by then
+  } catch (const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): the traces show what has ended
   }
   is_whole &= !has_run_some;
   for (const auto& [number, blocks] : recorder_.clusters)
     for (const BlockTrace& block : blocks) neighbourhood.blocks.push_back(&block);
   spread = neighbourhood.blocks;
-  longest = nullptr;
   summarize(spread);
   longest_length = static_cast<double>(longest->length);
 }
@@ -177,6 +175,8 @@ void Sample::run_neighbourhood() {
 
 void Sample::summarize(const std::vector<const BlockTrace*>& blocks) {
   is_lower_bound = std::ranges::none_of(blocks, &BlockTrace::has_ended);
+  longest = std::ranges::max(
+      blocks, {}, [](const BlockTrace* block) { return std::pair(block->has_ended, block->length); });
   double count = 0, effort = 0, length = 0, of_lanes = 0;
   for (const BlockTrace* block : blocks) {
     if (!block->has_ended && !is_lower_bound) continue;
@@ -184,7 +184,6 @@ void Sample::summarize(const std::vector<const BlockTrace*>& blocks) {
     effort += block->effort;
     length += block->length;
     of_lanes += block->lane_length;
-    if (!longest || block->length > longest->length) longest = block;
   }
   effort_per_block = effort / count;
   length_per_block = length / count;
