@@ -36,7 +36,8 @@ def redraw(path: Path) -> None:
         bars = [bar for bar in given["bars"] if bar["case"] == case]
         same = [one for one in recorded if one.case.name == case]
         # A case that was made smaller stands beside the one that it was made from.
-        beside = same or (recorded[number : number + 1] if len(cases) == len(recorded) or not number else [])
+        is_paired = given["is_shrunk"] and (len(cases) == len(recorded) or not number)
+        beside = same or (recorded[number : number + 1] if is_paired else [])
         drawn.append(_with_predictions(beside[0] if beside else _empty_ladder(given, bars[0]), bars))
     chart = course.home() / "plots" / "local" / "cpu" / f"{given['exercise']}.png"
     atomic.replace(chart, charts.ladder_chart(drawn, _NOTE))

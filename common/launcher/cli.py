@@ -167,7 +167,7 @@ def _take_path(arguments: list[str], option: str) -> Path | None:
     value = _take(arguments, option)
     if value is None:
         return None
-    if not value or value.startswith("--"):
+    if not value or value.startswith("--") or value == "-":
         raise UsageError(f"{option} needs a path after it")
     return Path(os.path.expanduser(value))  # noqa: PTH111 - Path's own raises on an unknown user
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ..wording import number, plural
+from ..course import LAUNCHER
+from ..wording import number, plural, printable
 from .cards import Card
 from .report import Cost, Kernel, Prediction
 
@@ -17,7 +18,14 @@ _FOR_LIMIT = {
         "Keep the data that {line} uses in shared memory or in registers, so that less of it goes through L2."
     ),
     "l1": "Keep the values that {line} loads in registers and use each several times, or load four at once.",
-    "atomics": "The atomics on {line} queue at a few addresses, so combine them in each warp or block first.",
+    "atomics": (
+        "The atomics on {line} queue at a few addresses, so combine more values for each: in a warp, in a "
+        "block, or in fewer blocks that loop."
+    ),
+    "pcie": (
+        "The data on {line} is in the host's memory, so copy it to the GPU first if it is used more than "
+        "once."
+    ),
     "constant": "The lanes on {line} take turns at constant memory, so put that table in shared memory.",
     "barrier": "The barrier on {line} is reached very often, so do more work between barriers.",
     "fp64": "Use floats on {line}, with an f after each literal, if they are precise enough.",
@@ -38,25 +46,34 @@ _FOR_CAP = {
 def advise(kernel: Kernel, card: Card) -> str:
     prediction = kernel.prediction
     assert prediction
-    costliest = prediction.costliest()
-    if prediction.limit == "launch" or not costliest:
+    if prediction.is_lower_bound:
+        return (
+            f"See with {LAUNCHER} explain whether its loops end, and if they do, share them among more "
+            "threads."
+        )
+    if prediction.limit == "launch":
         return _FOR_LIMIT["launch"]
-    cost = costliest[0][0]
+    if sentence := _for_shape(kernel, prediction, card):
+        return sentence
+    costliest = prediction.costliest()
+    if not costliest or not (cost := costliest[0][0]).file:
+        return "Its time goes to a library's code, or to none at all, so there is no line of yours to change."
     sentence = (
-        _for_shape(kernel, prediction, card)
-        or _for_waste(cost, prediction)
+        _for_waste(cost, prediction)
         or (_for_latency(kernel, cost, card) if prediction.limit == "latency" else "")
         or _FOR_LIMIT.get(prediction.limit, _FOR_ARITHMETIC)
     )
-    return sentence.replace("{line}", f"line {cost.line}" if cost.line else "its busiest line")
+    return sentence.replace("{line}", printable(f"line {cost.line} of {cost.file.name}"))
 
 
 def _for_shape(kernel: Kernel, prediction: Prediction, card: Card) -> str:
     sms = int(card.constants["sms"])
+    if prediction.is_uneven:
+        return "One block runs far longer than the others, so share its work among more threads and blocks."
     if prediction.limit == "blocks":
         cure = "use larger blocks" if kernel.threads < 256 else "give each thread several elements"
         return f"Blocks end sooner than the GPU can start new ones, so {cure}."
-    if prediction.limit in ("dram", "atomics"):
+    if prediction.limit in ("dram", "atomics", "pcie"):
         return ""
     if kernel.blocks < 0.75 * sms:
         return (
@@ -70,7 +87,7 @@ def _for_shape(kernel: Kernel, prediction: Prediction, card: Card) -> str:
         )
     if kernel.blocks / (-(-kernel.blocks // sms) * sms) < 0.7:
         return (
-            f"Use many more blocks, or a multiple of {sms}: some SMs have a second block, and the others "
+            f"Use many more blocks, or a multiple of {sms}: some SMs have one block more, and the others "
             "wait for them."
         )
     return ""
@@ -94,7 +111,8 @@ def _for_waste(cost: Cost, prediction: Prediction) -> str:
     if cost.space == "global" and cost.sectors >= _CLEARLY_WASTEFUL:
         return (
             f"A warp touches {number(cost.sectors)} times the sectors that it needs on {{line}}, so give "
-            "neighbouring threads neighbouring addresses."
+            "neighbouring threads neighbouring addresses: swap the indices, use a struct of arrays, or "
+            "sort the data."
         )
     if cost.space == "global" and cost.passes >= 2 * _CLEARLY_WASTEFUL:
         return "A warp reaches into many rows at once on {line}, so stage the tile in shared memory first."
@@ -119,10 +137,12 @@ def _for_latency(kernel: Kernel, cost: Cost, card: Card) -> str:
         return (
             f"The SMs have too few warps to hide the wait on {{line}}, so {_FOR_CAP[kernel.prediction.cap]}."
         )
+    if kernel.prediction.lanes_per_warp < 4:
+        return "Hardly any of a warp's lanes work at a time, so share the work on {line} among more threads."
     if cost.kind == "barrier":
         return (
-            "Warps wait at the barrier on {line}, so give each thread more work before it, or use warp "
-            "shuffles."
+            "Warps wait at the barrier on {line}, so give each thread more work between barriers, and "
+            "the same amount."
         )
     if cost.kind in ("load", "atomic"):
         return "Warps wait for memory on {line}, so let each thread load several values before it uses any."

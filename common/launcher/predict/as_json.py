@@ -41,6 +41,7 @@ def describe_kernel(kernel: Kernel, card: Card) -> dict[str, object]:
     known = {
         "name": kernel.name,
         "launches": kernel.launches,
+        "assumed_launches": kernel.assumed_launches,
         "needs_missing_data": kernel.needs_missing_data,
     }
     if not (prediction := kernel.prediction):

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+import shlex
 import sys
 import tempfile
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from .. import charting, course, results
@@ -18,7 +19,7 @@ from ..explain import compiling
 from ..explain.program import Program
 from ..programs import steps
 from ..programs.with_clang import has_local_arrays
-from ..wording import aligned, paragraph, printable
+from ..wording import aligned, number, paragraph, printable
 from . import cards, running, text
 from .advice import advise
 from .report import Section, parse_sections
@@ -40,8 +41,9 @@ class Pair:
 
     @property
     def speedup(self) -> float | None:
-        is_known = self.ours and not any(rung.obstacle or rung.doubt for rung in (self.ours, self.yours))
-        return self.ours.ms / self.yours.ms if self.ours and is_known else None
+        if not self.ours or any(rung.obstacle or rung.doubt for rung in (self.ours, self.yours)):
+            return None
+        return self.ours.ms / self.yours.ms
 
 
 def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[str]) -> list[Pair]:
@@ -60,7 +62,15 @@ def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[s
     with ThreadPoolExecutor() as pool:
         yours = pool.submit(predict_yours)
         ours = {(rung.case, rung.rung): rung for rung in _predict_ours(exercise, options)}
-    return [Pair(rung, ours.get((rung.case, rung.rung))) for rung in yours.result()]
+    return [_paired(rung, ours.get((rung.case, rung.rung))) for rung in yours.result()]
+
+
+def _paired(yours: Section, ours: Section | None) -> Pair:
+    """If a fast rung's samples move far fewer bytes than the problem has, another block must do the work."""
+    least_ms = int(yours.labels["bytes"]) / cards.find(None).constants["dram_gbps"] / 1e6
+    if ours and not yours.obstacle and yours.ms < ours.ms and yours.dram_ms < min(least_ms, ours.dram_ms) / 2:
+        yours = replace(yours, labels={**yours.labels, "obstacle": "a few blocks seem to do all the work"})
+    return Pair(yours, ours)
 
 
 def _quick() -> Order:
@@ -91,10 +101,8 @@ def comparison(pairs: Sequence[Pair]) -> str:
     rows = [["case", "rung", "yours, predicted", "ours, predicted", "your speed", "yours is limited by"]]
     for pair in pairs:
         yours = pair.yours
-        times = [text.duration(rung.ms) if rung and not rung.obstacle else "-" for rung in (yours, pair.ours)]
-        speed = f"{pair.speedup:.0%} of ours" if pair.speedup else "-"
-        limit = text.limit_of(yours)
-        rows.append([printable(yours.case), yours.rung, *times, speed, limit])
+        times = [text.time_of(rung) if rung else "-" for rung in (yours, pair.ours)]
+        rows.append([printable(yours.case), yours.rung, *times, _speed(pair.speedup), text.limit_of(yours)])
     parts = [text.heading(card), aligned(rows)]
     slowest = min(pairs, key=lambda pair: pair.speedup or 1)
     if (slowest.speedup or 1) < 1 / CLEARLY_FASTER:
@@ -102,8 +110,14 @@ def comparison(pairs: Sequence[Pair]) -> str:
     return "\n".join(parts)
 
 
+def _speed(speedup: float | None) -> str:
+    if not speedup:
+        return "not known"
+    return f"{speedup:.0%} of ours" if speedup >= 0.1 else f"{number(1 / speedup)} times slower"
+
+
 def chart_pairs(exercise: Exercise, pairs: Sequence[Pair]) -> None:
-    _chart(exercise, [pair.ours for pair in pairs if pair.ours], [pair.yours for pair in pairs])
+    _chart(exercise, [pair.ours for pair in pairs if pair.ours], [pair.yours for pair in pairs], True)
 
 
 def after_run(exercise: Exercise, options: Sequence[str]) -> None:
@@ -124,11 +138,14 @@ def after_run(exercise: Exercise, options: Sequence[str]) -> None:
     report = running.run(program, options, Order(cards.find(None), is_lesson=True))
     if report.rungs:
         print(f"\n{text.heading(report.card)}\n{text.table(report.rungs)}")
-        print(f"{course.LAUNCHER} predict {exercise.short_name} says why, and what to try.", flush=True)
-        _chart(exercise, *(([], report.rungs) if is_edited else (report.rungs, [])))
+        command = shlex.join([course.LAUNCHER, "predict", exercise.short_name, *options])
+        print(f"For the reasons, and what to try: {printable(command)}", flush=True)
+        _chart(exercise, ours=[] if is_edited else report.rungs, yours=report.rungs if is_edited else [])
 
 
-def _chart(exercise: Exercise, ours: Sequence[Section], yours: Sequence[Section]) -> None:
+def _chart(
+    exercise: Exercise, ours: Sequence[Section], yours: Sequence[Section], is_shrunk: bool = False
+) -> None:
     """plots/predicted.py reads the file."""
     bars = [
         {**rung.labels, "predicted_ms": rung.ms, "is_yours": rungs is yours}
@@ -141,6 +158,13 @@ def _chart(exercise: Exercise, ours: Sequence[Section], yours: Sequence[Section]
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "predicted.json")
         path.write_text(
-            json.dumps({"exercise": exercise.name, "device": cards.find(None).device, "bars": bars})
+            json.dumps(
+                {
+                    "exercise": exercise.name,
+                    "device": cards.find(None).device,
+                    "bars": bars,
+                    "is_shrunk": is_shrunk,
+                }
+            )
         )
         charting.chart(["--predicted", path])

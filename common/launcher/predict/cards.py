@@ -47,9 +47,9 @@ def own_folder() -> Path:
 
 
 def find(name: str | None) -> Card:
-    """By its name, which is its file's, or by its path."""
+    """By its name, which is its file's, or by its path. The owner's own come first."""
     name = DEFAULT if name is None else name
-    known = {path.stem: path for folder in (own_folder(), SHIPPED) for path in folder.glob("[!.]*.json")}
+    known = {path.stem: path for folder in (SHIPPED, own_folder()) for path in folder.glob("[!.]*.json")}
     path = known.get(name.lower(), Path(name))
     if name.lower() not in known and path.suffix != ".json":
         raise UsageError(f"--card {name}: expected {', '.join(sorted(known))}, or a card's .json file")

@@ -52,7 +52,7 @@ def _predict(
             print(report.ending.output, end="", file=sys.stderr if status else sys.stdout)
             return status
     else:
-        request, arguments = targets.split(file, options)
+        request, arguments = targets.split(file, options if "--" in options else [*options, "--"])
         built = running.compile_program(request)
         order = Order(card, uses_fast_math=bool(request.values("-use_fast_math")))
         report = running.run(built.program, arguments, order)

@@ -11,7 +11,7 @@ from ..wording import printable
 from .report import Kernel
 from .text import source_line
 
-_FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"(.*?)"(?:\s+"(.*?)")?', re.MULTILINE)
+_FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"((?:\\.|[^"\\])*)"(?:[ \t]+"((?:\\.|[^"\\])*)")?', re.MULTILINE)
 _LOCATION = re.compile(r"\.loc\s+(\d+)\s+(\d+)")
 _NOT_CODE = re.compile(r"$|//|\.reg |\.pragma |[{}]( *//.*)?$|(\$L__|L)(tmp|func_)\w+:")
 _PTX_WIDTH = 56

@@ -43,6 +43,7 @@ class Prediction:
     ms: float
     launch_ms: float
     is_lower_bound: bool
+    is_uneven: bool  # One block takes far longer than all the others together.
     registers: int
     shared_bytes: int
     resident_blocks: int  # that an SM can hold
@@ -89,6 +90,7 @@ class Kernel:
     grid: Sequence[int]
     block: Sequence[int]
     launches: int
+    assumed_launches: int  # They were not sampled, but taken to be like an earlier one.
     needs_missing_data: bool
     obstacle: str
     has_faulted: bool
@@ -163,6 +165,11 @@ class Section:
         if any(kernel.needs_missing_data for kernel in self.kernels) or self.host_has_missing_data:
             return "it depends on data that was not computed"
         return ""
+
+    @property
+    def dram_ms(self) -> float:
+        timed = ((kernel, kernel.prediction) for kernel in self.kernels if kernel.prediction)
+        return sum(kernel.total_ms * prediction.shares.get("dram", 0) for kernel, prediction in timed)
 
     @property
     def longest(self) -> Kernel:

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from ..course import shown
+from ..course import LAUNCHER, shown
 from ..errors import UsageError
 from ..explain import sources
 from ..explain.report import of_ending
@@ -19,6 +19,7 @@ from .report import Kernel, Prediction, Report, Section
 
 CALLED = {
     "dram": "DRAM",
+    "pcie": "PCIe",
     "l2": "the L2 cache",
     "l1": "L1 and shared memory",
     "constant": "constant memory",
@@ -42,7 +43,7 @@ _CAPS = {
     "shared": "shared memory",
 }
 _BAR = 20
-_MOST_SHAPES = 4  # of one kernel's launches
+_MOST_SHAPES = 8  # of one kernel's launches
 _LEAST_SHARE = 0.05
 
 
@@ -61,13 +62,15 @@ def of_program(report: Report) -> str:
         parts.append(_summary(section.kernels))
     if not section.kernels:
         parts.append("The program launched no kernel.")
+    else:
+        parts.append(f"A prediction looks for no faults; {LAUNCHER} explain does.")
     if section.library_calls:
         parts.append(paragraph(f"Calls of a library are not predicted: {', '.join(section.library_calls)}."))
     if section.host_has_missing_data:
         parts.append(
             paragraph(
                 "The host was given results that were not computed, because only a sample of some launches "
-                "ran. So what the program printed, wrote or checked is wrong, and its later launches may "
+                "ran. So what the program printed, wrote or checked may be wrong, and its later launches may "
                 "not be those of a real run. LADDER_PREDICT_SECONDS gives the other blocks more time."
             )
         )
@@ -97,9 +100,15 @@ def table(rungs: Sequence[Section]) -> str:
     rows = [["case", "rung", "block", "predicted", rungs[0].score.unit, "limited by"]]
     for before, rung in zip([None, *rungs], rungs):
         case = "" if before and before.case == rung.case else printable(rung.case)
-        figures = ["-", "-"] if rung.obstacle else [duration(rung.ms), number(rung.rate)]
+        figures = [time_of(rung), number(rung.rate) if time_of(rung) != "-" else "-"]
         rows.append([case, rung.rung, rung.labels["block"], *figures, limit_of(rung)])
     return aligned(rows)
+
+
+def time_of(rung: Section) -> str:
+    """A host that lacks data may have made other launches altogether."""
+    is_cut_short = any(kernel.prediction and kernel.prediction.is_lower_bound for kernel in rung.kernels)
+    return "-" if rung.obstacle or rung.host_has_missing_data or is_cut_short else duration(rung.ms)
 
 
 def limit_of(rung: Section) -> str:
@@ -168,27 +177,36 @@ def _of_kernel(kernel: Kernel, card: Card) -> str:
         paragraph(_occupancy(kernel, prediction, card), "  "),
         *_costliest_lines(prediction),
     ]
-    if prediction.is_lower_bound:
-        lines.append(
-            paragraph("One block was too long to run to its end, so only its start is counted.", "  ")
-        )
-    if kernel.needs_missing_data:
-        warning = (
-            "Its addresses or branches depend on data that was not computed, so its time may be far off."
-        )
-        lines.append(paragraph(warning, "  "))
+    lines += [paragraph(warning, "  ") for warning in _warnings(kernel, prediction)]
     return "\n".join(filter(None, [*lines, paragraph(f"What to try: {advise(kernel, card)}", "  ")]))
+
+
+def _warnings(kernel: Kernel, prediction: Prediction) -> Iterator[str]:
+    if prediction.is_lower_bound:
+        yield "One block was too long to run to its end, so only its start is counted."
+    if kernel.needs_missing_data:
+        yield "Its addresses or branches depend on data that was not computed, so its time may be far off."
+    if kernel.assumed_launches:
+        yield (
+            f"There was no time to sample {kernel.assumed_launches:,} of these launches, so they are taken "
+            "to be like an earlier one with other arguments. LADDER_PREDICT_SECONDS gives more."
+        )
 
 
 def _occupancy(kernel: Kernel, prediction: Prediction, card: Card) -> str:
     shared = f"{prediction.shared_bytes:,} bytes of" if prediction.shared_bytes else "no"
+    waves = kernel.waves(card)
+    filling = (
+        f"is {plural(waves, 'wave')}"
+        if waves >= 1
+        else f"is less than one wave, and fills {number(100 * waves)}% of the GPU"
+    )
     return (
         f"The grid has {_shape(kernel.grid)} {'block' if kernel.blocks == 1 else 'blocks'} of "
         f"{_shape(kernel.block)} {'thread' if kernel.threads == 1 else 'threads'}. A thread has about "
-        f"{prediction.registers} registers, and a block {shared} shared memory. An SM holds "
-        f"{plural(prediction.resident_blocks, 'block')}, so the grid is "
-        f"{plural(kernel.waves(card), 'wave')}. The occupancy is {kernel.occupancy(card):.0%}, capped by "
-        f"{_CAPS[prediction.cap]}."
+        f"{prediction.registers} registers, and a block {shared} shared memory. The occupancy is at most "
+        f"{kernel.occupancy(card):.0%}, capped by {_CAPS[prediction.cap]}. An SM holds "
+        f"{plural(prediction.resident_blocks, 'block')}, so the grid {filling}."
     )
 
 

@@ -4,7 +4,7 @@
 
 #include "elementwise.hpp"
 #include "instruction_set.hpp"
-#include "machine/texture.hpp"
+#include "machine/observer.hpp"
 
 namespace ladder::simulator {
 namespace {
@@ -150,6 +150,7 @@ void read_texture(Decoder& d) {
   std::vector<Register> place = d.sources(inside[1], geometry == "3d" ? 4 : geometry[0] - '0', ptx::b32);
   place.resize(3, d.constant(0, ptx::b32));
   d.emit([=](Warp& warp) {
+    Lanes<TexelPlace> found{};
     for_each_lane(warp.active(), [&](unsigned lane) {
       const auto at = [&]<class T>(T) {
         return std::array{warp.read<T>(place[0])[lane], warp.read<T>(place[1])[lane],
@@ -157,12 +158,14 @@ void read_texture(Decoder& d) {
       };
       const uint64_t texture = warp.read<uint64_t>(handle)[lane];
       try {
-        const auto texel = is_sampled ? sample(texture, at(float{})) : fetch(texture, at(int{}));
+        const auto texel =
+            is_sampled ? sample(texture, at(float{}), found[lane]) : fetch(texture, at(int{}), found[lane]);
         for (size_t i = 0; i < texel.size(); ++i) warp.set(channels[i], lane, texel[i]);
       } catch (const std::runtime_error& error) {
         warp.fail(FaultKind::illegal_address, lane, std::string("reads a texture, but ") + error.what());
       }
     });
+    if (warp.observer()) warp.observer()->has_read_texels(warp, found);
   });
 }
 

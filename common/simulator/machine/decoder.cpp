@@ -138,7 +138,8 @@ void Decoder::emit_entry(const ptx::BasicBlock& block) {
   next_narrow_ = (allocation_.narrow_slots + 1) * sizeof(Lanes<uint32_t>);
   const Register exits = temporary(ptx::pred);
   function_.narrow_bytes = std::max(function_.narrow_bytes, next_narrow_);
-  emit([exits, &source = source_, number = blocks_begun_ - 1](Warp& warp) {
+  emit([exits, &source = source_, number = blocks_begun_ - 1, count = block.end - block.first](Warp& warp) {
+    warp.statements() += count;
     const bool goes_on = !warp.observer() || warp.observer()->enters(warp, source, number);
     std::fill_n(warp.words<bool>(exits), warp_size, goes_on ? 0 : all_lanes);
   });

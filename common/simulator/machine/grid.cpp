@@ -74,7 +74,10 @@ class Grid {
   Outcome run() {
     work(true);
     helpers_.clear();
-    Outcome outcome{.printed = {}, .fault = fault_, .next_cluster = std::min(next_.load(), cluster_count_)};
+    Outcome outcome{.printed = {},
+                    .fault = fault_,
+                    .next_cluster = std::min(next_.load(), cluster_count_),
+                    .most_statements = most_statements_};
     for (const auto& [number, text] : printed_) outcome.printed += text;
     return outcome;
   }
@@ -84,6 +87,7 @@ class Grid {
   struct Worker {
     Clusters resident, spare;
     unsigned quiet_rounds = 0;
+    uint64_t most_statements = 0;
     std::optional<uint64_t> stuck_since;  // the generation in which it was last found unable to move
     std::optional<double> busy_since;     // when it first read its clock after the last cluster had ended
   };
@@ -105,6 +109,7 @@ class Grid {
     }
     for (const auto& cluster : worker.resident) collect_printed(*cluster);
     const std::lock_guard lock(mutex_);
+    most_statements_ = std::max(most_statements_, worker.most_statements);
     --workers_;
     begin_generation();
   }
@@ -166,6 +171,9 @@ class Grid {
       is_quiet &= !activity.has_changed_memory && !activity.waits_for_host && !cluster->has_ended();
       if (!cluster->has_ended()) continue;
       if (launch_.observer) launch_.observer->ends(*cluster);
+      for (Block& block : cluster->blocks())
+        for (Warp& warp : block.warps())
+          worker.most_statements = std::max(worker.most_statements, warp.statements());
       collect_printed(*cluster);
       worker.spare.push_back(std::move(cluster));
       worker.busy_since.reset();
@@ -212,6 +220,7 @@ class Grid {
 
   std::mutex mutex_;  // It guards what follows.
   unsigned workers_ = 1, stuck_workers_ = 0;
+  uint64_t most_statements_ = 0;
   std::optional<Fault> fault_;
   std::map<uint64_t, std::string> printed_;  // by cluster, so that the order does not depend on the workers
   std::vector<std::jthread> helpers_;

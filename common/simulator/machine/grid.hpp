@@ -67,6 +67,7 @@ struct Outcome {
   std::string printed;  // by the kernel's printf
   std::optional<Fault> fault;
   uint64_t next_cluster = 0;
+  uint64_t most_statements = 0;      // of one warp; see Warp::statements
   std::vector<Footprint> touched{};  // Only a traced launch has these.
 };
 

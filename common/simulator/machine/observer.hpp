@@ -6,6 +6,7 @@
 
 #include "access.hpp"
 #include "block.hpp"
+#include "texture.hpp"
 
 namespace ladder::simulator {
 
@@ -43,6 +44,7 @@ class Observer {
   // before has been made by then. `has_accessed` follows the statement's last.
   virtual std::byte* accesses(Warp&, const LaneAccess&) { return nullptr; }
   virtual void has_accessed(Warp&) {}
+  virtual void has_read_texels(Warp&, const Lanes<TexelPlace>&) {}
 
   // The device's malloc and free. An observer that returns false releases the memory itself.
   virtual void allocates(Warp&, Allocation&) {}

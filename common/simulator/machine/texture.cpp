@@ -69,7 +69,7 @@ std::optional<int64_t> resolve(int64_t index, int64_t extent, Texture::Edge edge
   return phase < extent ? phase : period - 1 - phase;
 }
 
-Channels texel_at(const Texture& texture, Place place) {
+Channels texel_at(const Texture& texture, Place place, TexelPlace& found) {
   for (unsigned axis = 0; axis < place.size(); ++axis) {
     const bool has_axis = axis < texture.rank || (axis == 2 && texture.is_layered);
     const auto index = resolve(has_axis ? place[axis] : 0, texture.extents[axis], texture.edges[axis]);
@@ -77,8 +77,9 @@ Channels texel_at(const Texture& texture, Place place) {
     place[axis] = *index;
   }
   const size_t row = place[2] * texture.extents[1] + place[1];
-  const std::byte* data = texture.allocation->data_at(texture.start) + row * texture.pitch +
-                          place[0] * texture.channels * texture.channel_bytes;
+  found.bytes = texture.channels * texture.channel_bytes;
+  found.address = texture.start + row * texture.pitch + place[0] * found.bytes;
+  const std::byte* data = texture.allocation->data_at(found.address);
   Channels channels{};
   for (unsigned i = 0; i < texture.channels; ++i)
     channels[i] = read_channel(texture, data + i * texture.channel_bytes);
@@ -98,7 +99,7 @@ Place origin_of_layer(const Texture& texture, float layer) {
 }
 
 // Blends the 2, 4 or 8 texels around a point. The centre of texel i is at i + 0.5.
-Channels interpolate(const Texture& texture, std::array<float, 3> coordinates) {
+Channels interpolate(const Texture& texture, std::array<float, 3> coordinates, TexelPlace& found) {
   // The hardware keeps a weight in fixed point, with eight bits after the point.
   constexpr double weight_steps = 256;
   Place first = origin_of_layer(texture, coordinates[2]);
@@ -119,7 +120,7 @@ Channels interpolate(const Texture& texture, std::array<float, 3> coordinates) {
       weight *= is_far != 0 ? fractions[axis] : 1 - fractions[axis];
     }
     if (weight == 0) continue;
-    const Channels texel = texel_at(texture, place);
+    const Channels texel = texel_at(texture, place, found);
     for (unsigned i = 0; i < sums.size(); ++i) sums[i] += weight * std::bit_cast<float>(texel[i]);
   }
 
@@ -145,17 +146,17 @@ void destroy_all_textures() {
   table().textures.clear();
 }
 
-Channels sample(uint64_t handle, std::array<float, 3> coordinates) {
+Channels sample(uint64_t handle, std::array<float, 3> coordinates, TexelPlace& found) {
   const Texture texture = texture_of(handle);
-  if (texture.is_interpolated) return interpolate(texture, coordinates);
+  if (texture.is_interpolated) return interpolate(texture, coordinates, found);
   Place place = origin_of_layer(texture, coordinates[2]);
   for (unsigned axis = 0; axis < texture.rank; ++axis)
     place[axis] = static_cast<int64_t>(std::floor(in_texels(texture, axis, coordinates[axis])));
-  return texel_at(texture, place);
+  return texel_at(texture, place, found);
 }
 
-Channels fetch(uint64_t handle, std::array<int, 3> coordinates) {
-  return texel_at(texture_of(handle), {coordinates[0], coordinates[1], coordinates[2]});
+Channels fetch(uint64_t handle, std::array<int, 3> coordinates, TexelPlace& found) {
+  return texel_at(texture_of(handle), {coordinates[0], coordinates[1], coordinates[2]}, found);
 }
 
 }  // namespace ladder::simulator

@@ -34,9 +34,15 @@ uint64_t create_texture(const Texture& texture);
 bool destroy_texture(uint64_t handle);
 void destroy_all_textures();
 
+// Where a read found its texel, or the last of those that it blended. On the border there is none.
+struct TexelPlace {
+  Address address = 0;
+  unsigned bytes = 0;
+};
+
 // Each channel is the bits of a float or of a 32-bit integer. Coordinates that the texture lacks are
 // ignored. Both throw std::runtime_error if the handle is bad, or if the texture's memory has been freed.
-std::array<uint32_t, 4> sample(uint64_t handle, std::array<float, 3> coordinates);
-std::array<uint32_t, 4> fetch(uint64_t handle, std::array<int, 3> coordinates);
+std::array<uint32_t, 4> sample(uint64_t handle, std::array<float, 3> coordinates, TexelPlace& found);
+std::array<uint32_t, 4> fetch(uint64_t handle, std::array<int, 3> coordinates, TexelPlace& found);
 
 }  // namespace ladder::simulator

@@ -46,6 +46,7 @@ void Warp::start() {
   live_ = threads >= warp_size ? all_lanes : lane_bit(threads) - 1;
   paths_.push_back({live_, program_->entry->code.data(), {program_->entry}});
   async_copies_.pending.clear();
+  statements_ = 0;
   fill_as_unwritten(stacks_.data(), stacks_.size());
 }
 

@@ -75,6 +75,9 @@ class Warp {
   LaneMask woken() const { return woken_; }
   Activity& activity() const { return *activity_; }
   Observer* observer() const { return observer_; }
+  uint64_t& statements() {
+    return statements_;
+  }  // so far; only code that is loaded for predicting counts them
   AsyncCopies& async_copies() { return async_copies_; }
 
   template <class T>
@@ -212,6 +215,7 @@ class Warp {
   LaneMask parked_ = 0;   // They wait at an instruction of Flow::whole_warp.
   LaneMask resting_ = 0;  // They have had their share of this turn.
   unsigned back_edges_ = 0;
+  uint64_t statements_ = 0;
 
   struct Polls {
     uint64_t this_iteration = 0, last_iteration = 0;  // hashes of the addresses and values

@@ -29,12 +29,13 @@ enum class Resource : uint8_t {
   l2_requests,
   l2_replies,
   atomics,
-  dram
+  dram,
+  pcie
 };
-constexpr size_t scheduler_resources = 6, resources = 15;
+constexpr size_t scheduler_resources = 6, resources = 16;
 constexpr std::array<std::string_view, resources> resource_names{
     "issue",    "fp32",    "integer", "fp64",        "sfu",        "tensor",  "load_store", "l1",
-    "constant", "barrier", "blocks",  "l2_requests", "l2_replies", "atomics", "dram"};
+    "constant", "barrier", "blocks",  "l2_requests", "l2_replies", "atomics", "dram",       "pcie"};
 
 // What one statement of the PTX becomes.
 struct Op {

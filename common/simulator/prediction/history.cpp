@@ -7,9 +7,7 @@
 namespace ladder::simulator::prediction {
 namespace {
 
-// After so much, a kernel is sampled only at its 2nd, 4th, 8th launch and so on. The others are like the
-// last.
-constexpr uint64_t most_sampling_effort = 40'000'000;
+constexpr uint64_t most_effort_on_repeats = 30'000'000;
 
 // These are what setting up costs.
 constexpr uint64_t effort_of_sample = 500'000, effort_of_launch = 2000;
@@ -23,15 +21,23 @@ std::string arguments_of(const Launch& launch) {
 
 }  // namespace
 
-LaunchResult History::predict_launch(const Launch& launch, const Occupancy& occupancy, double allowance) {
-  const auto same = by_arguments_.find(arguments_of(launch));
-  const bool is_known = same != by_arguments_.end();
-  const bool is_due = std::has_single_bit(++launches_) || sampling_effort_ < most_sampling_effort;
-  const bool cannot_differ = is_known && same->second->arrays.steering.empty();
-  const bool is_like_last = last_ && last_->threads == launch.block.count();
-  if (!(is_known || is_like_last) || (is_due && !cannot_differ)) return sample(launch, occupancy, allowance);
+// When an allowance is spent, only the 2nd, 4th, 8th launch and so on are sampled. `same` is the prediction
+// for an earlier launch with the same shape and arguments, which can differ only if its data steers it.
+bool History::must_sample(const Launch& launch, const Prediction* same) const {
+  if (same && same->arrays.steering.empty()) return false;
+  if (std::has_single_bit(launches_)) return true;
+  if (same) return effort_on_repeats_ < most_effort_on_repeats;
+  if (!last_ || last_->threads != launch.block.count()) return true;
+  return static_cast<double>(effort_on_new_) < allowance_;
+}
 
-  LaunchResult result{is_known ? same->second : last_};
+LaunchResult History::predict_launch(const Launch& launch, const Occupancy& occupancy, double allowance) {
+  ++launches_;
+  const auto found = by_arguments_.find(arguments_of(launch));
+  const std::shared_ptr<const Prediction> same = found == by_arguments_.end() ? nullptr : found->second;
+  if (must_sample(launch, same.get())) return sample(launch, occupancy, allowance);
+
+  LaunchResult result{.prediction = same ? same : last_, .is_assumed = !same};
   result.arrays = result.prediction->arrays;
   result.effort =
       result.prediction->effort_per_block * static_cast<double>(launch.grid.count()) + effort_of_launch;
@@ -44,7 +50,8 @@ LaunchResult History::sample(const Launch& launch, const Occupancy& occupancy, d
   const unsigned resident = resident_blocks(launch, occupancy, card_);
   const uint64_t wave = std::min(resident * static_cast<uint64_t>(card_.sms), launch.grid.count());
   const Sample sample(launch, code_, resident, wave, allowance);
-  sampling_effort_ += sample.effort() + effort_of_sample;
+  (by_arguments_.contains(arguments_of(launch)) ? effort_on_repeats_ : effort_on_new_) +=
+      sample.effort() + effort_of_sample;
   LaunchResult result{nullptr, sample.arrays(), sample.outcome,
                       sample.effort_per_block * static_cast<double>(launch.grid.count()), sample.is_whole};
   if (sample.outcome.fault) return result;

@@ -14,23 +14,28 @@ struct LaunchResult {
   Outcome outcome{};
   double effort = 0;  // of all its blocks
   bool is_whole = false;
+  bool is_assumed =
+      false;  // It has new arguments, but was taken to be like the last launch that was sampled.
 };
 
 class History {
  public:
-  explicit History(const Card& card) : card_(card), code_(card) {}
+  // `allowance` is the effort for sampling launches that have new arguments.
+  History(const Card& card, double allowance) : card_(card), code_(card), allowance_(allowance) {}
 
   // All the blocks run, if their effort is within `allowance`.
   LaunchResult predict_launch(const Launch& launch, const Occupancy& occupancy, double allowance);
 
-  void begin_section() { launches_ = sampling_effort_ = 0; }
+  void begin_section() { launches_ = effort_on_new_ = effort_on_repeats_ = 0; }
 
  private:
+  bool must_sample(const Launch& launch, const Prediction* same) const;
   LaunchResult sample(const Launch& launch, const Occupancy& occupancy, double allowance);
 
   const Card& card_;
   Code code_;
-  uint64_t launches_ = 0, sampling_effort_ = 0;
+  const double allowance_;
+  uint64_t launches_ = 0, effort_on_new_ = 0, effort_on_repeats_ = 0;
   std::map<std::string, std::shared_ptr<const Prediction>> by_arguments_;
   std::shared_ptr<const Prediction> last_;
 };

@@ -48,7 +48,7 @@ class Costs {
     if (s_.is_any({"ld", "ldu", "st", "atom", "red", "ldmatrix", "stmatrix"})) return access();
     if (s_.is_any({"mma", "wmma", "wgmma"})) return matrix();
     if (s_.opcode == "cp") return asynchronous(Op::Queue::copies, {.kind = Kind::load});
-    if (s_.opcode == "tex") return with_latency(Kind::shuffle, card_.l2_latency / 2);
+    if (s_.opcode == "tex") return {.kind = Kind::load, .is_read_only = true};
     if (s_.is_any({"shfl", "match", "redux"})) return with_latency(Kind::shuffle, card_.shuffle_latency);
     if (s_.is_any({"bra", "brx"}))
       return s_.guard ? with_latency(Kind::branch, card_.branch_latency) : folded();

@@ -101,6 +101,7 @@ class Predictor {
     Timing longest;
     longest.add(time_on_sm({&longest_, 1}, setting, ops_, card_),
                 sample_.longest_length / longest_.trace->recorded_length);
+    longest.is_uneven = blocks_ > 1 && longest.cycles > 2 * total.cycles;
     return longest.cycles > total.cycles ? longest : total;
   }
 

@@ -217,6 +217,8 @@ const std::vector<BasicBlock>& Code::blocks_of(const ptx::File& file, const ptx:
           (!function.is_kernel || address_in(statement)->items[0].name.starts_with("retval"));
       if (statement.opcode == "call" || takes_value || passes_value) op.reads.push_back(call_register);
       if (statement.opcode == "call" || passes_value) op.writes.push_back(call_register);
+      may_wait_ |=
+          op.steers && (op.skips_l1 || op.kind == Op::Kind::atomic) && !statement.has_any({"shared"});
       block.effort += effort_of(statement);
       block.length += std::min(effort_of(statement), most_length_of_statement);
       block.uses_mbarrier |= statement.opcode == "mbarrier";

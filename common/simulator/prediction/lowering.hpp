@@ -20,6 +20,7 @@ class Code {
   const Op& op_of(const ptx::Statement& statement) const { return *by_statement_.at(&statement); }
 
   const std::vector<const Op*>& ops() const { return ops_; }  // by their numbers
+  bool may_wait() const { return may_wait_; }  // It branches on an atomic, or on a load that bypasses L1.
   unsigned registers() const { return registers_; }
 
  private:
@@ -27,6 +28,7 @@ class Code {
   std::map<const ptx::Function*, std::vector<BasicBlock>> functions_;
   std::unordered_map<const ptx::Statement*, const Op*> by_statement_;
   std::vector<const Op*> ops_;
+  bool may_wait_ = false;
   unsigned registers_ = 2;  // The first two are of no function; see lowering.cpp.
 };
 

@@ -39,7 +39,8 @@ class MissingData {
     for (const Range& range : work.writes) {
       const Allocation* array = array_of(range);
       if (array && reads_some) arrays_.insert(array);
-      if (array && !reads_some && range.bytes == array->bytes) arrays_.erase(array);
+      const bool may_return_some = has_reached_host_ && work.name == "cudaMemcpy";
+      if (array && !reads_some && !may_return_some && range.bytes == array->bytes) arrays_.erase(array);
     }
   }
 

@@ -77,6 +77,7 @@ class ProgramObserver : public runtime::Observer {
         group.obstacle.empty() ? predict_within_allowance(launch, occupancy) : LaunchResult{};
 
     const std::lock_guard lock(mutex_);
+    group.assumed_launches = result.is_assumed ? 1 : 0;
     group.needs_missing_data = section().missing_data.steers(result.arrays);
     section().missing_data.note_launch(result.arrays, result.is_whole);
     if (!result.outcome.fault) {
@@ -100,7 +101,9 @@ class ProgramObserver : public runtime::Observer {
   LaunchResult predict_within_allowance(const Launch& launch, const Occupancy& occupancy) {
     double& used = seconds_by_kernel_[launch.kernel];
     const double allowance = effort_per_second * std::min(seconds_left_, order_.seconds / 2 - used);
-    History& history = histories_.try_emplace(launch.kernel->program, card()).first->second;
+    History& history =
+        histories_.try_emplace(launch.kernel->program, card(), effort_per_second * (1 + order_.seconds) / 4)
+            .first->second;
     const Clock::time_point start = Clock::now();
     LaunchResult result = history.predict_launch(launch, occupancy, allowance);
     const double seconds = result.is_whole ? std::chrono::duration<double>(Clock::now() - start).count() : 0;

@@ -97,6 +97,9 @@ bool Recorder::takes_request(Warp& warp, const AddressOperand& address, uint32_t
   turn_to(warp);
   const Address first = address.generic(warp, first_lane(warp.active()));
   if (window_of(first) == Window::parameters) return true;
+  if (limits.keeps_undo_log && code_.may_wait() && warp.statement().opcode != "ld")
+    for_each_lane(warp.active(),
+                  [&](unsigned lane) { before_write(warp, address.generic(warp, lane), bytes); });
   const bool is_wanted = trace_->is_open && !(limits.wants_only_lines && window_of(first) == Window::shared);
   if (!is_wanted && (window_of(first) != Window::global || warp.statement().opcode == "ld")) return true;
   const Op& op = code_.op_of(warp.statement());
@@ -112,6 +115,8 @@ bool Recorder::takes_request(Warp& warp, const AddressOperand& address, uint32_t
 std::byte* Recorder::accesses(Warp& warp, const LaneAccess& access) {
   turn_to(warp);
   if (!access.data || !comes_in_pieces(warp.statement())) return nullptr;
+  if (limits.keeps_undo_log && code_.may_wait() && access.kind != Access::read)
+    before_write(warp, access.address, access.bytes);
   const bool is_global = window_of(access.address) == Window::global;
   if (is_global)
     note_array(code_.op_of(warp.statement()), warp.block().cluster().find_allocation(access.address));
@@ -145,6 +150,27 @@ void Recorder::has_accessed(Warp& warp) {
   pieces_.clear();
 }
 
+void Recorder::has_read_texels(Warp& warp, const Lanes<TexelPlace>& places) {
+  turn_to(warp);
+  analysis::Request lanes;
+  for (unsigned lane = 0; lane < warp_size; ++lane) {
+    if (places[lane].bytes == 0) continue;
+    lanes.lanes |= lane_bit(lane);
+    lanes.bytes = places[lane].bytes;
+    lanes.addresses[lane] = places[lane].address;
+  }
+  if (lanes.lanes == 0 || !trace_->is_open) return;
+  const Op& op = code_.op_of(warp.statement());
+  note_array(op, warp.block().cluster().find_allocation(lanes.addresses[first_lane(lanes.lanes)]));
+  record(warp, op, lanes);
+}
+
+void Recorder::before_write(Warp& warp, Address address, size_t bytes) {
+  const Allocation* array =
+      window_of(address) == Window::global ? warp.block().cluster().find_allocation(address) : nullptr;
+  if (array && array->holds(address, bytes)) undo_log.before_write(*array, address, bytes);
+}
+
 void Recorder::note_array(const Op& op, const Allocation* array) {
   last_array_of_op_.resize(code_.ops().size());
   if (!array || std::exchange(last_array_of_op_[op.number], array) == array) return;
@@ -174,6 +200,16 @@ void Recorder::record(Warp& warp, const Op& op, analysis::Request& lanes) {
         const auto offset = static_cast<uint32_t>(lanes.addresses[lane]);
         lanes.addresses[lane] = (offset / unit * warp_size + lane) * unit + offset % unit;
       }
+    }
+    if (array) {
+      // The arrays are numbered, because their addresses change from one run to the next and the caches would
+      // too.
+      constexpr unsigned page_bytes = 4096, array_shift = 38;
+      const uint64_t number = array_numbers_.try_emplace(array, array_numbers_.size() + 1).first->second;
+      for (uint64_t& address : lanes.addresses)
+        address += (number << array_shift) - array->start / page_bytes * page_bytes;
+      if (array->kind == MemoryKind::pinned || array->kind == MemoryKind::registered)
+        request.is_on_host = array->name.empty();
     }
     if (op.combines_in_global) lanes.lanes = lane_bit(first_lane(lanes.lanes));
     record_lines(lanes, request);

@@ -62,6 +62,7 @@ json describe(const Group& group, const Card& card) {
                  {"grid", {group.grid.x, group.grid.y, group.grid.z}},
                  {"block", {group.block.x, group.block.y, group.block.z}},
                  {"launches", group.launches},
+                 {"assumed_launches", group.assumed_launches},
                  {"needs_missing_data", group.needs_missing_data},
                  {"has_faulted", group.has_faulted},
                  {"obstacle", group.obstacle}};
@@ -72,6 +73,7 @@ json describe(const Group& group, const Card& card) {
   described["prediction"] = {{"ms", cycles / cycles_per_ms + card.launch_ns / 1e6},
                              {"launch_ms", card.launch_ns / 1e6},
                              {"is_lower_bound", first.is_lower_bound},
+                             {"is_uneven", first.timing.is_uneven},
                              {"registers", first.occupancy.registers},
                              {"shared_bytes", first.occupancy.shared_bytes},
                              {"resident_blocks", first.occupancy.blocks},

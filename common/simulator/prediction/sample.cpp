@@ -6,7 +6,7 @@
 namespace ladder::simulator::prediction {
 namespace {
 
-// A second of the simulator's time is some 100 million.
+// BasicBlock says what effort and length are. One core gets through an effort of some 70 million in a second.
 constexpr uint64_t length_of_one_wave = 1'000'000, effort_of_spread = 2'000'000,
                    length_of_neighbourhood = 6'000'000, effort_of_one_block = 500'000'000;
 constexpr uint64_t most_spread_clusters = 512;
@@ -41,8 +41,14 @@ Sample::Sample(const Launch& launch, Code& code, unsigned resident_blocks, uint6
   if (launch.is_cooperative || !run_spread()) {
     run_in_order();
   } else if (!outcome.fault) {
+    const auto most_in_spread = static_cast<double>(outcome.most_statements);
     run_neighbourhood();
     if (is_whole) run_those_left(0, clusters_, nullptr);
+    // A far longer block may turn up among those that were not timed. It is taken for a slower copy of the
+    // longest.
+    if (const double ratio = static_cast<double>(outcome.most_statements) / (most_in_spread + 1);
+        ratio > 2 && !is_lower_bound)
+      longest_length *= ratio;
     const auto has_ended = [](const auto& cluster) {
       return std::ranges::all_of(cluster.second, &BlockTrace::has_ended);
     };
@@ -60,6 +66,7 @@ void Sample::run(uint64_t first, uint64_t end, Observer* observer, bool may_wait
   for (stretch.first_cluster = first; stretch.first_cluster < end && !outcome.fault;) {
     Outcome of_stretch = run_grid(stretch);
     outcome.printed += of_stretch.printed;
+    outcome.most_statements = std::max(outcome.most_statements, of_stretch.most_statements);
     stretch.first_cluster = of_stretch.next_cluster;
     // Once some of its warps were cut off, whatever becomes of a block is no fault of the kernel's.
     const auto was_cut = [](const BlockTrace& block) { return block.length > block.recorded_length; };
@@ -114,6 +121,7 @@ bool Sample::run_spread() {
   // If the blocks are long, the start of each is enough to fill the SM.
   recorder_.limits.total = UINT64_MAX;
   recorder_.limits.cuts_warps_off = !is_whole;
+  recorder_.limits.keeps_undo_log = false;
   take_while([&] { return taken < 2 || spread.size() < resident_blocks_; });
   share_out_queue();
   return true;
@@ -135,7 +143,9 @@ void Sample::share_out_queue() {
 
 // The blocks start as on a GPU, and the first that end stand for all.
 void Sample::run_in_order() {
-  const bool has_run_some = !std::exchange(recorder_.clusters, {}).empty();
+  recorder_.clusters.clear();
+  recorder_.undo_log.undo();
+  recorder_.limits.keeps_undo_log = false;
   spread.clear();
   outcome = {};
   recorder_.limits.per_warp = neighbourhood.length_per_warp;
@@ -149,7 +159,6 @@ void Sample::run_in_order() {
     if (is_whole) run(next, clusters_, nullptr);
   } catch (const Recorder::GivesUp&) {  // NOLINT(bugprone-empty-catch): the traces show what has ended
   }
-  is_whole &= !has_run_some;
   for (const auto& [number, blocks] : recorder_.clusters)
     for (const BlockTrace& block : blocks) neighbourhood.blocks.push_back(&block);
   spread = neighbourhood.blocks;

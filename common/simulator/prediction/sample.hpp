@@ -1,5 +1,5 @@
 // Runs as much of a launch as a prediction needs: blocks from all over the grid, to time on one SM, and a
-// stretch of neighbouring blocks, to see what they share in L2. BasicBlock says what effort and length are.
+// stretch of neighbouring blocks, to see what they share in L2.
 #pragma once
 
 #include "l2.hpp"

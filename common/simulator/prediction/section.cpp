@@ -54,6 +54,7 @@ void Section::add_launch(Group launch, bool is_from_graph, const Card& card) {
   Group* const group = group_for(launch, groups, card);
   if (!group) return groups.push_back(std::move(launch));
   ++group->launches;
+  group->assumed_launches += launch.assumed_launches;
   group->cycles += launch.cycles;
   group->needs_missing_data |= launch.needs_missing_data;
 }

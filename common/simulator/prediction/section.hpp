@@ -16,8 +16,8 @@ struct Group {
   std::shared_ptr<const ptx::File> file{};
   std::shared_ptr<const Prediction> prediction{};  // of the first. If there is none, `obstacle` says why.
   std::string obstacle{};
-  uint64_t launches = 1;
-  double cycles = 0;  // of them all
+  uint64_t launches = 1, assumed_launches = 0;  // see LaunchResult::is_assumed
+  double cycles = 0;                            // of them all
   bool needs_missing_data = false, has_faulted = false;
 };
 

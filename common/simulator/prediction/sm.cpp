@@ -274,6 +274,11 @@ class Sm {
     const Traffic::OfOp& traffic = setting_.traffic->by_op[request.op->number];
     double& owed = owed_misses_[request.op->number];
     owed = std::min<double>(owed, request.lines) + request.sectors * traffic.missed_lines;
+    if (request.is_on_host) {
+      const double bytes = request.sectors * std::min<double>(traffic.bytes, sector_bytes);
+      return use(Resource::pcie, time, bytes * setting_.sharers * card_.clock_ghz / card_.pcie_gbps,
+                 request.op);
+    }
     const double cycles = request.sectors * traffic.bytes * setting_.sharers / setting_.dram_bytes_per_cycle;
     const double memory = 4 * card_.dram_latency;  // The load is a running mean over a few latencies.
     dram_load_ = dram_load_ * std::exp(std::min(0.0, dram_load_time_ - time) / memory) + cycles / memory;

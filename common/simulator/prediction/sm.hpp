@@ -35,6 +35,7 @@ struct Cost {
 
 struct Timing {
   double cycles = 0;
+  bool is_uneven = false;   // One block takes far longer than all the others together.
   std::vector<Cost> costs;  // by the instruction's number
 
   void add(const Timing& other, double times);

@@ -28,6 +28,7 @@ struct Request {
   uint16_t sectors = 0, ideal_sectors = 0;
   uint8_t turns = 1;  // the most lanes of an atomic that have one address
   Space space = Space::global;
+  bool is_on_host = false;  // It goes to mapped memory, across PCIe.
 };
 
 struct WarpTrace {

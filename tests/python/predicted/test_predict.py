@@ -37,6 +37,7 @@ __global__ void count(unsigned* counts, unsigned n) {
   for (unsigned k = 0; k < n; ++k) ++((volatile unsigned*)counts)[I];
 }
 __global__ void in_turn(volatile unsigned* turn) {
+  atomicAdd((unsigned*)turn + 2, 1);
   if (threadIdx.x == 0) { while (*turn != blockIdx.x) {} *turn = blockIdx.x + 1; }
 }
 __device__ float slowly(float x) { for (int i = 0; i < 500; ++i) x = x * x + 0.1f; return x; }
@@ -46,6 +47,10 @@ __global__ void dealt(float* x, unsigned n) {
 __global__ void drawn(float* x, unsigned n, unsigned* next) {
   for (unsigned i; (i = atomicAdd(next, 1)) < n;) x[i] = slowly(x[i]);
 }
+__global__ void spin(float* x, int n, unsigned block) {
+  if (block == ~0u || blockIdx.x == block) for (int i = 0; i < n; ++i) x[I] = x[I] * x[I] + 0.1f;
+}
+__global__ void fetch(cudaTextureObject_t texture, float4* out) { out[I] = tex1Dfetch<float4>(texture, I); }
 int main(int, char** argv) {
   const std::string what = argv[1];
   const int n = 1 << 24;
@@ -82,8 +87,23 @@ int main(int, char** argv) {
     }
   } else if (what == "wait") {
     in_turn<<<500, 32>>>(words);
+    cudaMemcpy(&last, words + 2, 4, cudaMemcpyDeviceToHost);
+    if (last != 500 * 32) return 1;
     dealt<<<132, 512>>>(out, 1 << 19);
     drawn<<<132, 512>>>(out, 1 << 19, words + 1);
+  } else if (what == "sweep") {
+    for (int steps = 100; steps < 100000; steps += steps / 2) spin<<<1056, 256>>>(out, steps, ~0u);
+  } else if (what == "uneven") {
+    spin<<<5000, 32>>>(out, 100000, 1);
+  } else if (what == "elsewhere") {
+    cudaResourceDesc linear{cudaResourceTypeLinear};
+    linear.res.linear = {in, cudaCreateChannelDesc<float4>(), 16 * size_t{n}};
+    const cudaTextureDesc plain{};
+    cudaTextureObject_t texture;
+    cudaCreateTextureObject(&texture, &linear, &plain, nullptr);
+    fetch<<<n / 256, 256>>>(texture, (float4*)out);
+    cudaMallocHost(&in, n);
+    copy<<<n / 16 / 256, 256>>>((float4*)in, (float4*)out);
   } else if (what == "faults") {
     copy<<<1, 2048>>>((float4*)in, (float4*)out);
     number<<<1, 32>>>(nullptr);
@@ -115,7 +135,7 @@ def test_each_kernel_gets_its_limit_its_line_and_its_advice(predict, program):
     for name, limit, advice in [
         ("copy", "dram", "fewer bytes"),
         ("conflicts", "l1", "32 times the passes"),
-        ("one_total", "atomics", "combine them"),
+        ("one_total", "atomics", "combine more values"),
         ("doubles", "fp64", "Use floats"),
         ("tiled", "latency", "less shared memory"),
         ("few", "latency", "more blocks"),
@@ -169,8 +189,30 @@ def test_in_a_launch_that_runs_whole_every_block_runs_once(predict, program):
 
 def test_blocks_may_wait_for_each_other_or_share_a_queue(predict, program):
     report = predict(program, "--", "wait")
-    assert report.status == 0 and report.by_name["in_turn"]["predicted_ms"] > 0
+    assert report.program_ended_well and report.by_name["in_turn"]["predicted_ms"] > 0
     assert 0.7 < report.by_name["drawn"]["predicted_ms"] / report.by_name["dealt"]["predicted_ms"] < 2
+
+
+def test_a_launch_with_new_arguments_is_sampled_or_else_marked(predict, program):
+    kernels = predict(program, "--", "sweep", **SAMPLES_ONLY).kernels
+    sampled = [kernel["predicted_ms"] for kernel in kernels if not kernel["assumed_launches"]]
+    assert sampled == sorted(sampled) and 2 < len(sampled) < len(kernels)
+
+
+def test_a_long_block_outside_the_sample_counts(predict, program):
+    (kernel,) = predict(program, "--", "uneven").kernels
+    assert 0.2 < kernel["predicted_ms"] < 10 and "One block" in kernel["advice"]
+
+
+def test_textures_come_from_dram_and_mapped_memory_across_pcie(predict, program):
+    texture, mapped = predict(program, "--", "elsewhere", **SAMPLES_ONLY).kernels
+    assert (texture["limit"], mapped["limit"]) == ("dram", "pcie")
+    assert texture["predicted_ms"] > 0.16 and mapped["predicted_ms"] > 0.25
+
+
+def test_every_option_before_the_dashes_is_the_compilers(ladder, program):
+    done = ladder("predict", program, "-O3", "--bogus")
+    assert done.returncode == 2 and "--bogus is no option" in done.stderr
 
 
 def test_a_launch_that_fails_has_no_time(predict, program):

@@ -46,6 +46,9 @@ int sum = 0;
 for (unsigned i = 0; i < blockDim.x && threadIdx.x == 0; ++i) sum += partial[i];
 if (threadIdx.x == 0) ladder::atomic_add(total, sum);"""
 ONE_THREAD_IN_ALL = "for (size_t i = 0; i < count && blockIdx.x + threadIdx.x == 0; ++i) *total += values[i];"
+# No sample of its blocks shows how slow this is.
+ONE_BLOCK_IN_ALL = """if (blockIdx.x != (gridDim.x > 1)) return;
+for (size_t i = threadIdx.x; i < count; i += blockDim.x) ladder::atomic_add(total, values[i]);"""
 NO_PRIVATE_COUNTERS = """for (size_t i = thread_of_grid(); i < count; i += threads_in_grid())
   atomicAdd(counts + bytes[i], 1);"""
 
@@ -56,11 +59,12 @@ NO_PRIVATE_COUNTERS = """for (size_t i = thread_of_grid(); i < count; i += threa
         ("day11", solution("day08"), ["atomics"]),
         ("day11", solution("day10"), ["conflicts"]),
         ("day11", ONE_THREAD_ADDS, ["shared"]),
+        ("day11", ONE_BLOCK_IN_ALL, ["atomics"]),
         ("day10", solution("day09"), ["shared", "divergence"]),
         ("day08", ONE_THREAD_IN_ALL, ["requests"]),
         ("histogram", NO_PRIVATE_COUNTERS, ["global_atomics"]),
     ],
-    ids=["8 for 11", "10 for 11", "no tree", "9 for 10", "one thread", "no private counters"],
+    ids=["8 for 11", "10 for 11", "no tree", "one block", "9 for 10", "one thread", "no private counters"],
 )
 def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
     done = check(day, with_solution(day, body))
