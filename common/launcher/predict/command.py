@@ -45,6 +45,8 @@ def _predict(
 ) -> int:
     if exercise:
         built = running.compile_lesson(file, exercise)
+        if sys.stderr.isatty():
+            print("Predicting. A large case, or many rungs, may take minutes.", file=sys.stderr, flush=True)
         report = running.run(
             built.program, options[1:] if options[:1] == ["--"] else options, Order(card, is_lesson=True)
         )

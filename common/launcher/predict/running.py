@@ -36,7 +36,9 @@ class Order:
         for table in ("instructions", "depth"):
             entries = (name for name in self.card.constants if name.startswith(f"{table}."))
             constants[table] = {name.partition(".")[2]: constants[name] for name in entries}
-        return json.dumps({"card": constants, "seconds": self.whole_seconds})
+        # A rung's launches are steps of one job, and far more alike than those of a program may be.
+        sampling = (1 + self.whole_seconds) / (40 if self.is_lesson else 4)
+        return json.dumps({"card": constants, "seconds": self.whole_seconds, "sampling_seconds": sampling})
 
 
 def compile_program(request: Request) -> Built:

@@ -102,7 +102,7 @@ class ProgramObserver : public runtime::Observer {
     double& used = seconds_by_kernel_[launch.kernel];
     const double allowance = effort_per_second * std::min(seconds_left_, order_.seconds / 2 - used);
     History& history =
-        histories_.try_emplace(launch.kernel->program, card(), effort_per_second * (1 + order_.seconds) / 4)
+        histories_.try_emplace(launch.kernel->program, card(), effort_per_second * order_.sampling_seconds)
             .first->second;
     const Clock::time_point start = Clock::now();
     LaunchResult result = history.predict_launch(launch, occupancy, allowance);

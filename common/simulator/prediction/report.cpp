@@ -87,7 +87,8 @@ json describe(const Group& group, const Card& card) {
 
 Order read_order(const std::string& path) {
   const json order = json::parse(std::ifstream(path));
-  return {order.at("card").get<Card>(), order.at("seconds").get<double>()};
+  return {order.at("card").get<Card>(), order.at("seconds").get<double>(),
+          order.at("sampling_seconds").get<double>()};
 }
 
 void write_report(const std::string& path, const std::vector<Section>& sections, const Card& card) {

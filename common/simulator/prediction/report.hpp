@@ -7,7 +7,8 @@ namespace ladder::simulator::prediction {
 
 struct Order {
   Card card;
-  double seconds;  // for running the blocks outside the samples
+  double seconds;           // for running the blocks outside the samples
+  double sampling_seconds;  // for each kernel's launches that have new arguments
 };
 
 Order read_order(const std::string& path);

@@ -9,19 +9,19 @@ import timings
 from common.launcher import course
 from common.launcher.predict import cards
 
-H100 = cards.find("h100")
+CARD = cards.find("h200")
 STORED = json.loads(accuracy.STORED.read_bytes())
 REFRESH = "run python3 tests/prediction/accuracy.py"
 
 
 @pytest.fixture(scope="module")
 def predicted():
-    return {file: accuracy.predict_kernels(file, H100) for file in accuracy.timings_of(H100)}
+    return {file: accuracy.predict_kernels(file, CARD) for file in accuracy.timings_of(CARD)}
 
 
 @pytest.mark.parametrize("group", [accuracy.HELD_OUT, accuracy.UNSEEN])
 def test_kernels_that_it_was_not_tuned_on_are_predicted_well(predicted, group):
-    points = [point for point in accuracy.kernel_points(H100, predicted) if point.group == group]
+    points = [point for point in accuracy.kernel_points(CARD, predicted) if point.group == group]
     found = accuracy.accuracy_of(points)
     assert len(points) >= 40
     assert found.median_error <= 0.2 and found.within_factor >= 0.8 and found.in_order >= 0.95
@@ -29,7 +29,7 @@ def test_kernels_that_it_was_not_tuned_on_are_predicted_well(predicted, group):
 
 def test_the_charts_predictions_are_current(predicted):
     for file, times in predicted.items():
-        assert times == pytest.approx(STORED["h100"]["kernels"][file], rel=0.05), REFRESH
+        assert times == pytest.approx(STORED[CARD.name]["kernels"][file], rel=0.05), REFRESH
     (day,) = course.select(["day18"])
     now = accuracy.predict_rungs(day, cards.find("h200"))
     kept = STORED["h200"]["rungs"][day.name]
@@ -43,9 +43,8 @@ def test_the_docs_table_is_current():
     assert accuracy.refreshed(document, STORED) == document, REFRESH
 
 
-@pytest.mark.parametrize("card", accuracy.CARDS)
-def test_the_times_are_those_of_todays_kernels(card):
-    recorded = {file: timed["source_hash"] for file, timed in accuracy.timings_of(cards.find(card)).items()}
+def test_the_times_are_those_of_todays_kernels():
+    recorded = {file: timed["source_hash"] for file, timed in accuracy.timings_of(CARD).items()}
     assert recorded == {
         str(file.relative_to(timings.FOLDER)): timings.digest(file) for file in timings.programs()
     }

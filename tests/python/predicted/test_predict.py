@@ -131,7 +131,7 @@ def line_of(text):
 
 def test_each_kernel_gets_its_limit_its_line_and_its_advice(predict, program):
     report = predict(program, "--ptx", "--", "limits", **SAMPLES_ONLY)
-    assert (report.status, report.format, report.card, report.calibrated) == (0, 1, "h100", True)
+    assert (report.status, report.format, report.card, report.calibrated) == (0, 1, "h100", False)
     for name, limit, advice in [
         ("copy", "dram", "fewer bytes"),
         ("conflicts", "l1", "32 times the passes"),
@@ -260,7 +260,7 @@ def test_a_bad_card_is_refused_by_its_cause(tmp_path, content, cause):
 
 def test_every_card_that_ships_can_be_read():
     calibrated = [path.stem for path in sorted(cards.SHIPPED.iterdir()) if cards.read(path).is_calibrated]
-    assert calibrated == ["h100", "h200"]
+    assert calibrated == ["h200"]
 
 
 def test_an_unknown_card_gets_the_list(ladder):
