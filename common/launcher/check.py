@@ -138,10 +138,8 @@ def _examine(
     if pairs:
         print(f"\n{beside.comparison(pairs)}", flush=True)
     for rung, speedup in excused.items():
-        print(
-            f"\n{verdicts.skipped_idea(rung, speedup, by_rung[rung], markers.prompt_for(exercise, rung))}",
-            flush=True,
-        )
+        word = verdicts.skipped_idea(rung, speedup, by_rung[rung], markers.prompt_for(exercise, rung))
+        print(f"\n{word}", flush=True)
     outcome = verdicts.outcome_of(by_rung, excused)
     if diagnosis.findings or not (is_safe or diagnosis.ending.stopped_after):
         outcome = Outcome.WRONG

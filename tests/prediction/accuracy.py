@@ -117,7 +117,7 @@ def rung_points(card, predicted):
 
 
 def points_by_card(stored):
-    found = {cards.find(name).device: (cards.find(name), stored[name]) for name in CARDS}
+    found = {cards.find(name).called: (cards.find(name), stored[name]) for name in CARDS}
     return {
         device: [*kernel_points(card, own["kernels"]), *rung_points(card, own["rungs"])]
         for device, (card, own) in found.items()
@@ -156,7 +156,8 @@ def chart(stored):
                 [getattr(p, of) for p in points if p.group == group] for of in ("measured", "predicted")
             )
             axes.scatter(xs, ys, 14, "none" if group == UNSURE else color, edgecolors=color, label=group)
-        for point in sorted(points, key=lambda point: -point.factor)[:5]:
+        sure = [point for point in points if point.group != UNSURE]
+        for point in sorted(sure, key=lambda point: -point.factor)[:4]:
             axes.annotate(
                 point.name, (point.measured, point.predicted), (5, -3), textcoords="offset points", size=7
             )
@@ -168,6 +169,8 @@ def chart(stored):
             title=device,
             xlabel="Measured, in ms",
         )
+        for axis in (axes.xaxis, axes.yaxis):
+            axis.set_major_formatter("{x:,g}")
     figure.axes[0].set_ylabel("Predicted with no GPU, in ms")
     figure.legend(*figure.axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
     figure.suptitle(
