@@ -55,7 +55,10 @@ def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[s
             map(has_local_arrays, traced.optimised_ptx)
         )
         program = running.compile_lesson(file, exercise).program if would_differ else traced.path
-        return running.run(program, options, _quick()).rungs
+        report = running.run(program, options, _quick())
+        if not report.rungs:
+            print(f"No prediction. {text.of_failure(report)}", file=sys.stderr)
+        return report.rungs
 
     if file.read_bytes() == exercise.lesson.read_bytes():
         return [Pair(rung, rung) for rung in predict_yours()]
