@@ -58,7 +58,7 @@ def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[s
         report = running.run(program, options, _quick())
         if not report.rungs:
             print(f"No prediction. {text.of_failure(report)}", file=sys.stderr)
-        return report.rungs
+        return [rung for rung in report.rungs if rung.kernels]  # A rung skips a case that it does not suit.
 
     if file.read_bytes() == exercise.lesson.read_bytes():
         return [Pair(rung, rung) for rung in predict_yours()]
@@ -95,7 +95,7 @@ def _predict_ours(exercise: Exercise, options: Sequence[str]) -> Sequence[Sectio
 
 
 def least_speedup(pairs: Sequence[Pair], rung: str) -> float:
-    """Over all the cases, and 0 if any is unknown."""
+    """Over all the cases that it suits, and 0 if any is unknown."""
     return min((pair.speedup or 0 for pair in pairs if pair.yours.rung == rung), default=0)
 
 

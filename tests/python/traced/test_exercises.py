@@ -30,6 +30,6 @@ def test_the_starter_fails_and_the_solution_passes(exercise, ladder, tmp_path):
         assert any(line.split()[:3] == [rung, "results", "NO"] for line in done.stdout.splitlines()), rung
 
     (tmp_path / "practice" / exercise.lesson.name).write_bytes(exercise.lesson.read_bytes())
-    done = ladder("check", exercise.name, "--backend", "cpu", LADDER_CARD_MIB="29")  # for a quick prediction
+    done = ladder("check", exercise.name, "--backend", "cpu", LADDER_CARD_MIB="64")  # for a quick prediction
     assert done.returncode == 0, done.stdout + done.stderr
     assert "yours, predicted" in done.stdout
