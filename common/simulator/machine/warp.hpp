@@ -75,9 +75,8 @@ class Warp {
   LaneMask woken() const { return woken_; }
   Activity& activity() const { return *activity_; }
   Observer* observer() const { return observer_; }
-  uint64_t& statements() {
-    return statements_;
-  }  // so far; only code that is loaded for predicting counts them
+  // The statements that it has run. Only code that is loaded for predicting counts them.
+  uint64_t& statements() { return statements_; }
   AsyncCopies& async_copies() { return async_copies_; }
 
   template <class T>

@@ -75,7 +75,7 @@ class Predictor {
 
   Timing warm() const {
     SmSetting setting = setting_;
-    setting.traffic = nullptr;
+    setting.is_l2_warm = true;
     return time(setting);
   }
 

@@ -270,7 +270,7 @@ class Sm {
 
   // The request takes its instruction's mean share of DRAM. Its lines miss as often as that instruction's do.
   double use_dram(const Request& request, double time) {
-    if (!setting_.traffic) return time;
+    if (setting_.is_l2_warm && !request.is_on_host) return time;  // L2 does not keep the host's memory.
     const Traffic::OfOp& traffic = setting_.traffic->by_op[request.op->number];
     double& owed = owed_misses_[request.op->number];
     owed = std::min<double>(owed, request.lines) + request.sectors * traffic.missed_lines;

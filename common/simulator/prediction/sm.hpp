@@ -20,7 +20,8 @@ struct SmSetting {
   double l1_bytes;
   double dram_bytes_per_cycle;  // of the whole GPU
   double queueing_ns;           // see Traffic
-  const Traffic* traffic;       // It is null if all the data is in L2 already.
+  const Traffic* traffic;
+  bool is_l2_warm = false;  // All the data is in L2 already.
 };
 
 // What one instruction has cost, in all its runs. The times are in cycles.

@@ -9,7 +9,7 @@ import pytest
 
 from common.launcher import course
 from common.launcher.errors import UsageError
-from common.launcher.predict import calibration, cards
+from common.launcher.predict import calibration, cards, running
 from common.launcher.programs import with_clang
 from common.launcher.programs.request import Request
 
@@ -104,6 +104,9 @@ int main(int, char** argv) {
     fetch<<<n / 256, 256>>>(texture, (float4*)out);
     cudaMallocHost(&in, n);
     copy<<<n / 16 / 256, 256>>>((float4*)in, (float4*)out);
+  } else if (what == "mapped_again") {
+    cudaMallocHost(&in, 1 << 22);
+    for (int i = 0; i < 4; ++i) copy<<<1024, 256>>>((float4*)in, (float4*)out);
   } else if (what == "faults") {
     copy<<<1, 2048>>>((float4*)in, (float4*)out);
     number<<<1, 32>>>(nullptr);
@@ -208,6 +211,12 @@ def test_textures_come_from_dram_and_mapped_memory_across_pcie(predict, program)
     texture, mapped = predict(program, "--", "elsewhere", **SAMPLES_ONLY).kernels
     assert (texture["limit"], mapped["limit"]) == ("dram", "pcie")
     assert texture["predicted_ms"] > 0.16 and mapped["predicted_ms"] > 0.25
+
+
+def test_mapped_memory_crosses_pcie_at_every_launch_although_it_would_fit_in_l2(program):
+    built = running.compile_program(Request([program]))
+    (section,) = running.run(built.program, ["mapped_again"], running.Order(cards.find(None))).sections
+    assert section.ms > 0.9 * section.kernels[0].total_ms > 0.2
 
 
 def test_every_option_before_the_dashes_is_the_compilers(ladder, program):
