@@ -1,14 +1,43 @@
 // Day 1: c = a + b. First the whole of a CUDA program by hand, then three kernels on 2^28 floats.
 #include <cstdio>
 #include <cstdlib>
+#include <ladder/baselines/thrust_add.hpp>
+#include <ladder/exercise.hpp>
 #include <vector>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+// This tells the harness what the arrays are, and what the right answer is.
+struct VectorAdd : ladder::Problem {
+  size_t count;
+  const float *a, *b;  // These point into the GPU's memory.
+  float* c;
+
+  static ladder::Description describe() {
+    return {.name = "vecadd", .title = "Vector addition", .standard = {{{1 << 28}}}, .most_on_cpu = 1 << 24};
+  }
+
+  explicit VectorAdd(const ladder::Case& chosen) : count(chosen.size.count()) {
+    a = random_input<float>("a", count, -1, 1);
+    b = random_input<float>("b", count, -1, 1);
+    c = output<float>("c", count);
+    flops = count;
+    expect(c, {.relative = 0x1p-24}, [this](std::span<double> want) {  // A float is the sum, rounded once.
+      const std::vector<float> x = host_copy(a), y = host_copy(b);
+      for (size_t i = 0; i < count; ++i) want[i] = double{x[i]} + y[i];
+    });
+  }
+
+  std::vector<ladder::Baseline> baselines() override { return {ladder::thrust_add(a, b, c, count)}; }
+};
+
+// ---- The solutions ----
 
 // __global__ makes it a kernel. Every thread runs it, and finds its own element from its place in the grid.
 __global__ void add_one_per_thread(const float* a, const float* b, float* c, size_t count) {
-  // practice: Add the one element that is this thread's own. Find it from blockIdx.x, blockDim.x and
-  //   threadIdx.x; the launch rounds the blocks up, so there may be more threads than elements.
+  // practice: Add the one element that is this thread's own. The grid and its blocks have one dimension, so
+  //   find it from blockIdx.x, blockDim.x and threadIdx.x. The launch rounds the blocks up, so there may be
+  //   more threads than elements.
   // budget one_per_thread: requests 3, sectors 12
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;  // 64 bits, or it wraps at 2^32
   if (index < count) c[index] = a[index] + b[index];                   // the last block overhangs

@@ -1,7 +1,86 @@
 // Day 2: a Caesar cipher, with its bandwidth measured by hand and set beside the copies that it needs.
 #include <cstdio>
+#include <ladder/baselines/pcie_copy.hpp>
+#include <ladder/exercise.hpp>
+#include <ladder/files.hpp>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+struct Cipher : ladder::Problem {
+  size_t length;
+  unsigned shift;  // It is from 0 to 25, and already reversed for --decrypt.
+  const uint8_t* in;
+  uint8_t* out;
+
+  static ladder::Description describe() {
+    using ladder::Option;
+    std::vector<ladder::Case> awkward = ladder::awkward_lengths();
+    for (const char* places : {"0", "1", "25", "-27"}) awkward.push_back({{4099}, {{"--shift", places}}});
+    awkward.push_back({{4099}, {{"--decrypt", ""}}});
+    return {.name = "cipher",
+            .title = "Caesar cipher",
+            .standard = {{{1 << 30}}},
+            .most_on_cpu = 1 << 25,
+            .awkward = awkward,
+            .options = {Option::input_text("--text", "Text to encrypt or decrypt; the result is printed"),
+                        Option::integer("--shift", "Places to move each letter", 3, -1000000, 1000000),
+                        Option::flag("--decrypt", "Move the letters back")},
+            .input_help = "Any file; only its bytes from a to z change",
+            .output_help = "Where to write the result"};
+  }
+
+  explicit Cipher(const ladder::Case& chosen) : is_typed_(chosen.has("--text")), random_(chosen.seed) {
+    if (!chosen.is_generated())
+      text_ =
+          is_typed_ ? chosen.text("--text") : ladder::read_file(chosen.input_file, ladder::two_to_the(32));
+    length = chosen.is_generated() ? chosen.size.count() : text_.size();
+    const long long places = chosen.has("--decrypt") ? -chosen.integer("--shift") : chosen.integer("--shift");
+    shift = (places % 26 + 26) % 26;
+    in = buffers.input<uint8_t>("in", length, [this](size_t i) { return byte_at(i); });
+    out = output<uint8_t>("out", length);
+  }
+
+  // The reference looks each letter up in a turned alphabet, so it shares no arithmetic with the kernels.
+  ladder::Mistake find_mistake(ladder::Kind) const override {
+    const std::string alphabet = "abcdefghijklmnopqrstuvwxyz";
+    const std::string turned = alphabet.substr(shift) + alphabet.substr(0, shift);
+    uint8_t table[256];
+    for (int byte = 0; byte < 256; ++byte) table[byte] = byte;
+    for (int letter = 0; letter < 26; ++letter) table['a' + letter] = turned[letter];
+    return ladder::compare("out", out, length, [&](size_t i) { return table[byte_at(i)]; });
+  }
+
+  ladder::Work work() const override { return {.bytes = 2 * length, .items = length}; }
+  ladder::Facts input() const override {
+    return {{"bytes", static_cast<long long>(length)}, {"shift", shift}};
+  }
+  ladder::Facts answer() const override {
+    if (is_typed_) return {{"text", result()}};
+    return {{"byte_sum", ladder::sum_of<long long>(out, length)}};
+  }
+  std::vector<ladder::Baseline> baselines() override { return {ladder::pcie_copy(length)}; }
+  void write_output(const std::string& path) const override { ladder::write_file(path, result()); }
+
+ private:
+  // Generated text is mostly letters, as prose is, with all the other bytes among them.
+  uint8_t byte_at(size_t index) const {
+    if (!text_.empty()) return text_[index];
+    const uint64_t bits = random_.bits(index);
+    return bits % 4 == 0 ? bits >> 8 : 'a' + (bits >> 8) % 26;
+  }
+
+  std::string result() const {
+    std::string text(length, '\0');
+    ladder::check(cudaMemcpy(text.data(), out, length, cudaMemcpyDeviceToHost));
+    return text;
+  }
+
+  bool is_typed_;
+  ladder::Random random_;
+  std::string text_;  // It is empty when the text is generated.
+};
+
+// ---- The solutions ----
 
 // __device__ marks a function that kernels call.
 // `shift` is from 0 to 25. Decryption is the same turn, by 26 - shift.
@@ -52,7 +131,7 @@ void print_bandwidth(const char* step, cudaEvent_t start, cudaEvent_t stop, size
   float milliseconds = 0;
   check(cudaEventSynchronize(stop));
   check(cudaEventElapsedTime(&milliseconds, start, stop));
-  if (!ladder::on_gpu) return;  // the CPU back end's speed says nothing about a card
+  if (!ladder::on_gpu) return;  // The simulator's speed says nothing about a GPU's.
   std::printf("  %-16s %8.3f ms %8.1f GB/s\n", step, milliseconds, bytes_moved / (milliseconds * 1e6));
 }
 

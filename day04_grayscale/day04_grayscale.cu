@@ -1,7 +1,61 @@
 // Day 4: a colour picture to gray, with a two-dimensional grid and then without one.
 #include <algorithm>
+#include <cmath>
+#include <ladder/baselines/npp_gray.hpp>
+#include <ladder/problems/picture.hpp>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+struct Grayscale : ladder::Problem {
+  static constexpr double red_weight = 0.2126, green_weight = 0.7152, blue_weight = 0.0722;
+
+  ladder::Image picture;  // This is the host's.
+  size_t width = picture.width, height = picture.height;
+  const uint8_t* rgb;  // It has three bytes a pixel, row after row, whatever the file held.
+  uint8_t* gray;
+
+  static ladder::Description describe() {
+    return {.name = "grayscale",
+            .title = "RGB to gray",
+            .standard = {{{16384, 16384}}},
+            .most_on_cpu = 1 << 24,
+            .awkward = ladder::awkward_shapes(),
+            .footprint = {.device_bytes = 4, .host_bytes = 6},
+            .input_help = ladder::picture_help,
+            .output_help = "Where to write the gray picture: PNG, or by its ending JPEG, BMP or PGM"};
+  }
+
+  explicit Grayscale(const ladder::Case& chosen) : picture(ladder::picture_of(chosen)) {
+    rgb = buffers.input("rgb", ladder::rgb_rows_of(picture, 3 * width));
+    gray = output<uint8_t>("gray", width * height);
+  }
+
+  ladder::Mistake find_mistake(ladder::Kind kind) const override {
+    const auto reference = [this](size_t pixel) {
+      const double exact = red_weight * picture.sample(pixel, 0) + green_weight * picture.sample(pixel, 1) +
+                           blue_weight * picture.sample(pixel, 2);
+      return std::lround(exact + 1e-9);  // A half rounds up, even if the double fell just short of it.
+    };
+    // NPP works in floats and documents no rounding. Our kernels are exact.
+    const ladder::Tolerance tolerance{.absolute = kind == ladder::Kind::library ? 1.0 : 0.0};
+    return ladder::compare("gray", gray, width * height, reference, tolerance);
+  }
+
+  ladder::Work work() const override { return {.bytes = 4 * width * height, .items = width * height}; }
+  ladder::Facts input() const override { return ladder::facts_of(picture); }
+  ladder::Facts answer() const override {
+    return {
+        {"mean_gray", ladder::sum_of<double>(gray, width * height) / static_cast<double>(width * height)}};
+  }
+  std::vector<ladder::Baseline> baselines() override {
+    return {ladder::npp_gray(rgb, gray, width, height, {red_weight, green_weight, blue_weight})};
+  }
+  void write_output(const std::string& path) const override {
+    ladder::save_image(path, {width, height, 1, ladder::download(gray, width * height), picture.alpha});
+  }
+};
+
+// ---- The solutions ----
 
 // Rec. 709's weights, rounded to the nearest level. They are whole ten-thousandths that add up to one, so
 // white stays 255 and every machine gives the same picture.

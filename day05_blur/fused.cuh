@@ -96,8 +96,7 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
   }
 }
 
-inline void launch_fused(Blur& blur, unsigned block) {
-  const Pictures& p = blur.pictures;
+inline void launch_fused(const Pictures& p, unsigned block) {
   if (p.radius > largest_fused_radius)
     throw ladder::Skip("its radius is at most " + std::to_string(largest_fused_radius));
   const Tiles tiles(p.height, 3 * p.width, band_height, run * (block - 2 * halo_threads(p.radius)));

@@ -1,11 +1,20 @@
 // Reading, adding and writing pixels, for all of day 5's kernels.
 #pragma once
 
+#include <cstdint>
+#include <ladder/errors.hpp>
 #include <ladder/tiles.hpp>
 
-#include "problem.hpp"
-
 using ladder::Tiles;
+
+// Three bytes a pixel, whatever the file held. Each row of the input is padded with zeros to a multiple of 16
+// bytes, so that all are aligned. What a kernel leaves in the output's padding does not matter.
+struct Pictures {
+  const uint8_t* in;
+  uint8_t* out;
+  int width, height, radius;
+  size_t pitch;  // bytes from one row to the next
+};
 
 struct Sum {
   unsigned red, green, blue;

@@ -59,11 +59,11 @@ __global__ void sum_columns_and_turn(Pass pass, Tiles tiles) {
 }
 
 template <bool slides>
-void launch_two_passes(Blur& blur, unsigned threads) {
+void launch_two_passes(const Pictures& pictures, ushort4* column_sums, unsigned threads) {
   const auto launch = [=](auto pass) {
     const Tiles tiles(pass.height, pass.width, 32, 32);
     sum_columns_and_turn<slides><<<tiles.count, dim3(32, threads / 32)>>>(pass, tiles);
   };
-  launch(FirstPass{blur.pictures, blur.column_sums});
-  launch(SecondPass{blur.pictures, blur.column_sums});
+  launch(FirstPass{pictures, column_sums});
+  launch(SecondPass{pictures, column_sums});
 }

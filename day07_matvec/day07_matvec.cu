@@ -1,7 +1,49 @@
 // Day 7: y = a x. Each element of a is used once, so the only question is how well the threads read it.
+#include <ladder/baselines/cublas.hpp>
+#include <ladder/problems/matrices.hpp>
 #include <ladder/warp.hpp>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+struct Matvec : ladder::Problem {
+  size_t rows, columns;
+  const float *a, *x;  // a is row-major.
+  float* y;
+
+  static ladder::Description describe() {
+    std::vector<ladder::Case> awkward = ladder::awkward_shapes();
+    // A block for each of many rows is slow to check.
+    std::erase_if(awkward, [](const ladder::Case& c) { return c.size.rows() > 100; });
+    awkward.insert(awkward.end(), {{{259, 2}}, {{5, 4100}}, {{3, 64}, {{"--values", "identity"}}}});
+    return {.name = "matvec",
+            .title = "Matrix times vector",
+            .standard = {{{16384, 16384}}},
+            .most_on_cpu = 1 << 24,
+            .awkward = awkward,
+            .options = {ladder::MatrixValues::option()},
+            .explained = {64, 2048}};
+  }
+
+  explicit Matvec(const ladder::Case& chosen) : rows(chosen.size.rows()), columns(chosen.size.columns()) {
+    const ladder::MatrixValues a_at(chosen, 0, columns), x_at(chosen, 1, 1);
+    a = a_at.upload(buffers, "a", rows * columns);
+    x = x_at.upload(buffers, "x", columns);
+    y = output<float>("y", rows);
+    flops = 2 * rows * columns;
+    expect(y, a_at.tolerance(columns), [&](std::span<double> want) {
+      for (size_t row = 0; row < rows; ++row) {
+        for (size_t i = 0; i < columns; ++i) want[row] += double{a_at(row * columns + i)} * x_at(i);
+      }
+    });
+  }
+
+  std::string remarks() const override { return ladder::small_matrix_text("y", y, 1, rows); }
+  std::vector<ladder::Baseline> baselines() override {
+    return {ladder::cublas_matvec(a, x, y, rows, columns)};
+  }
+};
+
+// ---- The solutions ----
 
 __global__ void matvec_thread_per_row(const float* a, const float* x, float* y, size_t rows, size_t columns) {
   const size_t row = size_t{blockIdx.x} * blockDim.x + threadIdx.x;

@@ -1,7 +1,45 @@
 // Day 14: a graph as compressed sparse rows, built on the host, and each vertex's degree on the card.
 #include <cstdio>
+#include <ladder/problems/graph_problem.hpp>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+ladder::Csr build_csr(const ladder::Graph& graph);
+
+struct Degrees : ladder::GraphProblem {
+  unsigned vertices = graph_.vertices, edge_count = graph_.edges.size();
+  bool is_directed = graph_.is_directed;
+  const ladder::Edge* edges;
+  const unsigned* offsets;  // These are from build_csr.
+  unsigned* degrees;
+
+  static ladder::Description describe() {
+    return describe_graphs("degree", "Degree of each vertex", {{{1 << 22}}}, "then its degree");
+  }
+
+  explicit Degrees(const ladder::Case& chosen) : GraphProblem(chosen) {
+    edges = buffers.input("edges", graph_.edges);
+    offsets = buffers.input("offsets", checked(build_csr(graph_), false).offsets);
+    degrees = output<unsigned>("degrees", vertices);
+    expect(degrees, {}, [this](std::span<double> want) {
+      for (const ladder::Edge& edge : graph_.edges) {
+        ++want[edge.from];
+        if (!is_directed) ++want[edge.to];
+      }
+    });
+  }
+
+  ladder::Mistake find_mistake(ladder::Kind kind) const override {
+    return mistake_in_rows ? mistake_in_rows : GraphProblem::find_mistake(kind);
+  }
+  ladder::Work work() const override { return {.bytes = 4 * (2 * graph_.vertices + 1), .items = vertices}; }
+  ladder::Facts answer() const override {
+    return {{"max_degree", std::ranges::max(ladder::download(degrees, vertices))}};
+  }
+  std::vector<Column> columns() const override { return {{"degree", degrees}}; }
+};
+
+// ---- The solutions ----
 
 using ladder::Csr, ladder::Edge, ladder::Graph;
 

@@ -1,9 +1,75 @@
 // Day 15: rows that carry weights, and a race between CPU and card to find each vertex's degree and strength.
 #include <ladder/openmp.hpp>
+#include <ladder/problems/graph_problem.hpp>
 #include <ladder/warp.hpp>
 #include <numeric>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+ladder::Csr build_weighted_csr(const ladder::Graph& graph);
+
+struct Arrays {
+  const unsigned* offsets;
+  const float* weights;
+  unsigned* degrees;
+  float* strengths;  // A vertex's strength is the sum of its weights.
+  unsigned vertices;
+};
+
+struct Strengths : ladder::GraphProblem {
+  size_t entries = graph_.entries();
+  Arrays on_device, on_host;  // The host's are pinned.
+  unsigned* staged_offsets;   // These two are on the device, with nothing in them.
+  float* staged_weights;
+
+  static ladder::Description describe() {
+    const ladder::Case large{{1 << 22}, {{"--graph", "uniform"}}};
+    const ladder::Case like_bio_ce_cx{{15229}, {{"--edges", "245952"}}};
+    return describe_graphs("strength", "Degree and strength of each vertex", {large, like_bio_ce_cx},
+                           "its degree and the sum of its weights");
+  }
+
+  explicit Strengths(const ladder::Case& chosen) : GraphProblem(chosen) {
+    const unsigned vertices = graph_.vertices;
+    const ladder::Csr csr = checked(build_weighted_csr(graph_), true);
+    on_device = {buffers.input("offsets", csr.offsets), buffers.input("weights", csr.weights),
+                 output<unsigned>("degrees", vertices), output<float>("strengths", vertices), vertices};
+    on_host = {buffers.host_twin(on_device.offsets), buffers.host_twin(on_device.weights),
+               buffers.host_twin(on_device.degrees), buffers.host_twin(on_device.strengths), vertices};
+    staged_offsets = workspace<unsigned>("staged_offsets", vertices + 1);
+    staged_weights = workspace<float>("staged_weights", entries);
+  }
+
+  // A longer row of floats gathers more rounding, so each vertex has a tolerance of its own.
+  ladder::Mistake find_mistake(ladder::Kind) const override {
+    const auto degree_of = [this](size_t vertex) { return incident_[vertex].degree; };
+    const auto strength_of = [this](size_t vertex) { return incident_[vertex].weight; };
+    const auto tolerance_of = [this](size_t vertex) {
+      return ladder::Tolerance{error_allowed_in(incident_[vertex])};
+    };
+    if (mistake_in_rows) return mistake_in_rows;
+    if (auto mistake = ladder::compare("degrees", on_device.degrees, graph_.vertices, degree_of))
+      return mistake;
+    return ladder::compare_within("strengths", on_device.strengths, graph_.vertices, strength_of,
+                                  tolerance_of);
+  }
+
+  ladder::Work work() const override {
+    return {.bytes = 4 * (entries + 3 * graph_.vertices + 1), .flops = entries, .items = entries};
+  }
+  ladder::Facts answer() const override {
+    return {{"max_degree", std::ranges::max(ladder::download(on_device.degrees, graph_.vertices))},
+            {"sum_strength", ladder::sum_of<double>(on_device.strengths, graph_.vertices)}};
+  }
+  std::vector<Column> columns() const override {
+    return {{"degree", on_device.degrees}, {"strength", on_device.strengths}};
+  }
+
+ private:
+  std::vector<ladder::Incident> incident_ = count_incident();  // The reference adds up the list of edges.
+};
+
+// ---- The solutions ----
 
 using ladder::check, ladder::Csr, ladder::Edge, ladder::Graph;
 

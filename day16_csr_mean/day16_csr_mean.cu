@@ -1,7 +1,63 @@
 // Day 16: the mean of each row's weights, when one row has a hundred thousand and the next has none.
+#include <ladder/baselines/row_means.hpp>
+#include <ladder/problems/graph_problem.hpp>
 #include <ladder/warp.hpp>
 
-#include "problem.hpp"
+// ---- The problem ----
+
+struct Rows {
+  const unsigned* offsets;
+  const float* weights;
+  unsigned vertices, entries;
+};
+
+struct MeanWeights : ladder::GraphProblem {
+  Rows rows;
+  float* means;       // A vertex with no edges gets 0.
+  unsigned* scratch;  // It has room for one value for every 32 vertices and entries.
+
+  static ladder::Description describe() {
+    return describe_graphs("mean_weight", "Mean edge weight of each vertex", {{{1 << 22}}, {{2048, 2048}}},
+                           "then the mean of its weights");
+  }
+
+  explicit MeanWeights(const ladder::Case& chosen) : GraphProblem(chosen) {
+    const ladder::Csr csr = ladder::to_csr(graph_);
+    rows = {buffers.input("offsets", csr.offsets), buffers.input("weights", csr.weights),
+            static_cast<unsigned>(graph_.vertices), csr.offsets.back()};
+    neighbours_ = buffers.input("neighbours", csr.neighbours);
+    means = output<float>("means", rows.vertices);
+    scratch = workspace<unsigned>("scratch", (rows.vertices + rows.entries) / 32 + 1);
+  }
+
+  ladder::Mistake find_mistake(ladder::Kind) const override {
+    const auto edges_at = [this](size_t vertex) { return std::max<double>(incident_[vertex].degree, 1); };
+    const auto mean_at = [&](size_t vertex) { return incident_[vertex].weight / edges_at(vertex); };
+    const auto tolerance_at = [&](size_t vertex) {
+      return ladder::Tolerance{error_allowed_in(incident_[vertex]) / edges_at(vertex)};
+    };
+    return ladder::compare_within("means", means, rows.vertices, mean_at, tolerance_at);
+  }
+
+  ladder::Work work() const override {
+    return {
+        .bytes = 4 * (rows.entries + 2 * graph_.vertices + 1), .flops = rows.entries, .items = rows.entries};
+  }
+  ladder::Facts answer() const override {
+    return {{"sum_mean_weight", ladder::sum_of<double>(means, rows.vertices)}};
+  }
+  std::vector<ladder::Baseline> baselines() override {
+    const ladder::DeviceCsr csr{rows.offsets, neighbours_, rows.weights, rows.vertices, rows.entries};
+    return {ladder::cub_row_means(csr, means), ladder::cusparse_row_means(csr, means)};
+  }
+  std::vector<Column> columns() const override { return {{"mean weight", means}}; }
+
+ private:
+  const unsigned* neighbours_;
+  std::vector<ladder::Incident> incident_ = count_incident();  // The reference adds up the list of edges.
+};
+
+// ---- The solutions ----
 
 __device__ float mean_of(float sum, unsigned degree) { return degree == 0 ? 0 : sum / degree; }
 

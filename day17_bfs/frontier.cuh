@@ -1,11 +1,34 @@
 // The frontier, which is the vertices of one level: as a queue, and as a bit for each vertex.
 #pragma once
 
+#include <ladder/blocks.hpp>
+#include <ladder/device.hpp>
 #include <ladder/warp.hpp>
 
-#include "problem.hpp"
-
 using ladder::all_lanes;
+
+constexpr int unreached = -1;
+
+struct Rows {
+  const unsigned *offsets, *neighbours;
+};
+
+// A frontier's size. It is one 64-bit word, so that one atomic adds to both halves.
+struct alignas(8) Tally {
+  unsigned vertices, entries;
+};
+
+struct Search {
+  unsigned vertices, entries, source;
+  Rows outgoing, incoming;  // the same, unless the graph is directed
+  int* levels;              // the answer: each vertex's distance from the source, or `unreached`
+
+  // These hold rubbish to begin with.
+  unsigned* queues;      // two, each with room for every vertex
+  unsigned* marks;       // a bit for each vertex
+  Tally* tallies;        // three
+  int* last_sure_level;  // for running_ahead.cuh
+};
 
 __device__ inline size_t thread_in_grid() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 __device__ inline size_t threads_in_grid() { return size_t{gridDim.x} * blockDim.x; }

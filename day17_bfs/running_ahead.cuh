@@ -4,10 +4,10 @@
 
 #include "frontier.cuh"
 
-// The simulator's graphs are small, and should still fill a queue and take several leaps.
-constexpr int leap = ladder::on_gpu ? 256 : 6;  // levels in one launch; measured: 512 gains little more
-constexpr unsigned room = ladder::on_gpu ? 2048 : 16;  // rows in each of a block's queues: 32 KiB in all
-constexpr unsigned team_size = 4;                      // threads for a row, as suits grids and roads
+// The simulator's graphs are small, and should still fill a queue and take several launches.
+constexpr int fused_levels = ladder::on_gpu ? 256 : 6;  // in one launch; measured: 512 gains little more
+constexpr unsigned room = ladder::on_gpu ? 2048 : 16;   // rows in each of a block's queues: 32 KiB in all
+constexpr unsigned team_size = 4;                       // threads for a row, as suits grids and roads
 constexpr unsigned longest_row = 64;  // a longer one would keep its team, and so the block, waiting
 
 // Queued in its vertex's place, which saves the next level a trip for the offsets.
@@ -43,7 +43,7 @@ __global__ void run_ahead(Search search, int first_level, unsigned frontier_size
     push(row_of(search, queue_of(search, first_level)[slot]), first_level);
   }
 
-  for (int level = first_level; level < first_level + leap; ++level) {
+  for (int level = first_level; level < first_level + fused_levels; ++level) {
     __syncthreads();
     const unsigned size = sizes[level % 3];
     if (size > room && threadIdx.x == 0) atomicMin(search.last_sure_level, level);
@@ -73,11 +73,11 @@ __global__ void fall_back_to(Search search, int level) {
 }
 
 // Returns the level that it gets to: `level` itself if the frontier is too wide or its rows too long.
-inline int try_leap(const Search& search, int level, Tally frontier, unsigned block) {
+inline int try_running_ahead(const Search& search, int level, Tally frontier, unsigned block) {
   const unsigned grid = ladder::device_attribute(cudaDevAttrMultiProcessorCount);
   const bool has_room_to_grow = frontier.vertices <= grid * room / 2;
   if (!has_room_to_grow || frontier.entries > 2 * team_size * frontier.vertices) return level;
-  int sure = level + leap;
+  int sure = level + fused_levels;
   ladder::check(cudaMemcpy(search.last_sure_level, &sure, sizeof sure, cudaMemcpyHostToDevice));
   run_ahead<<<grid, block>>>(search, level, frontier.vertices);
   cudaMemsetAsync(search.tallies, 0, 3 * sizeof(Tally));

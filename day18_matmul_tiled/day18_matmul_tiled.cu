@@ -31,87 +31,99 @@ __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
   // end practice
 }
 
-// From here on 16 x 16 threads each keep `patch` x `patch` outputs in registers, and go along k in slabs.
+// From here on a block has 16 x 16 threads. Each keeps a *thread tile* of outputs in registers, `thread_tile`
+// each way. The block goes along k one *k-tile* at a time: `tile_k` columns of a, and as many rows of b.
 constexpr int threads = 16 * 16;
-constexpr int depth = 8;  // measured: prefetching 16 takes more registers than there are
+constexpr int tile_k = 8;  // Measured: prefetching 16 takes more registers than there are.
 
-// Where a thread's ith row or column lies in the tile. They come in runs of four, which one instruction reads
-// from shared memory, and neighbouring threads have neighbouring runs, so that no banks conflict.
+// Where a thread's ith row or column lies in the block's tile. They come in runs of four, which one
+// instruction reads from shared memory, and neighbouring threads have neighbouring runs, so that no banks
+// conflict.
 __device__ unsigned place(unsigned thread, int i) { return i / 4 * 64 + thread * 4 + i % 4; }
 
-template <int patch>
-struct alignas(16) Slabs {
-  static constexpr int side = 16 * patch;
-  float a[depth][side + 4];  // transposed, to make those runs; padded, as on day 10
-  float b[depth][side];
+template <int thread_tile>
+struct alignas(16) KTiles {
+  static constexpr int block_tile = 16 * thread_tile;
+  float a[tile_k][block_tile + 4];  // It is transposed, to make those runs, and padded, as on day 10.
+  float b[tile_k][block_tile];
 };
 
-// A thread's share of the two slabs, on its way from global to shared memory.
-template <int patch>
-struct Share {
-  static constexpr int side = 16 * patch, count = side * depth / threads;
+// A thread's part of the two k-tiles waits in these registers, on its way from global to shared memory.
+template <int thread_tile>
+struct Staging {
+  static constexpr int block_tile = 16 * thread_tile, count = block_tile * tile_k / threads;
   float a[count], b[count];
 
   __device__ void fetch(const Matrices& from, size_t top, size_t left, size_t start) {
     for (int i = 0; i < count; ++i) {
       const unsigned index = threadIdx.x + i * threads;
-      a[i] = element(from.a, from.m, from.k, top + index / depth, start + index % depth);
-      b[i] = element(from.b, from.k, from.n, start + index / side, left + index % side);
+      a[i] = element(from.a, from.m, from.k, top + index / tile_k, start + index % tile_k);
+      b[i] = element(from.b, from.k, from.n, start + index / block_tile, left + index % block_tile);
     }
   }
 
-  __device__ void store(Slabs<patch>& slabs) const {
+  __device__ void store(KTiles<thread_tile>& shared) const {
     for (int i = 0; i < count; ++i) {
       const unsigned index = threadIdx.x + i * threads;
-      slabs.a[index % depth][index / depth] = a[i];
-      slabs.b[index / side][index % side] = b[i];
+      shared.a[index % tile_k][index / tile_k] = a[i];
+      shared.b[index / block_tile][index % block_tile] = b[i];
     }
   }
 };
 
-// An array can live in registers only if every index is a constant, so these loops must be unrolled.
-template <int patch>
-__device__ void multiply(const Slabs<patch>& slabs, float (&sums)[patch][patch]) {
+// An array can live in registers only if every index is a constant, so the loops over it must be unrolled.
+template <int thread_tile>
+__device__ void multiply(const KTiles<thread_tile>& shared, float (&sums)[thread_tile][thread_tile]) {
+  // practice: Add the product of the two k-tiles to this thread's sums. The block is 256 threads in a line,
+  //   taken as 16 x 16: x is threadIdx.x % 16, and y is threadIdx.x / 16. sums[i][j] belongs to row
+  //   place(y, i) and column place(x, j). Both tiles have the step along k as their first index. At each
+  //   step, load thread_tile floats of each into registers, and use every one thread_tile times.
+  // budget registers_4x4: shared 0.6, conflicts 0
+  // budget registers_8x8: shared 0.3, conflicts 0
   const unsigned x = threadIdx.x % 16, y = threadIdx.x / 16;
 #pragma unroll
-  for (int step = 0; step < depth; ++step) {
-    for (int i = 0; i < patch; ++i) {
-      for (int j = 0; j < patch; ++j) sums[i][j] += slabs.a[step][place(y, i)] * slabs.b[step][place(x, j)];
+  for (int step = 0; step < tile_k; ++step) {
+    float a[thread_tile], b[thread_tile];
+    for (int i = 0; i < thread_tile; ++i) a[i] = shared.a[step][place(y, i)];
+    for (int j = 0; j < thread_tile; ++j) b[j] = shared.b[step][place(x, j)];
+    for (int i = 0; i < thread_tile; ++i) {
+      for (int j = 0; j < thread_tile; ++j) sums[i][j] += a[i] * b[j];
     }
   }
+  // end practice
 }
 
 // The bounds have the compiler leave registers enough for two blocks on a multiprocessor.
-template <int patch, bool prefetches>
+template <int thread_tile, bool prefetches>
 __global__ void __launch_bounds__(threads, 2) matmul_register_tiles(Matrices matrices, Tiles tiles) {
-  __shared__ Slabs<patch> slabs;
+  __shared__ KTiles<thread_tile> shared;
   const size_t top = tiles.top(), left = tiles.left();
-  float sums[patch][patch] = {};
-  Share<patch> share;
-  if (prefetches) share.fetch(matrices, top, left, 0);
-  for (size_t start = 0; start < matrices.k; start += depth) {
-    if (!prefetches) share.fetch(matrices, top, left, start);
-    share.store(slabs);
+  float sums[thread_tile][thread_tile] = {};
+  Staging<thread_tile> staging;
+  if (prefetches) staging.fetch(matrices, top, left, 0);
+  for (size_t start = 0; start < matrices.k; start += tile_k) {
+    if (!prefetches) staging.fetch(matrices, top, left, start);
+    staging.store(shared);
     __syncthreads();
-    if (prefetches)
-      share.fetch(matrices, top, left, start + depth);  // nothing waits for it until the next round
-    multiply(slabs, sums);
+    // No thread waits for a prefetch until it stores it, in the next round.
+    if (prefetches) staging.fetch(matrices, top, left, start + tile_k);
+    multiply(shared, sums);
     __syncthreads();
   }
 
 #pragma unroll
-  for (int i = 0; i < patch; ++i) {
-    for (int j = 0; j < patch; ++j) {
+  for (int i = 0; i < thread_tile; ++i) {
+    for (int j = 0; j < thread_tile; ++j) {
       const size_t row = top + place(threadIdx.x / 16, i), column = left + place(threadIdx.x % 16, j);
       if (row < matrices.m && column < matrices.n) matrices.c[row * matrices.n + column] = sums[i][j];
     }
   }
 }
 
-template <int patch, bool prefetches>
+template <int thread_tile, bool prefetches>
 void launch_register_tiles(ladder::Matmul& product, unsigned) {
-  const Tiles tiles(product.matrices.m, product.matrices.n, 16 * patch, 16 * patch);
-  matmul_register_tiles<patch, prefetches><<<tiles.count, threads>>>(product.matrices, tiles);
+  const Tiles tiles(product.matrices.m, product.matrices.n, 16 * thread_tile, 16 * thread_tile);
+  matmul_register_tiles<thread_tile, prefetches><<<tiles.count, threads>>>(product.matrices, tiles);
 }
 
 int main(int argc, char** argv) {

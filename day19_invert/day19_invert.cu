@@ -1,5 +1,70 @@
 // Day 19: a picture's negative, with its transparency kept. First pixel by pixel, then with no pixels at all.
-#include "problem.hpp"
+#include <ladder/baselines/npp_filters.hpp>
+#include <ladder/problems/picture.hpp>
+
+// ---- The problem ----
+
+struct Invert : ladder::Problem {
+  ladder::Image picture;  // This is the host's.
+  size_t pixels = picture.pixels();
+  unsigned channels;  // Gray, gray and alpha, RGB or RGBA have 1 to 4 bytes a pixel, with alpha last.
+  const uint8_t* in;
+  uint8_t* out;
+
+  static ladder::Description describe() {
+    std::vector<ladder::Case> awkward = ladder::awkward_shapes();
+    for (const char* channels : {"1", "2", "4"}) awkward.push_back({{31, 67}, {{"--channels", channels}}});
+    return {.name = "invert",
+            .title = "Negative of a picture",
+            .standard = {{{16384, 16384}}},
+            .most_on_cpu = 1 << 22,
+            .awkward = awkward,
+            .footprint = {.device_bytes = 8, .host_bytes = 12},
+            .options = {ladder::Option::integer("--channels", "Of a generated picture; 2 and 4 end in alpha",
+                                                3, 1, 4)},
+            .input_help = ladder::picture_help,
+            .output_help = "Where to write the negative: PNG, or by its ending JPEG, BMP or PNM"};
+  }
+
+  explicit Invert(const ladder::Case& chosen) : picture(ladder::picture_of(chosen)) {
+    const long long wanted = chosen.integer("--channels");
+    if (chosen.is_generated()) {
+      if (wanted % 2 == 0) picture.alpha.assign(picture.color.rbegin(), picture.color.rbegin() + pixels);
+      picture.channels = wanted < 3 ? 1 : 3;
+      picture.color.resize(picture.channels * pixels);
+    } else if (wanted != 3) {
+      throw ladder::UsageError("--channels excludes --input: a file has its own");
+    }
+    channels = picture.channels + !picture.alpha.empty();
+    in = buffers.input("in", ladder::interleaved(picture));
+    out = output<uint8_t>("out", channels * pixels);
+  }
+
+  ladder::Mistake find_mistake(ladder::Kind) const override {
+    return ladder::compare("out", out, channels * pixels, [this](size_t i) {
+      const size_t pixel = i / channels, channel = i % channels;
+      return channel == picture.channels ? picture.alpha[pixel] : 255 - picture.sample(pixel, channel);
+    });
+  }
+
+  ladder::Work work() const override { return {.bytes = 2 * pixels * channels, .items = pixels}; }
+  ladder::Facts input() const override { return ladder::facts_of(picture); }
+  ladder::Facts answer() const override { return ladder::mean_color(result()); }
+  std::vector<ladder::Baseline> baselines() override {
+    if (picture.alpha.empty()) return {ladder::npp_invert(in, out, channels * picture.width, picture.height)};
+    return {ladder::Baseline::missing("npp", ladder::Kind::library,
+                                      "NPP cannot invert colour and copy alpha in one call")};
+  }
+  void write_output(const std::string& path) const override { ladder::save_image(path, result()); }
+
+ private:
+  ladder::Image result() const {
+    const std::vector<uint8_t> bytes = ladder::download(out, channels * pixels);
+    return ladder::from_interleaved(picture.width, picture.height, channels, bytes.data());
+  }
+};
+
+// ---- The solutions ----
 
 __global__ void invert_one_pixel(const uint8_t* in, uint8_t* out, size_t pixels, unsigned channels) {
   // practice: There is a thread for each pixel, and perhaps a few more. A pixel is `channels` bytes. Take

@@ -6,7 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from common.launcher import counters, course, results
+from common.launcher import counters, course, progress, results
 from common.launcher.counters import Profile
 from common.launcher.fields import or_skipped
 from common.launcher.results import Results
@@ -25,6 +25,7 @@ class Archive:
 
     def __init__(self) -> None:
         self._exercises = {exercise.name for exercise in course.exercises()}
+        self._exercises |= set(progress.own_lessons(progress.load()))
         self._cards: dict[Path, Card] = {}
         self._profiles: dict[Path, dict[str, Profile | None]] = {}
 

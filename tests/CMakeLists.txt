@@ -12,11 +12,11 @@ else()
   target_link_libraries(test_support PUBLIC Catch2::Catch2WithMain)
 endif()
 target_sources(test_support PRIVATE support/program.cpp)
-target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support PUBLIC . ../common) # Tests may use private headers.
 target_compile_definitions(test_support PRIVATE "LADDER_BUILD_DIR=\"${PROJECT_BINARY_DIR}\"")
 target_compile_definitions(test_support PUBLIC LADDER_CATCH_VERSION=${Catch2_VERSION_MAJOR}) # a machine may have both
 target_compile_options(test_support PRIVATE -O0)
-target_link_libraries(test_support PUBLIC ladder nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC ladder_harness nlohmann_json::nlohmann_json)
 
 # Tests with no kernels are compiled without optimisation, in half the time, and share these headers.
 add_library(test_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
@@ -40,18 +40,18 @@ function(ladder_test_folder folder)
 endfunction()
 
 ladder_test_folder(cuda)
-ladder_test_folder(harness ladder_sum ladder_primitives)
-ladder_test_folder(formats ladder_film ladder_graphs ladder_matrix_files ladder_patterns ladder_sounds GIF::GIF)
-ladder_test_folder(programs ladder_images ladder_sounds GIF::GIF)
+ladder_test_folder(harness ladder_problems ladder_primitives)
+ladder_test_folder(formats ladder_simulation GIF::GIF)
+ladder_test_folder(programs ladder_media GIF::GIF)
 set_tests_properties(programs PROPERTIES COST 200) # the longest starts first, so that it does not end alone
 
 add_executable(faulty)
 ladder_cuda_sources(faulty programs/faulty.cu)
-target_link_libraries(faulty PRIVATE ladder_sum)
+target_link_libraries(faulty PRIVATE ladder_problems)
 
 add_library(view_probe OBJECT viewer/probe.cpp)
 target_compile_options(view_probe PRIVATE -O0)
-target_link_libraries(view_probe PUBLIC ladder_session nlohmann_json::nlohmann_json)
+target_link_libraries(view_probe PUBLIC ladder_viewer nlohmann_json::nlohmann_json)
 
 # A card of 4 GB with a T4's shared memory. The CPU back end's cases are small already, so its card is tiny.
 set(small_card LADDER_CARD_MIB=4096 LADDER_SHARED_KIB=64 "LADDER_HOME=${CMAKE_CURRENT_BINARY_DIR}/small_card")
@@ -69,9 +69,8 @@ foreach(exercise IN LISTS exercises)
   add_test(NAME ${exercise}_small_card COMMAND ${exercise})
   set_tests_properties(${exercise}_small_card PROPERTIES ENVIRONMENT "${small_card}")
   if(LADDER_BACKEND STREQUAL "gpu")
-    get_target_property(folder ${exercise} LADDER_FOLDER)
-    add_test(NAME ${exercise}_by_hand WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}"
-             COMMAND bash tests/build_by_hand.sh "${folder}" "${PROJECT_BINARY_DIR}")
+    add_test(NAME ${exercise}_exported WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"
+             COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/build_exported.sh" ${exercise})
   else() # with no band to land in, a read past the end faults even if its value is thrown away
     add_test(NAME ${exercise}_exact COMMAND ${exercise} --check --no-guard-bands)
   endif()
@@ -89,20 +88,26 @@ endif()
 # The launcher builds these programs itself. As targets, they are seen by nvcc and by clang-tidy.
 add_library(calibration OBJECT)
 ladder_cuda_sources(calibration "${PROJECT_SOURCE_DIR}/common/calibration/calibrate.cu")
+file(GLOB standalone "${PROJECT_SOURCE_DIR}/common/standalone/*.cu")
+add_library(own_lessons OBJECT)
+ladder_cuda_sources(own_lessons ${standalone} "${PROJECT_SOURCE_DIR}/common/launcher/lessons/template.cu"
+                    "${PROJECT_SOURCE_DIR}/docs/softmax.cu")
+target_include_directories(own_lessons PRIVATE ../common)
+target_link_libraries(own_lessons PRIVATE ladder_harness)
 
 if(LADDER_BACKEND STREQUAL "gpu")
   add_test(NAME huge_sizes COMMAND programs_tests [huge])
 else()
   file(GLOB timed_kernels CONFIGURE_DEPENDS prediction/*/*.cu)
   ladder_cuda_sources(calibration ${timed_kernels})
-  set_target_properties(calibration PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(calibration own_lessons PROPERTIES EXCLUDE_FROM_ALL ON)
   ladder_test_folder(cpu)
   if(LADDER_PYTHON) # an interpreter with matplotlib and pytest, which ./ladder test provides
     function(ladder_pytest name)
       add_test(NAME ${name} COMMAND "${LADDER_PYTHON}" -m pytest -q ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
     endfunction()
     ladder_pytest(python --ignore=tests/python/traced --ignore=tests/python/simulated --ignore=tests/python/predicted
-                  --ignore=tests/python/test_window.py)
+                  --ignore=tests/python/lessons --ignore=tests/python/test_window.py)
     find_program(XVFB Xvfb)
     find_program(XDOTOOL xdotool)
     if(TARGET ladder_window AND XVFB AND XDOTOOL)
@@ -117,6 +122,9 @@ else()
     endforeach()
     foreach(subject IN ITEMS accuracy predict)
       ladder_pytest(predicted_${subject} tests/python/predicted/test_${subject}.py)
+    endforeach()
+    foreach(subject IN ITEMS export load own_lesson)
+      ladder_pytest(lessons_${subject} tests/python/lessons/test_${subject}.py)
     endforeach()
     set_tests_properties(predicted_accuracy PROPERTIES COST 100)
     foreach(exercise IN LISTS exercises)

@@ -89,6 +89,7 @@ endif()
 
 # For the window's test to reload.
 if(TARGET shader_module AND LADDER_BACKEND STREQUAL "cpu")
+  set_target_properties(shader_module PROPERTIES EXCLUDE_FROM_ALL OFF)
   ladder_mutate(mutant_green shader "shade_pixel<shader>(frame, x, y)" 1 "frame.pixels[y * frame.width + x] = 0xff00")
   ladder_module_target(green_module shader "${source}")
   target_include_directories(green_module PRIVATE "${folder}")

@@ -12,7 +12,9 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build") # There clangd would prefer it to compile_flags.txt.
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
 set(CMAKE_ARCHIVE_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
 add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers>")
 add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>") # g++ 12 sees overlaps in std::string
@@ -55,9 +57,8 @@ if(LADDER_BACKEND STREQUAL "gpu")
   endif()
   set(CMAKE_CUDA_STANDARD 20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>") # for ncu and compute-sanitizer
-else()
-  find_package(Python3 REQUIRED COMPONENTS Interpreter)
 endif()
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Adds .cu files to a target. For the simulator they pass as C++, so that CMake gives them the target's options,
 # and compile_cuda.py takes them to clang.

@@ -1,61 +1,64 @@
-# ladder_exercise(FOLDER FAMILY family [USES library...])
-# Builds FOLDER/NAME.cu, with the .cpp files and any picture.cu or ceiling.cu beside it, as the target NAME: the folder's own name.
-# USES sum links ladder_sum, from common/CMakeLists.txt.
-# NAME_host is all but the lesson's kernels, with its libraries, for any program that stands in for the lesson.
+# Makes the exercises' targets. common/launcher/course.py finds the exercises, their sources and the libraries that
+# they include, so that ./ladder and CMake cannot disagree.
+
+set(LADDER_EXERCISES_SCRIPT "${CMAKE_CURRENT_LIST_DIR}/exercises.py")
+
+function(ladder_find_exercises)
+  file(GLOB unused CONFIGURE_DEPENDS day*/*.cu* day*/*.?pp projects/*/*.cu* projects/*/*.?pp) # to see a new file
+  execute_process(COMMAND "${Python3_EXECUTABLE}" "${LADDER_EXERCISES_SCRIPT}" OUTPUT_VARIABLE calls
+                  COMMAND_ERROR_IS_FATAL ANY)
+  cmake_language(EVAL CODE "${calls}")
+endfunction()
+
+# Builds FOLDER/NAME.cu as the target NAME, where that is the folder's own name. NAME_host is its other sources, with
+# its libraries, for any program that stands in for the lesson.
 function(ladder_exercise folder)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" FAMILY USES)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES;NEEDS")
   cmake_path(GET folder FILENAME name)
-  if(TARGET test_support)
-    message(FATAL_ERROR "${name} would go untested: move its line up among the other exercises")
-  endif()
   ladder_install(${folder})
-  foreach(library IN LISTS arg_USES)
-    if(LADDER_LACKING_${library})
-      message(STATUS "${name} is left out: it needs ${LADDER_LACKING_${library}}")
+  foreach(need IN LISTS arg_NEEDS)
+    if(LADDER_LACKING_${need})
+      message(STATUS "${name} is left out: it needs ${LADDER_LACKING_${need}}")
       return()
     endif()
   endforeach()
 
   set(folder "${PROJECT_SOURCE_DIR}/${folder}")
-  file(GLOB kernel_headers CONFIGURE_DEPENDS "${folder}/[a-z]*.cuh")
-  file(GLOB host_sources CONFIGURE_DEPENDS "${folder}/[a-z]*.[ch]pp")
-  file(GLOB other_kernels CONFIGURE_DEPENDS "${folder}/picture.cu" "${folder}/ceiling.cu")
-  set(sources "${folder}/${name}.cu" ${kernel_headers} ${host_sources} ${other_kernels})
-
+  list(TRANSFORM arg_SOURCES PREPEND "${folder}/")
   set(identity "${PROJECT_BINARY_DIR}/identity/${name}.cpp")
-  set(script "${CMAKE_CURRENT_FUNCTION_LIST_DIR}/WriteIdentity.cmake")
-  add_custom_command(OUTPUT "${identity}" DEPENDS ${sources} "${script}" VERBATIM
-                     COMMAND "${CMAKE_COMMAND}" -DEXERCISE=${name} -DFAMILY=${arg_FAMILY} "-DSOURCES=${sources}"
-                             "-DOUTPUT=${identity}" -P "${script}")
+  add_custom_command(OUTPUT "${identity}" DEPENDS ${arg_SOURCES} VERBATIM
+                     COMMAND "${Python3_EXECUTABLE}" "${LADDER_EXERCISES_SCRIPT}" ${name} "${identity}")
 
-  list(TRANSFORM arg_USES PREPEND ladder_)
-  add_library(${name}_host OBJECT "${identity}" ${host_sources})
-  ladder_cuda_sources(${name}_host ${other_kernels})
-  target_link_libraries(${name}_host PUBLIC ${arg_USES} ladder)
+  list(REMOVE_ITEM arg_SOURCES "${folder}/${name}.cu")
+  ladder_host_target(${name}_host)
+  if(NOT ladder_openmp IN_LIST arg_LIBRARIES)
+    ladder_precompile(${name}_host)
+  endif()
+  if(LADDER_BACKEND STREQUAL "cpu") # `./ladder predict` wants the sizes that the lesson has on a GPU.
+    ladder_host_target(${name}_full_size EXCLUDE_FROM_ALL)
+    target_compile_definitions(${name}_full_size PRIVATE LADDER_FULL_SIZE)
+    set_target_properties(${name}_full_size PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+  endif()
 
-  add_library(${name}_lesson OBJECT)
+  add_library(${name}_lesson OBJECT "${identity}")
   ladder_cuda_sources(${name}_lesson "${folder}/${name}.cu")
   target_link_libraries(${name}_lesson PRIVATE ${name}_host)
   add_executable(${name})
   target_link_libraries(${name} PRIVATE ${name}_lesson ${name}_host)
-  if(NOT ladder_openmp IN_LIST arg_USES)
-    ladder_precompile(${name}_host)
-  endif()
   if(EXISTS "${folder}/view.cu")
     ladder_view_target(${name} "${folder}")
   endif()
-  if(ladder_reloading IN_LIST arg_USES AND TARGET ${name}_view)
-    ladder_module_target(${name}_module ${name} "${folder}/${name}.cu")
-    set_target_properties(${name}_view PROPERTIES ENABLE_EXPORTS ON)
-  endif()
   set_property(GLOBAL APPEND PROPERTY LADDER_EXERCISES ${name})
   set_property(TARGET ${name} PROPERTY LADDER_FOLDER "${folder}")
-  if(LADDER_BACKEND STREQUAL "gpu")
-    ladder_practice_target(${name} "${folder}")
-  else()
-    ladder_traced_parts(${name} ${name}_host ${arg_USES} ladder)
-    ladder_full_size_parts(${name} "${identity}" ${host_sources} KERNELS ${other_kernels} USES ${arg_USES} ladder)
-  endif()
+endfunction()
+
+# It takes arg_SOURCES and arg_LIBRARIES from ladder_exercise.
+function(ladder_host_target target)
+  add_library(${target} OBJECT ${ARGN} "${PROJECT_BINARY_DIR}/empty.cpp" ${arg_SOURCES})
+  list(FILTER arg_SOURCES INCLUDE REGEX "[.]cu$")
+  ladder_cuda_sources(${target} ${arg_SOURCES})
+  target_link_libraries(${target} PUBLIC ${arg_LIBRARIES})
+  ladder_list_link(${target} ${target})
 endfunction()
 
 # NAME_view is the lesson in a window. NAME_scene is its view.cu, for any program that stands in for the window.
@@ -66,6 +69,9 @@ function(ladder_view_target name folder)
   if(TARGET ladder_window)
     add_executable(${name}_view)
     target_link_libraries(${name}_view PRIVATE ladder_window ${name}_scene ${name}_lesson ${name}_host)
+    set_target_properties(${name}_view PROPERTIES ENABLE_EXPORTS ON)
+    ladder_module_target(${name}_module ${name} "${folder}/${name}.cu")
+    set_target_properties(${name}_module PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 
@@ -80,51 +86,23 @@ function(ladder_module_target module name)
   set_target_properties(${module} PROPERTIES PREFIX "")
 endfunction()
 
-# NAME_practice is the learner's version. common/launcher/on_card.py has the stub include their file, so that
-# its path never meets CMake's quoting.
-function(ladder_practice_target name folder)
-  set(stub "${PROJECT_BINARY_DIR}/practice/${name}.cu")
-  if(NOT EXISTS "${stub}")
-    file(WRITE "${stub}" "#error ./ladder check builds this target\n")
-  endif()
-  add_executable(${name}_practice EXCLUDE_FROM_ALL "${stub}")
-  target_include_directories(${name}_practice PRIVATE "${folder}")
-  target_link_libraries(${name}_practice PRIVATE ${name}_host)
-endfunction()
-
-# For `./ladder predict`, NAME_full_size is NAME_host with the sizes that the lesson has on a GPU.
-function(ladder_full_size_parts name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "KERNELS;USES")
-  add_library(${name}_full_size OBJECT EXCLUDE_FROM_ALL ${arg_UNPARSED_ARGUMENTS})
-  ladder_cuda_sources(${name}_full_size ${arg_KERNELS})
-  target_compile_definitions(${name}_full_size PRIVATE LADDER_FULL_SIZE)
-  target_link_libraries(${name}_full_size PRIVATE ${arg_USES})
-  set_target_properties(${name}_full_size PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
-  ladder_traced_parts(${name}_full_size ${name}_full_size ${arg_USES})
-endfunction()
-
-# `./ladder explain` compiles a lesson's .cu file itself. NAME_traced_parts builds all else that it is linked with,
-# and traced/NAME.txt lists those files, in order.
-function(ladder_traced_parts name)
-  set(files "")
-  foreach(part IN LISTS ARGN ITEMS ladder_analysis ladder_simulator ladder_machine fmt::fmt)
+# The launcher compiles a learner's file itself. link/TARGET.txt tells it what using the target takes: a line for
+# each file to link, and one that starts with -D for each macro.
+function(ladder_list_link target)
+  set(lines "")
+  foreach(part IN LISTS ARGN)
+    if(NOT TARGET ${part})
+      string(APPEND lines "${part}\n")
+      continue()
+    endif()
     get_target_property(type ${part} TYPE)
     if(type STREQUAL "OBJECT_LIBRARY")
-      string(APPEND files "$<JOIN:$<FILTER:$<TARGET_OBJECTS:${part}>,INCLUDE,[.]o$>,\n>\n")
+      string(APPEND lines "$<JOIN:$<FILTER:$<TARGET_OBJECTS:${part}>,INCLUDE,[.]o$>,\n>\n")
     elseif(NOT type STREQUAL "INTERFACE_LIBRARY")
-      string(APPEND files "$<TARGET_FILE:${part}>\n")
+      string(APPEND lines "$<TARGET_FILE:${part}>\n")
     endif()
   endforeach()
-  if(ladder_images IN_LIST ARGN)
-    string(APPEND files "${EXIF_LIBRARY}\n")
-  endif()
-  if(ladder_film IN_LIST ARGN)
-    string(APPEND files "$<TARGET_FILE:GIF::GIF>\n")
-  endif()
-  if(ladder_sounds IN_LIST ARGN)
-    string(APPEND files "${SNDFILE_LIBRARY}\n")
-  endif()
-  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/traced/${name}.txt" CONTENT "${files}")
-  add_custom_target(${name}_traced_parts)
-  add_dependencies(${name}_traced_parts ladder_analysis ${ARGN})
+  set(macros "$<FILTER:$<TARGET_PROPERTY:${target},INTERFACE_COMPILE_DEFINITIONS>,INCLUDE,^LADDER_>")
+  string(APPEND lines "$<$<BOOL:${macros}>:-D$<JOIN:${macros},\n-D>\n>")
+  file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/link/${target}.txt" CONTENT "${lines}")
 endfunction()

@@ -15,7 +15,7 @@ endfunction()
 foreach(folder IN ITEMS common docs plots results)
   ladder_install(${folder})
 endforeach()
-install(FILES CHANGELOG.md CMakeLists.txt LICENSE README.md environment.yml DESTINATION ${LADDER_SHARE})
+install(FILES CHANGELOG.md CMakeLists.txt LICENSE README.md compile_flags.txt environment.yml DESTINATION ${LADDER_SHARE})
 install(PROGRAMS common/launcher/installed_ladder.py DESTINATION bin RENAME ladder)
 
 # The stamp marks an installation, and tells the launcher one from the next.

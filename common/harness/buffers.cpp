@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <ladder/buffers.hpp>
+#include <ladder/errors.hpp>
 
 #include "memory.hpp"
 
@@ -45,10 +46,23 @@ void* Buffers::add(const char* name, size_t count, size_t element_bytes, bool is
   return array;
 }
 
+void* Buffers::add_copy(const char* name, const void* values, size_t count, size_t element_bytes) {
+  void* array = add(name, count, element_bytes, false);
+  if (count > 0) check(cudaMemcpy(array, values, count * element_bytes, cudaMemcpyHostToDevice));
+  remember(buffers_.back());
+  return array;
+}
+
+// The search is from the back, since empty arrays with no guard bands all have the same address.
+const Buffers::Buffer& Buffers::find(const void* array) const {
+  const auto found =
+      std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const Buffer& b) { return b.array == array; });
+  if (found != buffers_.rend()) return *found;
+  throw UsageError("expect(), host_copy() and host_twin() take an array that the problem has made already");
+}
+
 void* Buffers::add_twin(const void* array) {
-  // From the back: empty arrays with no guard bands all have the same address.
-  const Buffer first =
-      *std::find_if(buffers_.rbegin(), buffers_.rend(), [&](const Buffer& b) { return b.array == array; });
+  const Buffer first = find(array);  // NOLINT(performance-unnecessary-copy-initialization): add() moves them
   void* twin = add(("host " + first.name).c_str(), first.bytes / first.element_bytes, first.element_bytes,
                    first.is_output, first.array);
   if (first.is_output) return twin;
@@ -76,6 +90,13 @@ size_t Buffers::device_bytes() const {
   size_t bytes = 0;
   for (const Buffer& buffer : buffers_) bytes += buffer.twin_of ? 0 : buffer.bytes;
   return bytes;
+}
+
+std::vector<Footprint> Buffers::footprints() const {
+  std::vector<Footprint> each(buffers_.size());
+  for (size_t i = 0; i < each.size(); ++i)
+    (buffers_[i].twin_of ? each[i].host_bytes : each[i].device_bytes) = buffers_[i].bytes;
+  return each;
 }
 
 void Buffers::remember(Buffer& input) {

@@ -4,7 +4,7 @@
 #include <ladder/case.hpp>
 #include <ladder/errors.hpp>
 
-#include "formats/text/numerals.hpp"
+#include <ladder/text/numerals.hpp>
 
 namespace ladder {
 

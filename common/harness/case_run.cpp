@@ -82,8 +82,7 @@ void CaseRun::check_kernels() {
   contenders_.clear();
   for (const Rung& rung : lesson_.rungs) {
     const bool has_no_block_to_sweep = rung.kind == Kind::host && planned_.series == Series::block;
-    if (options_.selects(rung) && planned_.input.has_all(rung.condition) && !has_no_block_to_sweep)
-      check_kernel(rung);
+    if (options_.runs(rung, planned_.input) && !has_no_block_to_sweep) check_kernel(rung);
   }
 }
 
@@ -106,6 +105,12 @@ void CaseRun::check_kernel(const Rung& rung) {
       return rung.kind == Kind::host ? run_and_verify(contender) : run_in_block_that_fits(rung, contender);
     });
     block = contender.result.block;
+    if (contender.result.status == Status::wrong && block != blocks.front() && planned_.blocks.empty()) {
+      contender.result.reason += fmt::format(
+          ". It is right in blocks of {0}; if it is meant for no others, give its rung "
+          "ladder::blocks_of({0})",
+          blocks.front());
+    }
     if (contender.result.status != Status::ok) break;
   }
   if (contender.result.status == Status::ok) use_block(rung, blocks.front(), contender);

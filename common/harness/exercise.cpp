@@ -10,6 +10,7 @@
 #include "backend.hpp"
 #include "caps.hpp"
 #include "case_run.hpp"
+#include "defaults.hpp"
 #include "identity.hpp"
 #include "machine.hpp"
 #include "report.hpp"
@@ -45,10 +46,7 @@ void require_recordable() {
 // Everything that can be refused is refused before any work is done or any line printed.
 void require_feasible(const Description& description, const Options& options,
                       const std::vector<PlannedCase>& plan, const Results& results) {
-  for (const PlannedCase& planned : plan) {
-    if (!planned.input.is_generated()) continue;
-    require_memory("size " + planned.input.size.text(), description.needs(planned.input));
-  }
+  for (const PlannedCase& planned : plan) require_memory_for(planned.input, description);
   std::map<std::string, std::string> option_of_file;
   if (!options.json_file.empty()) {
     require_replaceable(options.json_file, results);
@@ -78,7 +76,7 @@ void show_heading(const Results& results) {
 }
 
 void show_recorded(const Results& results) {
-  const std::optional<Results> recorded = find_recorded(results.exercise);
+  const std::optional<Results> recorded = find_recorded(results);
   if (!recorded) return;
   show(fmt::format(
       "\nRecorded on {}, {}; not measured here{}:\n", recorded->device.name, recorded->date.substr(0, 10),
@@ -181,7 +179,7 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
 
 }  // namespace
 
-int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
+int run_lesson(const Lesson& given, int argc, const char* const* argv) {
   const std::string exercise =
       *identity().exercise ? identity().exercise : std::filesystem::path(argv[0]).filename().string();
   const auto fail = [&](ExitStatus status, const char* message) {
@@ -190,6 +188,7 @@ int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
   };
   try {
     prepare_backend();
+    const Lesson lesson = with_defaults(given);
     const std::optional<Options> options = parse_options(lesson, exercise, argc, argv);
     if (!options || run_if_traced(lesson, *options) || run_if_predicted(lesson, *options) ||
         run_if_viewed(lesson, *options))

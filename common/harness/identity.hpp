@@ -1,4 +1,5 @@
-// Which exercise this program is. The build writes it; a program compiled by hand gets an empty one.
+// Which exercise this program is. The build writes it. A learner's own lesson has an empty one, and goes by
+// its program's name.
 #pragma once
 
 namespace ladder {

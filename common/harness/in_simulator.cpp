@@ -18,4 +18,15 @@ Mistake run_inspected(const std::function<void()>& run, Inspection inspection) {
   return simulator::find_race(run, inspection.events_per_kernel);
 }
 
+// Under `explain` an output is left as fresh memory is.
+bool is_poison(const void* element, size_t bytes, size_t index) {
+  bool is_plain = true, is_unwritten = true;
+  for (size_t i = 0; i < bytes; ++i) {
+    const uint8_t byte = static_cast<const uint8_t*>(element)[i];
+    is_plain &= byte == 0xff;
+    is_unwritten &= byte == static_cast<uint8_t>(simulator::unwritten_word >> (index * bytes + i) % 4 * 8);
+  }
+  return is_plain || is_unwritten;
+}
+
 }  // namespace ladder

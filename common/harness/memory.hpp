@@ -1,7 +1,7 @@
 // How much memory there is, asked before any is taken.
 #pragma once
 
-#include <ladder/case.hpp>
+#include <ladder/buffers.hpp>
 #include <string>
 
 namespace ladder {
@@ -15,10 +15,7 @@ struct FreeMemory {
 
 FreeMemory free_memory();
 
-// Throws a UsageError that begins with `what`.
-void require_memory(const std::string& what, Footprint footprint);
-
-// The same for one array, which may use what was kept back on the card when its case was let in.
+// require_memory for one array, which may use what was kept back on the card when its case was let in.
 void require_room_for_array(Footprint footprint);
 
 }  // namespace ladder

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <ladder/arrays.hpp>
+
 #include "backend.hpp"
 
 namespace ladder {
@@ -11,6 +14,12 @@ Mistake run_inspected(const std::function<void()>& run, Inspection) {
 
 bool run_if_traced(const Lesson&, const Options&) { return false; }
 bool run_if_predicted(const Lesson&, const Options&) { return false; }
+
 bool is_predicted() { return false; }
+
+bool is_poison(const void* element, size_t bytes, size_t) {
+  const auto* first = static_cast<const uint8_t*>(element);
+  return std::all_of(first, first + bytes, [](uint8_t byte) { return byte == 0xff; });
+}
 
 }  // namespace ladder

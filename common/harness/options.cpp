@@ -76,13 +76,16 @@ CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& op
 
 CLI::Option* add_size(CLI::App& app, const Description& description, Options& options) {
   const size_t dimensions = description.standard.front().size.extents.size();
-  const bool either = description.size_may_be_grid;
+  // A graph's cases have one extent or two, and so may its --size.
+  const bool either = std::ranges::any_of(description.awkward,
+                                          [=](const Case& c) { return c.size.extents.size() != dimensions; });
   const Steps& steps = description.steps;
   const bool has_own_form = !steps.size_form.empty();
-  const std::string form = steps.usual    ? steps.size_form + "[x" + upper_case(steps.called) + "]"
-                           : has_own_form ? steps.size_form
-                           : either       ? "N|ROWSxCOLUMNS"
-                                          : std::array{"N", "ROWSxCOLUMNS", "MxNxK"}.at(dimensions - 1);
+  const std::string form =
+      steps.usual    ? steps.size_form + "[x" + upper_case(steps.called) + "]"
+      : has_own_form ? steps.size_form
+      : either       ? "N|ROWSxCOLUMNS"
+               : std::array{"N", "ROWSxCOLUMNS", "MxNxK", "AxBx..."}.at(std::min<size_t>(dimensions, 4) - 1);
   return add_value(
       app, "--size", form, "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
       [&options, &steps, form, dimensions, either, has_own_form](Text text) {

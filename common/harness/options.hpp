@@ -25,6 +25,7 @@ struct Options {
 
   Settings outputs() const;  // those, and --output
   bool selects(const Rung& rung) const;
+  bool runs(const Rung& rung, const Case& c) const { return selects(rung) && c.has_all(rung.condition); }
   bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
   bool keeps_standard_cases() const;  // with all their rungs, blocks, settings and seeds
 };

@@ -191,10 +191,8 @@ std::vector<PlannedCase> with_rungs_to_run(std::vector<PlannedCase> plan, const 
     if (!options.rungs.empty() && options.selects(rung)) require_a_case("rung " + rung.name, rung.condition);
   }
   std::erase_if(plan, [&](const PlannedCase& planned) {
-    const auto runs = [&](const Rung& rung) {
-      return options.selects(rung) && planned.input.has_all(rung.condition);
-    };
-    return std::ranges::none_of(lesson.rungs, runs);
+    return std::ranges::none_of(lesson.rungs,
+                                [&](const Rung& rung) { return options.runs(rung, planned.input); });
   });
   return plan;
 }
@@ -222,6 +220,10 @@ std::vector<Size> sizes_up_to(const Size& largest, const Description& descriptio
     return size.count() <= description.most_on_cpu / 16;
   });
   return sizes;
+}
+
+void require_memory_for(const Case& chosen, const Description& description) {
+  if (chosen.is_generated()) require_memory("size " + chosen.size.text(), description.needs(chosen));
 }
 
 void PlannedCase::resize(const Size& size, const Description& description) {

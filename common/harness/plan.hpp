@@ -34,6 +34,9 @@ std::vector<PlannedCase> plan_trace(const Description& description, const Option
 std::vector<PlannedCase> with_rungs_to_run(std::vector<PlannedCase> plan, const Lesson& lesson,
                                            const Options& options);
 
+// Throws UsageError if a generated case does not fit. A file's size is known only once it is read.
+void require_memory_for(const Case& chosen, const Description& description);
+
 // The case that the viewer shows: that of an animation, unless the user chose another.
 Case plan_view(const Description& description, const Options& options);
 

@@ -29,7 +29,7 @@ void predict_case(const Lesson& lesson, const Options& options, const PlannedCas
   const Work work = problem->work();
   const Score& score = lesson.description.score;
   for (const Rung& rung : lesson.rungs) {
-    if (rung.kind == Kind::host || !options.selects(rung) || !planned.input.has_all(rung.condition)) continue;
+    if (rung.kind == Kind::host || !options.runs(rung, planned.input)) continue;
     if (cudaDeviceSynchronize() != cudaSuccess) return;
     const unsigned block = planned.blocks_for(rung.blocks, false).front();
     simulator::predict_section({{"rung", rung.name},
@@ -59,8 +59,7 @@ bool run_if_predicted(const Lesson& lesson, const Options& options) {
   const Description& description = lesson.description;
   for (const PlannedCase& planned :
        with_rungs_to_run(plan_cases(description, options, free_memory()), lesson, options)) {
-    if (planned.input.is_generated())
-      require_memory("size " + planned.name, description.needs(planned.input));
+    require_memory_for(planned.input, description);
     predict_case(lesson, options, planned);
   }
   std::fputs(describe_inputs().c_str(), stdout);

@@ -6,6 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "timing.hpp"
+
 namespace ladder {
 
 enum class Status { ok, wrong, skipped };
@@ -19,12 +21,6 @@ constexpr const char* series_names[] = {"standard", "size", "block", "custom"};
 inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
 inline const char* name_of(Status status) { return status_names[static_cast<int>(status)]; }
 inline const char* name_of(Series series) { return series_names[static_cast<int>(series)]; }
-
-struct Timing {
-  double median_ms = 0;
-  double noise = 0;  // the interquartile range over the median
-  size_t samples = 0;
-};
 
 // Names and milliseconds, in the order that they ran.
 using Parts = std::vector<std::pair<std::string, double>>;

@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <bit>
 #include <cmath>
@@ -47,17 +46,21 @@ std::string Size::text() const {
   if (extents.size() == 1 && extents[0] >= two_to_the(10) && std::has_single_bit(extents[0])) {
     return fmt::format("2^{}", std::countr_zero(extents[0]));
   }
-  return fmt::format("{}", fmt::join(extents.begin(), extents.end(), "x"));
+  std::string joined;
+  for (const size_t extent : extents) joined += (joined.empty() ? "" : "x") + std::to_string(extent);
+  return joined;
 }
 
 Size parse_size(std::string_view text, size_t dimensions, std::string_view expected) {
   const auto refusal = [&](std::string_view why) {
     return UsageError(fmt::format("--size {}: {}", text, why));
   };
-  constexpr const char* forms[] = {"expected a count, such as 1000, 2^20 or 2^20+1",
-                                   "expected rows x columns, such as 1080x1920, or one number for a square",
-                                   "expected MxNxK, such as 35x79x19, or one number for all three"};
-  if (expected.empty()) expected = forms[dimensions - 1];
+  constexpr const char* forms[] = {
+      "expected a count, such as 1000, 2^20 or 2^20+1",
+      "expected rows x columns, such as 1080x1920, or one number for a square",
+      "expected MxNxK, such as 35x79x19, or one number for all three",
+      "expected all its extents with an x between them, or one number for them all"};
+  if (expected.empty()) expected = forms[std::min(dimensions, std::size(forms)) - 1];
   std::vector<double> extents;
   for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
     end = std::min(text.find_first_of("xX", begin), text.size());

@@ -35,15 +35,18 @@ std::string results_path(const Results& results, bool recorded) {
   return file_of(results, recorded);
 }
 
-std::optional<Results> find_recorded(const std::string& exercise) {
+std::optional<Results> find_recorded(const Results& run) {
   std::error_code no_folder;
   const std::set<fs::path> cards(fs::directory_iterator(fs::path(LADDER_COURSE_DIR) / "results", no_folder),
                                  {});
+  std::optional<Results> first;
   for (const fs::path& card : cards) {
-    std::optional<Results> results = load_standard_results(card / (exercise + ".json"));
-    if (results && !results->cases.empty()) return results;
+    std::optional<Results> results = load_standard_results(card / (run.exercise + ".json"));
+    if (!results || results->cases.empty()) continue;
+    if (results->source_hash == run.source_hash) return results;
+    if (!first) first = results;
   }
-  return std::nullopt;
+  return first;
 }
 
 }  // namespace ladder

@@ -14,7 +14,8 @@ std::string results_path(const Results& results, bool recorded);
 // Whether the path is one of those two, whose standard cases only a standard run may replace.
 bool is_results_path(const std::string& path, const Results& results);
 
-// The standard cases that came with the course, from the first card that has this exercise.
-std::optional<Results> find_recorded(const std::string& exercise);
+// The standard cases that came with the course, from the first GPU that has recorded this very version of
+// the lesson, or else any version.
+std::optional<Results> find_recorded(const Results& run);
 
 }  // namespace ladder

@@ -6,9 +6,13 @@
 #include <memory>
 #include <vector>
 
-#include "results.hpp"
-
 namespace ladder {
+
+struct Timing {
+  double median_ms = 0;
+  double noise = 0;  // the interquartile range over the median
+  size_t samples = 0;
+};
 
 using Event = std::shared_ptr<std::remove_pointer_t<cudaEvent_t>>;
 Event create_event();

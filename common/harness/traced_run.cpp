@@ -64,7 +64,7 @@ bool is_device_lost() { return cudaDeviceSynchronize() != cudaSuccess; }
 void trace_case(const Lesson& lesson, const Options& options, const PlannedCase& planned, bool is_counted) {
   std::unique_ptr<Problem> problem;
   for (const Rung& rung : lesson.rungs) {
-    if (rung.kind == Kind::host || !options.selects(rung) || !planned.input.has_all(rung.condition)) continue;
+    if (rung.kind == Kind::host || !options.runs(rung, planned.input)) continue;
     for (const unsigned block : planned.blocks_for(rung.blocks, !is_counted)) {
       if (is_device_lost()) return;
       if (!problem) problem = lesson.make_problem(planned.input);
@@ -92,8 +92,7 @@ bool run_if_traced(const Lesson& lesson, const Options& options) {
   const std::vector<PlannedCase> plan =
       with_rungs_to_run(plan_trace(lesson.description, options), lesson, options);
   for (const PlannedCase& planned : plan) {
-    if (planned.input.is_generated())
-      require_memory("size " + planned.name, lesson.description.needs(planned.input));
+    require_memory_for(planned.input, lesson.description);
     trace_case(lesson, options, planned, &planned == &plan.front());
   }
   std::fputs(describe_inputs().c_str(), stdout);

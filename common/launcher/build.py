@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import fcntl
+import functools
 import os
 import re
 import shutil
@@ -18,7 +19,7 @@ from .course import LAUNCHER, ROOT
 from .errors import MachineError, UsageError
 
 OLDEST_CMAKE = (3, 24)
-# Libraries that only some commands need, by what needs them: a name after USES, the tests or the viewer.
+# Libraries that only some commands need, by what needs them: a need of includes.py, the tests or the viewer.
 OPTIONAL_LIBRARIES = {
     "stb": "images",
     "libexif": "images",
@@ -70,8 +71,11 @@ def install_tools() -> Path:
 
 def choose_backend(wanted: str | None) -> tuple[str, list[str]]:
     """The back end, and the CMake definitions that it needs."""
-    machine = choose_gpu(wanted)
-    return ("gpu", gpu_definitions(machine)) if machine else ("cpu", [])
+    return backend_of(choose_gpu(wanted))
+
+
+def for_machine(machine: gpu.Machine | None) -> Build:
+    return Build(install_tools(), *backend_of(machine))
 
 
 def choose_gpu(wanted: str | None) -> gpu.Machine | None:
@@ -89,8 +93,10 @@ def choose_gpu(wanted: str | None) -> gpu.Machine | None:
     return machine
 
 
-def gpu_definitions(machine: gpu.Machine) -> list[str]:
-    return [f"-DCMAKE_CUDA_ARCHITECTURES={architectures.asked_for() or machine.architecture()}"]
+def backend_of(machine: gpu.Machine | None) -> tuple[str, list[str]]:
+    if not machine:
+        return "cpu", []
+    return "gpu", [f"-DCMAKE_CUDA_ARCHITECTURES={architectures.asked_for() or machine.architecture()}"]
 
 
 def needed(lacking: Sequence[str], needs: Collection[str]) -> list[str]:
@@ -127,7 +133,14 @@ class Build:
                 raise MachineError(f"CMake could not configure the build; {LAUNCHER} doctor may know why")
             self._stamp.unlink(missing_ok=True)  # a failed build may be the configuration's fault
             self._compile(targets)
-            self._stamp.write_text(self._settings())
+            self._stamp.write_text(self._settings)
+
+    def link_lists(self, targets: Sequence[str]) -> tuple[list[str], list[str]]:
+        """The files that a program must link to use the targets, and the macros that it must define."""
+        lists = (self.folder / "link" / f"{target}.txt" for target in targets)
+        lines = [line for path in lists for line in path.read_text(encoding="utf-8").splitlines() if line]
+        macros = dict.fromkeys(line[2:] for line in lines if line.startswith("-D"))
+        return [line for line in lines if not line.startswith("-D")], list(macros)
 
     def remake(self, targets: Sequence[str]) -> None:
         """Quicker than `make`, for after it."""
@@ -139,14 +152,15 @@ class Build:
         with self._locked():
             return self._configure()
 
+    @functools.cached_property
     def _settings(self) -> str:
         """The build tool would not notice a change in these. Make does not find a new target by itself."""
-        return ascii([ROOT, self.cmake, self._definitions, (ROOT / "CMakeLists.txt").stat().st_mtime_ns])
+        return ascii([ROOT, self.cmake, self._definitions, course.as_cmake()])
 
     def _must_configure(self, needs: Collection[str]) -> bool:
         """Configuring is slow. A GPU build always does it, to find any library that was added."""
         try:
-            is_current = self._stamp.read_text() == self._settings()
+            is_current = self._stamp.read_text() == self._settings
             lacking = (self.folder / "lacking.txt").read_text().split()
         except FileNotFoundError:
             return True

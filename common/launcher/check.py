@@ -9,11 +9,13 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from . import build, course, markers, on_card, practice, progress, verdicts
+from . import build, course, gpu, markers, on_card, practice, progress, verdicts
 from .course import Exercise
 from .errors import WRONG_RESULT, MachineError, UsageError
 from .explain import compiling
 from .explain.diagnosis import diagnose
+from .lessons import migration
+from .lessons.lesson import Lesson
 from .predict import beside
 from .verdicts import Outcome
 
@@ -45,12 +47,11 @@ def find_work(names: Sequence[str], folder: Path | None) -> tuple[Exercise, Path
 def check(exercise: Exercise, file: Path, watches: bool, backend: str | None) -> int:
     if not markers.budgets(exercise):
         raise UsageError(f"{course.shown(exercise.lesson)} marks nothing to practise")
-    name, definitions = build.choose_backend(backend)
-    card = build.Build(build.install_tools(), name, definitions) if name == "gpu" else None
+    card = build.choose_gpu(backend)
     return _watch(exercise, file, card) if watches else _check_once(exercise, file, card)
 
 
-def _watch(exercise: Exercise, file: Path, card: build.Build | None) -> int:
+def _watch(exercise: Exercise, file: Path, card: gpu.Machine | None) -> int:
     """Ctrl-C ends it, with the status of the last check."""
     status, checked = WRONG_RESULT, None
     try:
@@ -76,10 +77,11 @@ def _content_of(file: Path) -> bytes:
         return b""
 
 
-def _check_once(exercise: Exercise, file: Path, card: build.Build | None) -> int:
-    content = file.read_bytes()
+def _check_once(exercise: Exercise, file: Path, card: gpu.Machine | None) -> int:
     print(f"Checking {course.shown(file)}", flush=True)
     try:
+        migration.bring_up_to_date(file, exercise)
+        content = file.read_bytes()
         with tempfile.TemporaryDirectory() as scratch:
             outcome, pairs = _examine(exercise, file, card, Path(scratch))
     except UsageError as error:  # whatever is wrong with the file, it is no pass
@@ -109,10 +111,10 @@ def _conclude(outcome: Outcome, exercise: Exercise, file: Path, content: bytes) 
 
 
 def _examine(
-    exercise: Exercise, file: Path, card: build.Build | None, scratch: Path
+    exercise: Exercise, file: Path, card: gpu.Machine | None, scratch: Path
 ) -> tuple[Outcome, list[beside.Pair]]:
-    budgets = markers.budgets(exercise)
-    program = compiling.compile_lesson(file, exercise, scratch)
+    budgets, lesson = markers.budgets(exercise), Lesson.of(exercise, file)
+    program = compiling.compile_lesson(lesson, scratch)
     diagnosis = diagnose(program, ["--rung", ",".join(budgets)])
     if not diagnosis.counted_rungs and diagnosis.ending.status >= 0 and not diagnosis.ending.stopped_after:
         print(diagnosis.ending.output, end="", file=sys.stderr)
@@ -121,7 +123,7 @@ def _examine(
     # The tracer goes first, so that a kernel which would hang or crash never reaches a card.
     is_safe = not diagnosis.findings and diagnosis.ending.status == 0
     right = [rung for rung in budgets if is_safe and not diagnosis.first_wrong(rung)]
-    runner = on_card.build_on_card(exercise, file, card) if card and right else program.path
+    runner = lesson.build_program(card) if card and right else program.path
     awkward = verdicts.at_awkward_sizes(runner, right, scratch) if right else {}
     by_rung = verdicts.judge(diagnosis, budgets, awkward)
 
@@ -145,6 +147,6 @@ def _examine(
         outcome = Outcome.WRONG
     if card and sound:
         print()
-        if on_card.time_beside_ours(exercise, runner, card, sound) != 0:
+        if on_card.time_beside_ours(exercise, runner, build.for_machine(card), sound) != 0:
             outcome = Outcome.WRONG
     return outcome, pairs

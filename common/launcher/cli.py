@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import signal
 import sys
 from collections.abc import Callable, Sequence
@@ -12,28 +13,37 @@ from pathlib import Path
 from . import charting, check, course, doctor, hints, listing, practice, profiling, run, suite, view
 from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
+from .explain import targets
 from .explain.command import explain
+from .export.command import export
+from .lessons import lesson, log, new
+from .lessons.lesson import Lesson
 from .predict import calibration
 from .predict.command import predict
 from .programs.command import names_a_program, run_program
+from .programs.request import is_source
 
 USAGE = f"""\
 usage: {LAUNCHER} COMMAND
 
   run NAME... [--backend gpu|cpu] [options]   build what is needed, check, time and chart
   run FILE.cu... [-I DIR] [-D NAME] [--backend gpu|cpu] [-- ARGS]
-                                              build and run any CUDA program, with or without a GPU
+                                              the same for a lesson of your own; or any CUDA program,
+                                              with or without a GPU
   view NAME [--backend gpu|cpu] [options]     watch a project in a window, and poke it
   explain NAME|FILE.cu [--json FILE] [options]
                                               say why its kernels are slow or wrong, with no GPU
   predict NAME|FILE.cu... [--card NAME] [--json FILE] [--ptx] [options]
                                               say how long its kernels would take on a GPU, with no GPU
   calibrate                                   measure your own GPU, as a card for predict
-  profile NAME [options]                      read the card's counters for each rung, with ncu
+  profile NAME|FILE.cu [options]              read the card's counters for each rung, with ncu
   practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
   check NAME|FILE.cu [--dir DIR] [--watch] [--backend gpu|cpu]
                                               check what you wrote; with --watch, at every save
   hint NAME                                   one more hint each time
+  new NAME [--dir DIR]                        start a lesson of your own
+  export NAME|FILE.cu --output FILE.cu        a lesson as one file, which nvcc alone builds
+  log                                         write LOG.md, with an entry for each day that you have done
   test [--backend gpu|cpu] [ctest options]    the whole test suite, in a clone
   list                                        the course in order, with your practice and your last runs
   plot                                        redraw every chart from results/, and a clone's tables
@@ -43,7 +53,7 @@ NAME is a folder's name, its unique start (day13), a family (reduce), or all.
 The options go to the exercise: {LAUNCHER} run NAME --help lists them.
 A program takes nvcc's usual options: {LAUNCHER} run FILE.cu --help lists them.\
 """
-WRITING_COMMANDS = ("run", "calibrate", "profile", "practice", "check", "hint", "plot")
+WRITING_COMMANDS = ("run", "calibrate", "profile", "practice", "check", "hint", "new", "log", "plot")
 INTERRUPTED = 130
 
 
@@ -73,11 +83,21 @@ def _dispatch(arguments: list[str]) -> int:
         own, passed_on = arguments[:end], arguments[end + 1 :]
         backend = _take_backend(own)
         if names_a_program(own):
-            return run_program(own, backend, passed_on)
+            return _run_file(own, backend, passed_on)
     if command in WRITING_COMMANDS:
         course.require_own_folder(course.home())
-    if command in ("run", "view", "profile"):
-        backend = None if command == "profile" else _take_backend(arguments)
+    if command == "profile":
+        return profiling.profile(*_lesson_arguments(arguments, command))
+    if command == "export":
+        output = _take_path(arguments, "--output")
+        return export(*_lesson_arguments(arguments, command), output)
+    if command == "new":
+        folder = _take_path(arguments, "--dir")
+        if len(arguments) != 1:
+            raise UsageError(f"new takes one name, as in {LAUNCHER} new softmax")
+        return new.write(arguments[0], folder)
+    if command in ("run", "view"):
+        backend = _take_backend(arguments)
         example = "life" if command == "view" else "day01"
         names = list(itertools.takewhile(lambda argument: not argument.startswith("-"), arguments))
         if not names:
@@ -85,8 +105,6 @@ def _dispatch(arguments: list[str]) -> int:
         options = arguments[len(names) :]
         if command == "view":
             return view.view(course.select_one(names, command, example), backend, options)
-        if command == "profile":
-            return profiling.profile(course.select_one(names, command, example), options)
         return run.run(names, backend, options)
     if command == "test":
         return suite.test(_take_backend(arguments), arguments)
@@ -103,19 +121,38 @@ def _dispatch(arguments: list[str]) -> int:
         return hints.show_next(course.select_one(_only_names(arguments, command), command))
     plain_commands: dict[str, Callable[[], int]] = {
         "list": listing.show,
+        "log": log.write,
         "plot": charting.plot,
         "calibrate": calibration.calibrate,
         "doctor": doctor.examine,
     }
     if command not in plain_commands:
-        commands = (
-            "run, view, explain, predict, calibrate, profile, practice, check, hint, test, list, plot or "
-            "doctor"
-        )
+        commands = ", ".join(dict.fromkeys(re.findall(r"(?m)^  (\w+)", USAGE)))
         raise UsageError(f"{command!r} is no command; try {commands}")
     if arguments:
         raise UsageError(f"{command} takes no arguments")
     return plain_commands[command]()
+
+
+def _run_file(own: list[str], backend: str | None, passed_on: list[str]) -> int:
+    at = next(place for place, argument in enumerate(own) if is_source(argument))
+    if found := lesson.find(Path(own[at]), [*own[:at], *own[at + 1 :]]):
+        course.require_own_folder(course.home())
+        return run.run_file(found[0], backend, [*found[1], *passed_on])
+    return run_program(own, backend, passed_on)
+
+
+def _lesson_arguments(arguments: list[str], command: str) -> tuple[Lesson, list[str]]:
+    """One exercise or one lesson's file, and its program's options."""
+    typed = _take_target(arguments, command)
+    if not targets.is_file(Path(typed)):
+        names = [typed, *itertools.takewhile(lambda argument: not argument.startswith("-"), arguments)]
+        return Lesson.of(course.select_one(names, command)), arguments[len(names) - 1 :]
+    if found := lesson.find(Path(typed), arguments):
+        return found
+    raise UsageError(
+        f"{command} takes a lesson, and {typed} does not use the harness; {LAUNCHER} new starts one"
+    )
 
 
 def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str]]:

@@ -1,4 +1,4 @@
-"""The exercises, as the top-level CMakeLists.txt lists them."""
+"""The exercises, and where the user's files go."""
 
 from __future__ import annotations
 
@@ -9,14 +9,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from . import includes
 from .errors import UsageError
+from .includes import Uses
 from .results import Case
 
 ROOT = Path(__file__).resolve().parents[2]
-_STAMP = ROOT / "installed.txt"  # from common/cmake/Install.cmake
+_STAMP = ROOT / "installed.txt"  # from common/cmake/Install.cmake, or from pip
 INSTALLED = _STAMP.exists()
 LAUNCHER = "ladder" if INSTALLED else "./ladder"  # as the user types it
-_ENTRY = re.compile(r"^ladder_exercise\((\S+)\s+FAMILY\s+(\w+)(?:\s+USES([\w\s]+))?\s*\)", re.MULTILINE)
+_PLAIN_NAME = re.compile(r"\w+", re.ASCII)  # It becomes a CMake target.
+_FAMILY = re.compile(rb"<!-- family: (\w+) -->")
+_BESIDE_LESSON = ("[a-z]*.cuh", "[a-z]*.[ch]pp", "picture.cu", "ceiling.cu")
 
 
 def home() -> Path:
@@ -29,7 +33,8 @@ def workshop() -> Path:
     if not INSTALLED:
         return ROOT
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return cache / "cuda-ladder" / hashlib.sha256(os.fsencode(ROOT) + _STAMP.read_bytes()).hexdigest()[:12]
+    identity = b"%s %s %d" % (os.fsencode(ROOT), _STAMP.read_bytes(), _STAMP.stat().st_mtime_ns)
+    return cache / "cuda-ladder" / hashlib.sha256(identity).hexdigest()[:12]
 
 
 def require_own_folder(folder: Path) -> None:
@@ -54,8 +59,6 @@ def shown(path: Path) -> Path:
 @dataclass(frozen=True)
 class Exercise:
     folder: Path
-    family: str
-    uses: tuple[str, ...]
 
     @property
     def name(self) -> str:
@@ -70,28 +73,61 @@ class Exercise:
     def lesson(self) -> Path:
         return self.folder / f"{self.name}.cu"
 
+    @property
+    def family(self) -> str:
+        """A day's README may name one."""
+        named = _FAMILY.search(self._readme())
+        return "projects" if self.folder.parent.name == "projects" else named[1].decode() if named else "days"
+
+    def sources(self) -> list[Path]:
+        return sorted({self.lesson, *files_beside(self.lesson)}, key=str)
+
+    def uses(self) -> Uses:
+        return includes.uses_of(self.sources())
+
     def title(self) -> str:
         """Its README's heading, without the day's number."""
-        readme = self.folder / "README.md"
-        heading = readme.read_text(encoding="utf-8").partition("\n")[0] if readme.exists() else ""
+        heading = self._readme().decode(errors="replace").partition("\n")[0].strip()
         return heading.lstrip("# ").split(": ", 1)[-1]
 
     def source_hash(self) -> str:
-        """The hash that common/cmake/WriteIdentity.cmake builds into the program."""
-        patterns = ("[a-z]*.cuh", "[a-z]*.[ch]pp", "picture.cu", "ceiling.cu")
-        beside = [path for pattern in patterns for path in self.folder.glob(pattern)]
-        sources = sorted([self.lesson, *beside], key=str)
-        digests = "".join(hashlib.sha256(source.read_bytes()).hexdigest() for source in sources)
+        """The build puts it into the program, and the program into its results."""
+        digests = "".join(hashlib.sha256(source.read_bytes()).hexdigest() for source in self.sources())
         return hashlib.sha256(digests.encode()).hexdigest()[:16]
 
     def edited_since(self, cases: Sequence[Case]) -> bool:
         current = self.source_hash()
         return any(case.source_hash != current for case in cases)
 
+    def _readme(self) -> bytes:
+        readme = self.folder / "README.md"
+        return readme.read_bytes() if readme.is_file() else b""
+
+
+def files_beside(lesson: Path) -> list[Path]:
+    """The other sources of a lesson that has a folder of its own name."""
+    return [path for pattern in _BESIDE_LESSON for path in lesson.parent.glob(pattern)]
+
 
 def exercises() -> list[Exercise]:
-    entries = _ENTRY.findall((ROOT / "CMakeLists.txt").read_text(encoding="utf-8"))
-    return [Exercise(ROOT / folder, family, tuple(uses.split())) for folder, family, uses in entries]
+    """The days, and then the projects in the order of the reading log's entries."""
+    entries = re.findall(r"(?m)^#.*/projects/(\w+)/", (ROOT / "docs" / "reading-log.md").read_text("utf-8"))
+    projects = [*(ROOT / "projects" / name for name in entries), *sorted(ROOT.glob("projects/*"))]
+    found = map(Exercise, dict.fromkeys([*sorted(ROOT.glob("day[0-9]*")), *projects]))
+    return [one for one in found if _PLAIN_NAME.fullmatch(one.name) and one.lesson.is_file()]
+
+
+def as_cmake() -> str:
+    """A call of common/cmake/Exercise.cmake's ladder_exercise for each."""
+    calls = []
+    for exercise in exercises():
+        uses = exercise.uses()
+        libraries = [*uses.libraries, *["ladder_hopper"] * uses.is_for_hopper]
+        libraries += ["ladder_openmp"] * ("openmp" in uses.needs)
+        sources = (f"[=[{source.name}]=]" for source in exercise.sources())
+        words = ["SOURCES", *sources, "LIBRARIES", *libraries, "NEEDS", *sorted(uses.needs)]
+        calls.append(f"ladder_exercise({exercise.folder.relative_to(ROOT)} {' '.join(words)})")
+    return "\n".join(calls)
 
 
 def select(names: Sequence[str]) -> list[Exercise]:

@@ -18,7 +18,7 @@ from .programs import headers
 def examine() -> int:
     machine = gpu.survey()
     obstacle = machine.obstacle()
-    backend, definitions = ("cpu", []) if obstacle else ("gpu", build.gpu_definitions(machine))
+    backend, definitions = build.backend_of(None if obstacle else machine)
     tools, cmake = build.lacking_tools(), build.find_cmake()
     trial = build.Build(cmake, backend, definitions) if cmake and not tools else None
     lacking = trial.survey() if trial else []

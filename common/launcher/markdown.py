@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 
 def documents(root: Path) -> list[Path]:
     return sorted(path for pattern in ("*.md", "*/*.md", "projects/*/*.md") for path in root.glob(pattern))
+
+
+def escaped(text: str) -> str:
+    """Markdown then shows it as it is. An underscore within a word is plain already."""
+    return re.sub(r"[][\\`*<>&#|~$]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
 
 
 def table(header: list[str], rows: list[list[str]]) -> str:

@@ -23,6 +23,11 @@ _MARKER = re.compile(r"//\s*(practi[cs]e(?=\s*:)|budget(?=[\w\s,]*:)|end\s*pract
 _START, _CONTINUATION, _END = "// practice: ", "//   ", "// end practice"
 _BUDGET = re.compile(r"// budget (\w+(?:, *\w+)*): (.+)")
 _LIMIT = re.compile(r"[0-9]+(\.[0-9]+)?")
+_BLOCK_SIZES = {
+    "any_blocks": ("any size", "1"),
+    "whole_warp_blocks": ("whole warps,", "32"),
+    "power_of_two_blocks": ("a power of two,", "1"),
+}
 
 Budgets = dict[str, dict[str, float]]  # by rung, and then by measure
 
@@ -63,11 +68,32 @@ def prompt_for(exercise: Exercise, rung: str) -> str:
 
 
 def starter(text: str, file: str = "the lesson") -> str:
-    """The text with a blank line for each solution."""
+    """The text with a blank line for each solution, after the blocks in which its rungs are launched."""
     lines = text.split("\n")
     for region in reversed(regions(text, file)):
-        lines[region.solution.start : region.solution.stop] = [""]
+        indent = lines[region.solution.stop].partition("//")[0]
+        launches = dict.fromkeys(filter(None, (_blocks_of(rung, text) for rung in region.budgets)))
+        comments = [f"{indent}// The launch has blocks of {blocks}." for blocks in launches]
+        lines[region.solution.start : region.solution.stop] = [*comments, ""]
     return "\n".join(lines)
+
+
+def _blocks_of(rung: str, text: str) -> str:
+    """In words, from the rung's own line in main(). It is empty if that does not show them."""
+    given = re.search(rf'\b(?:rung|round_trip)\(\s*"{rung}",\s*([^,]+),', text)
+    named = re.search(rf"Blocks {re.escape(given[1])} =\s*([^;]+);", text) if given else None
+    blocks = named[1] if named else given[1] if given else ""
+    if exactly := re.search(r"blocks_of\((.+)\)", blocks):
+        return f"{exactly[1]} threads" if exactly[1][0].isdecimal() else f"`{exactly[1]}` threads"
+    for name, (words, least) in _BLOCK_SIZES.items():
+        if f"ladder::{name}" in blocks:
+            limits = {
+                "from": least,
+                "up_to": "1024",
+                **dict(re.findall(r"\.(from|up_to)\(([^)]+)\)", blocks)),
+            }
+            return f"{words} from {limits['from']} to {limits['up_to']} threads, and `check` tries several"
+    return ""
 
 
 def lesson_text(exercise: Exercise) -> str:

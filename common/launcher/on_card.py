@@ -1,8 +1,7 @@
-"""Builds the learner's file with nvcc, and times it beside the lesson."""
+"""Times the learner's version of a lesson on the GPU, beside ours."""
 
 from __future__ import annotations
 
-import hashlib
 import json
 import os
 import subprocess
@@ -17,20 +16,9 @@ from .results import Rung
 from .wording import aligned
 
 
-def build_on_card(exercise: Exercise, file: Path, programs: build.Build) -> Path:
-    """Points the stub that common/cmake/Exercise.cmake compiles at the file, and returns the program."""
-    stub, target = programs.folder / "practice" / exercise.lesson.name, f"{exercise.name}_practice"
-    wanted = _stub_for(file.absolute())
-    with atomic.locked(stub):
-        if not stub.exists() or stub.read_bytes() != wanted:
-            atomic.replace(stub, wanted)
-        programs.make([target], exercise.uses)
-    return programs.folder / target
-
-
 def time_beside_ours(exercise: Exercise, program: Path, programs: build.Build, rungs: Sequence[str]) -> int:
     """Adds the learner's rungs to fresh local results of the lesson, and shows both. Returns the status."""
-    programs.make([exercise.name], exercise.uses)
+    programs.make([exercise.name], exercise.uses().needs)
     print("Timing our rungs and yours on the card", flush=True)
     _measure([str(programs.folder / exercise.name)], course.home())
     with tempfile.TemporaryDirectory() as scratch:  # the program takes itself for the lesson
@@ -74,14 +62,6 @@ def comparison(timed: results.Results) -> str:
 
 def _time(rung: Rung) -> str:
     return f"{rung.median_ms:,.4f} ms" if rung.median_ms else rung.status
-
-
-def _stub_for(file: Path) -> bytes:
-    name = os.fsencode(file)
-    if any(character in name for character in b'"\n\r'):
-        raise UsageError(f"nvcc cannot include {str(file)!r}: its path has a double quote or a line break")
-    # The hash has an edit rebuild it even where the build tool misreads an odd path among the dependencies.
-    return b'#include "%s"  // %s\n' % (name, hashlib.sha256(file.read_bytes()).hexdigest().encode())
 
 
 def _measure(command: Sequence[str], home: Path) -> int:

@@ -9,6 +9,7 @@ from pathlib import Path
 from . import atomic, course, markers, progress
 from .course import Exercise
 from .errors import UsageError
+from .lessons import clangd
 
 
 def practice_file(exercise: Exercise, folder: Path | None = None) -> Path:
@@ -65,5 +66,6 @@ def _write(exercise: Exercise, text: str, file: Path) -> None:
         print(f"Wrote {course.shown(file)}")
     else:
         print(f"Kept {course.shown(file)}, which exists. To start again, move it away and repeat this.")
+    clangd.describe(file, [exercise.folder])
     if file != practice_file(exercise):  # where `list` would not look
         progress.record_start(exercise, file)

@@ -13,6 +13,7 @@ from . import atomic, build, charting, counters, course, gpu, results, run, word
 from .counters import Profile
 from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
+from .lessons.lesson import Lesson
 
 MOST_LAUNCHES = 200  # ncu runs each of them several times over
 
@@ -23,12 +24,14 @@ class _ProgramFailed(LadderError):
         self.status = status
 
 
-def profile(exercise: course.Exercise, options: Sequence[str]) -> int:
+def profile(lesson: Lesson, options: Sequence[str]) -> int:
     if {"-h", "--help"} & set(options):
-        return run.run([exercise.name], None, ["--help"])
+        return run.run_file(lesson, None, ["--help"])
     if any(option.startswith("--json") for option in options):
         raise UsageError("profile takes no --json; --record stores a profile")
     records, program_options = "--record" in options, [option for option in options if option != "--record"]
+    if records and not lesson.is_the_courses:
+        raise UsageError("--record is for the course's own lessons")
     if records and program_options:
         raise UsageError("--record profiles the first standard case, and takes no other option")
     if records and (
@@ -40,15 +43,19 @@ def profile(exercise: course.Exercise, options: Sequence[str]) -> int:
         raise MachineError(f"profile needs a GPU, and {obstacle}; {LAUNCHER} explain counts without one")
     if not shutil.which("ncu"):
         raise MachineError("ncu is not on the PATH; it comes with the full CUDA toolkit")
-    programs = build.Build(build.install_tools(), "gpu", build.gpu_definitions(machine))
-    programs.make([exercise.name], exercise.uses)
+    if lesson.exercise and lesson.is_the_courses:
+        programs = build.for_machine(machine)
+        programs.make([lesson.exercise.name], lesson.exercise.uses().needs)
+        program = programs.folder / lesson.exercise.name
+    else:
+        program = lesson.build_program(machine)
 
-    taken = take(programs.folder / exercise.name, program_options)
+    taken = take(program, program_options)
     print(f"\nEach rung's longest kernel, on case {taken.case}. docs/measuring.md explains the columns.\n")
     print(wording.aligned(counters.rows(taken)))
     if not records:
         return 0
-    atomic.replace(counters.path_of(exercise.name, _recorded_folder(taken.device)), counters.as_json(taken))
+    atomic.replace(counters.path_of(program.name, _recorded_folder(taken.device)), counters.as_json(taken))
     return charting.plot()
 
 

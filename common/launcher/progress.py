@@ -6,10 +6,12 @@ Trouble with that file is reported and stops no command, and a file that is not 
 from __future__ import annotations
 
 import hashlib
+import itertools
 import json
 import os
+import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
@@ -39,8 +41,9 @@ class Pass:
 @dataclass(frozen=True)
 class Entry:
     hints: int = 0
-    started: Path | None = None  # the file, if it was written outside the usual folder
+    started: Path | None = None  # a practice file outside the usual folder, or a lesson of the learner's own
     passed: Pass | None = None
+    predicted: str = ""  # the best of the learner's rungs when they were last predicted, in words
 
 
 def path() -> Path:
@@ -57,12 +60,14 @@ def load() -> dict[str, Entry]:
 
 
 def record_start(exercise: Exercise, file: Path) -> None:
-    _update(exercise, lambda entry: entry.update(started=str(file.absolute())))
+    _update(exercise.name, lambda entry: entry.update(started=str(file.absolute())))
 
 
 def record_hint(exercise: Exercise, available: int) -> int | None:
     """Counts one more as shown. Returns its number, from 1, or None if the count cannot be kept."""
-    entry = _update(exercise, lambda entry: entry.update(hints=min(entry.get("hints", 0) + 1, available)))
+    entry = _update(
+        exercise.name, lambda entry: entry.update(hints=min(entry.get("hints", 0) + 1, available))
+    )
     return entry["hints"] if entry else None
 
 
@@ -73,19 +78,51 @@ def record_pass(exercise: Exercise, file: Path, checked: bytes) -> None:
         "file": str(file.absolute()),
         "sha256": _digest(checked),
     }
-    _update(exercise, lambda entry: entry.setdefault("passed", {}).update(passed))
+    _update(exercise.name, lambda entry: entry.setdefault("passed", {}).update(passed))
+
+
+def record_prediction(name: str, figure: str) -> None:
+    _update(name, lambda entry: entry.update(predicted=figure))
+
+
+def record_migration(exercise: Exercise, old: bytes, new: bytes) -> None:
+    """A pass still stands for a file that only the launcher has changed."""
+    passed = load().get(exercise.name, Entry()).passed
+    if passed and passed.sha256 == _digest(old):
+        _update(exercise.name, lambda entry: entry["passed"].update(sha256=_digest(new)))
+
+
+def record_own_lesson(file: Path, wanted: str) -> str:
+    """Returns the name of its results. That is `wanted`, unless the course or another lesson has it."""
+    file, own = file.resolve(), own_lessons(load())
+    if known := [name for name, path in own.items() if path == file]:
+        return known[0]
+    folder = re.sub(r"[^\w-]+", "_", file.parent.name, flags=re.ASCII).lstrip("-")
+    longer = f"{folder if folder != wanted else 'my'}_{wanted}"
+    names = itertools.chain([wanted, longer], (f"{longer}_{number}" for number in itertools.count(2)))
+    taken = {*own, *(name for exercise in course.exercises() for name in (exercise.name, exercise.family))}
+    name = next(name for name in names if name not in taken)
+    _update(name, lambda entry: entry.update(started=str(file)))
+    return name
+
+
+def own_lessons(done: Mapping[str, Entry]) -> dict[str, Path]:
+    """Those that still exist, by name. One that has gone, or moved, frees its name."""
+    ours = {exercise.name for exercise in course.exercises()}
+    started = {name: entry.started for name, entry in done.items() if name not in ours}
+    return {name: file for name, file in started.items() if file and os.path.isfile(file)}  # noqa: PTH113
 
 
 def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _update(exercise: Exercise, change: Callable[[_Json], None]) -> _Json | None:
+def _update(name: str, change: Callable[[_Json], None]) -> _Json | None:
     """Changes the JSON as it was read, so that a later release's keys survive."""
     try:
         with atomic.locked(path()):
             stored = _read()
-            entry: _Json = stored["exercises"].setdefault(exercise.name, {})
+            entry: _Json = stored["exercises"].setdefault(name, {})
             change(entry)
             behind_links = Path(os.path.realpath(path()))
             atomic.replace(behind_links, f"{json.dumps(stored, indent=1)}\n".encode())
@@ -125,7 +162,9 @@ def _parse(entry: _Json) -> Entry:
     if "passed" in entry:
         stored = entry["passed"]
         passed = Pass(str(stored["date"]), Path(stored["file"]), str(stored["sha256"]))
-    return Entry(hints, Path(entry["started"]) if "started" in entry else None, passed)
+    return Entry(
+        hints, Path(entry["started"]) if "started" in entry else None, passed, str(entry.get("predicted", ""))
+    )
 
 
 def _report(error: OSError | ValueError) -> None:

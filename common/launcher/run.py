@@ -1,4 +1,4 @@
-"""./ladder run: build, run and chart exercises."""
+"""./ladder run: build, run and chart lessons."""
 
 from __future__ import annotations
 
@@ -6,10 +6,12 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from . import build, charting, course
+from . import build, charting, course, progress
 from .errors import WRONG_RESULT, UsageError
+from .lessons.lesson import Lesson
 from .predict import beside
 
 
@@ -23,29 +25,45 @@ def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> in
     if "--record" in flags and backend == "cpu":
         raise UsageError("--record needs a GPU: the CPU back end measures no time")
 
-    cmake = build.install_tools()
-    programs = build.Build(cmake, *build.choose_backend("gpu" if "--record" in flags else backend))
-    programs.make([exercise.name for exercise in exercises], {use for one in exercises for use in one.uses})
+    programs = build.for_machine(build.choose_gpu("gpu" if "--record" in flags else backend))
+    programs.make([one.name for one in exercises], {need for one in exercises for need in one.uses().needs})
+    return _run_all(
+        [(Lesson.of(one), programs.folder / one.name) for one in exercises], programs.backend, options
+    )
 
+
+def run_file(lesson: Lesson, backend: str | None, options: Sequence[str]) -> int:
+    if lesson.exercise and lesson.is_the_courses:
+        return run([lesson.exercise.name], backend, options)
+    if "--record" in options:
+        raise UsageError("--record is for the course's own lessons; yours is stored under results/local")
+    machine = build.choose_gpu(backend)
+    lesson = replace(lesson, name=progress.record_own_lesson(lesson.file, lesson.name))
+    return _run_all([(lesson, lesson.build_program(machine))], "gpu" if machine else "cpu", options)
+
+
+def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequence[str]) -> int:
     statuses: dict[str, int] = {}
     written: list[Path] = []
-    for exercise in exercises:
+    for lesson, program in built:
         if statuses:
             print(flush=True)
-        before = _results_files(exercise)
-        status = statuses[exercise.name] = _run_program(programs.folder / exercise.name, options)
-        if status == 0 or programs.backend == "gpu":  # a recorded card's chart would look like success
-            written += [path for path, stamp in _results_files(exercise).items() if before.get(path) != stamp]
+        before = _results_files(lesson.name)
+        status = statuses[lesson.name] = _run_program(program, options)
+        if status == 0 or backend == "gpu":  # a recorded card's chart would look like success
+            written += [
+                path for path, stamp in _results_files(lesson.name).items() if before.get(path) != stamp
+            ]
         if status == UsageError.status:  # the command has to be typed again anyway
             break
     if written:
         charting.chart(written)
-    for exercise in exercises if programs.backend == "cpu" else ():
-        if statuses.get(exercise.name) == 0:
-            beside.after_run(exercise, options)
+    for lesson, _ in built if backend == "cpu" else ():
+        if statuses.get(lesson.name) == 0:
+            beside.after_run(lesson, options)
 
     wrong = [name for name, status in statuses.items() if status == WRONG_RESULT]
-    if wrong and len(exercises) > 1:
+    if wrong and len(built) > 1:
         print(f"\nWrong: {', '.join(wrong)}")
     return WRONG_RESULT if wrong else max(statuses.values())
 
@@ -63,8 +81,8 @@ def status_of(program: Path, status: int) -> int:
     return WRONG_RESULT
 
 
-def _results_files(exercise: course.Exercise) -> dict[Path, tuple[int, int]]:
+def _results_files(name: str) -> dict[Path, tuple[int, int]]:
     """The program picks the folder, from its device's name. A changed stamp shows which."""
     folders = (course.home() / "results", course.home() / "results" / "local")
-    paths = [path for folder in folders for path in folder.glob(f"*/{exercise.name}.json")]
+    paths = [path for folder in folders for path in folder.glob(f"*/{name}.json")]
     return {path: (path.stat().st_ino, path.stat().st_mtime_ns) for path in paths}

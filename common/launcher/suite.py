@@ -22,7 +22,7 @@ def test(backend: str | None, ctest_options: Sequence[str]) -> int:
     if chosen[0][0] == "cpu":
         # They are installed now, while there is a terminal to ask at.
         packages.install_system(packages.packaged(lacking_cccl(require_clang())))
-    needs = {"tests", *(use for exercise in course.exercises() for use in exercise.uses)}
+    needs = {"tests", *(need for exercise in course.exercises() for need in exercise.uses().needs)}
 
     failed = False
     for name, definitions in chosen:

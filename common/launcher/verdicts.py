@@ -152,7 +152,10 @@ def show(verdicts: dict[str, list[Verdict]], diagnosis: Diagnosis, excused: Coll
         for rung, own in verdicts.items()
         for verdict in own
     ]
-    for part in filter(None, [*parts, report.of_unexplained_ending(diagnosis), aligned(rows)]):
+    for part in filter(
+        None,
+        [*parts, report.of_block_sizes(diagnosis), report.of_unexplained_ending(diagnosis), aligned(rows)],
+    ):
         print(f"\n{part}", flush=True)
 
 

@@ -6,8 +6,6 @@
 #include <ladder/files.hpp>
 #include <ladder/problems/graph_problem.hpp>
 
-#include "harness/memory.hpp"
-
 namespace ladder {
 namespace {
 
@@ -91,7 +89,6 @@ Description GraphProblem::describe_graphs(const char* name, const char* title,
           .output_help = std::string("Where to write a line for each vertex: its id, ") + values,
           .naming = {name_of, {"--graph", "--edges"}},
           .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
-          .size_may_be_grid = true,
           .forecasts = false,  // a graph's shape matters more than its size
           .explained = {two_to_the(11)}};
 }
@@ -158,6 +155,11 @@ double GraphProblem::error_allowed_in(const Incident& incident) const {
   const bool is_generated = graph_.ids.empty();
   const double scale = is_generated ? std::min(incident.magnitude, 8.0) : incident.magnitude;
   return static_cast<double>(incident.degree + 4) * (0x1p-24 * scale + FLT_MIN);
+}
+
+Csr GraphProblem::checked(Csr rows, bool is_weighted) {
+  mistake_in_rows = find_mistake_in_rows(rows, is_weighted);
+  return mistake_in_rows ? to_csr(graph_) : std::move(rows);
 }
 
 // The sum of a hash of each entry is the same in any order, as the entries of a row may be.

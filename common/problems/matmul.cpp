@@ -1,4 +1,4 @@
-#include <ladder/baselines/cublas.hpp>
+// The cases on which matrix products are run.
 #include <ladder/problems/matmul.hpp>
 
 namespace ladder {
@@ -48,32 +48,6 @@ Description Matmul::describe() {
           .naming = {name_of},
           .footprint_of = footprint_of,
           .explained = {128, 128, 64}};
-}
-
-Matmul::Matmul(const Case& chosen) : reference_(chosen) {
-  const size_t m = reference_.m, n = reference_.n, k = reference_.k;
-  matrices = {buffers.input<float>("a", m * k, reference_.a),
-              buffers.input<float>("b", k * n, reference_.b),
-              buffers.output<float>("c", m * n),
-              m,
-              n,
-              k};
-}
-
-Work Matmul::work() const { return reference_.work(sizeof(float)); }
-
-Facts Matmul::input() const { return reference_.extents(); }
-
-Facts Matmul::answer() const { return {{"sum", sum_of<double>(matrices.c, matrices.m * matrices.n)}}; }
-
-std::string Matmul::remarks() const { return small_matrix_text("c", matrices.c, matrices.m, matrices.n); }
-
-Mistake Matmul::find_mistake(Kind) const {
-  return reference_.find_mistake(matrices.c, reference_.a.tolerance(matrices.k));
-}
-
-std::vector<Baseline> Matmul::baselines() {
-  return {cublas_matmul(matrices.a, matrices.b, matrices.c, matrices.m, matrices.n, matrices.k)};
 }
 
 }  // namespace ladder

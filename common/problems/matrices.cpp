@@ -22,15 +22,15 @@ float MatrixValues::cut_to_half(float value) {
   return std::fabs(value) < 0x1p-14f ? 0 : std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000);
 }
 
+const float* MatrixValues::upload(Buffers& buffers, const char* name, size_t count) const {
+  return buffers.input<float>(name, count, *this);
+}
+
 Tolerance MatrixValues::tolerance(size_t terms) const {
   const double roundings = 0x1p-24 * static_cast<double>(terms + 1);
   // Signed terms cancel: the partial sums grow as the root of their number, and so do the errors in them.
   if (kind_ == random) return {.absolute = 4 * roundings};
   return {.relative = kind_ == counting ? roundings : 0};
-}
-
-Facts shape_facts(size_t rows, size_t columns) {
-  return {{"rows", static_cast<long long>(rows)}, {"columns", static_cast<long long>(columns)}};
 }
 
 std::string matrix_text(const char* name, const std::vector<double>& values, size_t columns) {

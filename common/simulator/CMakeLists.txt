@@ -27,8 +27,7 @@ target_link_libraries(ladder_analysis PRIVATE ladder_simulator ladder_machine fm
                                               ${CMAKE_DL_LIBS})
 # These are mostly their library's templates.
 set_source_files_properties(analysis/report_file.cpp prediction/report.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/analysis.txt"
-     CONTENT "$<JOIN:$<FILTER:$<TARGET_OBJECTS:ladder_analysis>,INCLUDE,[.]o$>,\n>\n")
+ladder_list_link(ladder_analysis ladder_analysis)
 
 # A learner's first run waits for this build, and the standard headers are most of each file's compile.
 foreach(target IN ITEMS ladder_machine ladder_simulator ladder_analysis)
@@ -36,12 +35,10 @@ foreach(target IN ITEMS ladder_machine ladder_simulator ladder_analysis)
                                               <optional> <set> <unordered_map> <vector> <fmt/format.h>)
 endforeach()
 
-# `./ladder run FILE.cu` compiles a program itself, and links it with the files that simulator.txt lists.
-file(GENERATE OUTPUT "${PROJECT_BINARY_DIR}/simulator.txt"
-     CONTENT "$<TARGET_FILE:ladder_simulator>\n$<TARGET_FILE:ladder_machine>\n$<TARGET_FILE:fmt::fmt>\n")
+ladder_list_link(ladder_simulator ladder_simulator ladder_machine fmt::fmt)
 
 # This stands where a GPU build has NVIDIA's runtime.
 add_library(ladder_runtime INTERFACE)
 target_link_libraries(ladder_runtime INTERFACE "$<FILTER:$<TARGET_OBJECTS:ladder_analysis>,INCLUDE,[.]o$>" ladder_simulator
-                                               ladder_machine fmt::fmt ${CMAKE_DL_LIBS})
+                                               $<LINK_ONLY:ladder_machine> fmt::fmt ${CMAKE_DL_LIBS})
 add_dependencies(ladder_runtime ladder_analysis)

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <chrono>
-#include <film/easel.hpp>
 #include <harness/case_run.hpp>
 #include <harness/machine.hpp>
 #include <harness/plan.hpp>
 #include <numbers>
+#include <simulation/framebuffer.hpp>
 #include <utility>
 
 namespace ladder {
@@ -21,7 +21,7 @@ Case case_to_view(const Description& description, const Options& options) {
   }
   open_device();
   Case chosen = plan_view(description, options);
-  if (chosen.is_generated()) require_memory("size " + chosen.size.text(), description.needs(chosen));
+  require_memory_for(chosen, description);
   return chosen;
 }
 

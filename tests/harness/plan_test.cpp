@@ -1,4 +1,5 @@
 // Sizes, blocks and the choice of cases.
+#include <harness/defaults.hpp>
 #include <harness/plan.hpp>
 #include <ladder/problems/sum.hpp>
 #include <random>
@@ -49,7 +50,8 @@ TEST_CASE("blocks") {
 }
 
 TEST_CASE("a standard case shrinks to the memory that there is") {
-  const Description sum = Sum::describe();
+  const auto make_sum = [](const Case& chosen) { return std::make_unique<Sum>(chosen); };
+  const Description sum = with_defaults({Sum::describe(), make_sum}).description;
   CHECK(plan_cases(sum, {}, plenty).at(0).name == (on_gpu ? "2^28" : "2^22"));
   CHECK(plan_cases(sum, {}, {5e6, 5e6}).at(0).name == (on_gpu ? "2^19" : "2^20"));
 }

@@ -17,6 +17,7 @@ import timings
 from matplotlib.figure import Figure
 
 from common.launcher import atomic, course, markdown, results
+from common.launcher.lessons.lesson import Lesson
 from common.launcher.predict import as_json, calibration, cards, running
 from common.launcher.programs.request import Request
 from plots import style
@@ -88,7 +89,7 @@ def recorded_runs(card):
 
 
 def predict_rungs(exercise, card):
-    program = running.compile_lesson(exercise.lesson, exercise).program
+    program = running.compile_lesson(Lesson.of(exercise)).program
     return [
         as_json.describe_rung(rung)
         for rung in running.run(program, [], running.Order(card, is_lesson=True)).rungs

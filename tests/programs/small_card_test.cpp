@@ -35,7 +35,7 @@ TEST_CASE("a standard case shrinks to fit a small card, and a size that was aske
     check_refused(day11, {"--record"}, "--record needs the whole card");
   } else {
     CHECK(outcome.first_case()["name"] == "2^21");
-    check_refused(day11, {"--size", "2^22"}, "needs 16 MiB of the card's memory, and 9 MiB is free");
+    check_refused(day11, {"--size", "2^22"}, "needs 17 MiB of the card's memory, and 9 MiB is free");
   }
 }
 

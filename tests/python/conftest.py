@@ -3,6 +3,7 @@ import json
 import os
 import subprocess
 import sys
+import tarfile
 
 import pytest
 
@@ -69,3 +70,16 @@ def write_results(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def released():
+    """A solved practice file as the first release wrote it, or for a later exercise the lesson itself."""
+
+    def read(exercise):
+        with tarfile.open(ROOT / "tests" / "python" / "solved_at_553fedc.tar.xz") as archive:
+            if exercise.lesson.name in archive.getnames():
+                return archive.extractfile(exercise.lesson.name).read()
+        return exercise.lesson.read_bytes()
+
+    return read

@@ -77,12 +77,23 @@ def test_each_lesson_budgets_rungs_that_it_has(exercise):
 
 
 @each_exercise
+def test_each_starter_states_the_blocks_of_its_launches(exercise):
+    assert "// The launch has blocks of " in markers.starter(markers.lesson_text(exercise))
+
+
+def test_the_blocks_are_those_of_the_rung():
+    starters = [markers.starter(markers.lesson_text(day)) for day in course.select(["day16", "day18"])]
+    assert "blocks of whole warps, from 32 to 512 threads" in starters[0]
+    assert "blocks of 32 * 32 threads." in starters[1]
+
+
+@each_exercise
 def test_each_exercise_has_two_or_three_hints(exercise):
     assert len(hints.steps(exercise)) in (2, 3)
 
 
 def test_a_project_is_read_as_a_day_is(tmp_path):
-    project = course.Exercise(tmp_path / "tensor_matmul", "projects", ())
+    project = course.Exercise(tmp_path / "tensor_matmul")
     project.folder.mkdir()
     project.lesson.write_text("// practice: Add.\n// budget b, a: shared 0.5\nx;\n// end practice\n")
     assert list(markers.budgets(project).items()) == [("b", {"shared": 0.5}), ("a", {"shared": 0.5})]

@@ -6,6 +6,7 @@ import pytest
 
 from common.launcher import course, on_card, results
 from common.launcher.errors import MachineError, UsageError
+from common.launcher.programs import with_nvcc
 from plots import ladders, redraw
 
 (DAY13,) = course.select(["day13"])
@@ -26,18 +27,11 @@ def stand_in(program, stored, status=0):
     return program
 
 
-def test_the_stub_changes_only_with_the_file(programs, tmp_path):
-    file, stub = tmp_path / "a $b;c.cu", tmp_path / "practice" / DAY13.lesson.name
-
-    def stamp(text):
-        file.write_text(text)
-        assert on_card.build_on_card(DAY13, file, programs) == tmp_path / f"{DAY13.name}_practice"
-        return stub.stat().st_mtime_ns, stub.read_text()
-
-    assert stamp("one") == stamp("one") != stamp("two")
-    assert stub.read_text().startswith(f'#include "{file}"')
+def test_a_stub_keeps_an_odd_path_from_nvccs_shell(tmp_path):
+    stub = with_nvcc.stub_for(file := tmp_path / "a $b;c.cu")
+    assert "$" not in str(stub) and stub.read_text() == f'#include "{file}"\n'
     with pytest.raises(UsageError, match="double quote"):
-        on_card.build_on_card(DAY13, tmp_path / 'a"b.cu', programs)
+        with_nvcc.stub_for(tmp_path / 'a"b.cu')
 
 
 def test_the_learner_is_timed_stored_and_charted(programs, write_results, monkeypatch, tmp_path, capfd):

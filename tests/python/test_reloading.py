@@ -41,7 +41,7 @@ def test_each_save_brings_a_module_or_the_compilers_message(tmp_path, capfd):
     (tmp_path / "empty.cuh").touch()
     saves = ["mine.cuh=second", "mine.cuh=slip", "mine.cuh=third", "problem.hpp=new mine.cuh=fourth"]
     window = [sys.executable, "-c", WINDOW, tmp_path, *saves]
-    assert reloading.run_window(window, Exercise(tmp_path, "projects", ()), Compiler(tmp_path)) == 7
+    assert reloading.run_window(window, Exercise(tmp_path), Compiler(tmp_path)) == 7
     assert [line for line in capfd.readouterr().out.splitlines() if not line.startswith("Reloaded")] == [
         "built from second",
         "mine.cuh:1: error: %s slip",

@@ -42,8 +42,8 @@ def test_an_apostrophe_in_its_path_rebuilds_nothing(executed):
     assert done.returncode == 0 and "Building" not in done.stderr
 
 
-def test_a_new_day_is_one_folder_and_one_line(executed):
-    """It follows docs/architecture.md, and takes the line from there."""
+def test_a_new_day_is_one_folder(executed):
+    """It follows docs/architecture.md."""
     _, clone = executed
 
     def run(*command):
@@ -52,10 +52,6 @@ def test_a_new_day_is_one_folder_and_one_line(executed):
     (clone / "day24_name").mkdir()
     (clone / "day24_name" / "day24_name.cu").write_bytes(Path(__file__).with_name("day24.cu").read_bytes())
     (clone / "day24_name" / "hints.md").write_text("# Hints\n\n1. Start with the lanes.\n2. Then add.\n")
-    line = "ladder_exercise(day24_name FAMILY reduce USES sum)"
-    assert line in (clone / "docs" / "architecture.md").read_text()
-    listed, first_project = clone / "CMakeLists.txt", "ladder_exercise(projects/"
-    listed.write_text(listed.read_text().replace(first_project, f"{line}\n{first_project}", 1))
 
     assert "warp_totals" in run("./ladder", "run", "day24", "--backend", "cpu")
     assert "right on the CPU" in next(row for row in run("./ladder", "list").splitlines() if "day24" in row)

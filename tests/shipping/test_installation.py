@@ -67,6 +67,11 @@ def test_run_writes_under_the_users_folder(ladder, tmp_path):
     assert "right on the" in ladder("list")
 
 
+def test_a_lesson_of_the_users_own_runs(ladder, tmp_path):
+    assert "ladder run mine/mine.cu" in ladder("new", "mine")
+    assert "Chart with the predictions" in ladder("run", "mine/mine.cu", "--backend", "cpu", "--size", "5000")
+
+
 def test_explain_counts_a_lesson(ladder):
     assert "sum_sequential" in ladder("explain", "day11")
 

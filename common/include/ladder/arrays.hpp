@@ -4,20 +4,13 @@
 
 #include <functional>
 #include <ladder/device.hpp>
+#include <ladder/parallel.hpp>
 #include <optional>
 #include <string>
 #include <type_traits>
 #include <vector>
 
 namespace ladder {
-
-// Calls `work` on several threads, with ranges that together make up [0, count). `cost_of_each`, roughly in
-// additions, tells how few are worth a thread.
-void in_parallel(size_t count, const std::function<void(size_t begin, size_t end)>& work,
-                 size_t cost_of_each = 1);
-
-// The least i below `count` that `first_in` returns for any range; it returns `end` for none.
-size_t first_in_parallel(size_t count, const std::function<size_t(size_t begin, size_t end)>& first_in);
 
 constexpr size_t piece_elements = size_t{1} << 24;
 
@@ -51,12 +44,26 @@ void visit_device(const T* device, size_t count, const Visit& visit) {
   }
 }
 
+// The type in which elements are compared. Integers stay integers, since a double drops bits past 2^53.
+template <class T>
+using Widened = std::conditional_t<std::is_integral_v<T>, long long, double>;
+
+// CUDA's 16-bit floats convert to so many types that none is chosen, unless it is named.
+template <class T>
+auto as_number(T element) {
+  if constexpr (std::is_convertible_v<T, double>) {
+    return static_cast<Widened<T>>(element);
+  } else {
+    return static_cast<float>(element);
+  }
+}
+
 // Added in order, so that both back ends give the same digits.
 template <class Total, class T>
 Total sum_of(const T* device, size_t count) {
   Total total = 0;
   visit_device(device, count, [&](const std::vector<T>& piece, size_t) {
-    for (const T value : piece) total += value;
+    for (const T value : piece) total += as_number(value);
     return true;
   });
   return total;
@@ -82,11 +89,10 @@ std::string describe_difference(const std::string& name, size_t index, long long
 bool is_poison(const void* element, size_t bytes, size_t index);
 
 // Holds device[i] to expected_at(i), within tolerance_at(i). The array may also be the host's.
-// Integers are compared as integers, since a double drops bits past 2^53.
 template <class T, class ExpectedAt, class ToleranceAt>
 Mistake compare_within(const std::string& name, const T* device, size_t count, const ExpectedAt& expected_at,
                        const ToleranceAt& tolerance_at) {
-  using Wide = std::conditional_t<std::is_integral_v<T>, long long, double>;
+  using Wide = Widened<T>;
   const auto agree = [&](size_t index, Wide got) {
     const Wide expected = expected_at(index);
     if (expected == got) return true;
@@ -96,12 +102,12 @@ Mistake compare_within(const std::string& name, const T* device, size_t count, c
   Mistake mistake;
   visit_device(device, count, [&](const std::vector<T>& piece, size_t first) {
     const size_t wrong = first_in_parallel(piece.size(), [&](size_t i, size_t end) {
-      while (i < end && agree(first + i, piece[i])) ++i;
+      while (i < end && agree(first + i, as_number(piece[i]))) ++i;
       return i;
     });
     if (wrong == piece.size()) return true;
     mistake = describe_difference(name, first + wrong, static_cast<Wide>(expected_at(first + wrong)),
-                                  static_cast<Wide>(piece[wrong]));
+                                  Wide{as_number(piece[wrong])});
     if (is_poison(&piece[wrong], sizeof(T), first + wrong)) *mistake += " (never written?)";
     return false;
   });

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ladder/arrays.hpp>
+#include <ladder/case.hpp>
 #include <memory>
 #include <string>
 #include <vector>
@@ -9,6 +10,9 @@
 namespace ladder {
 
 using DeviceMemory = std::shared_ptr<void>;
+
+// Throws a UsageError that begins with `what`, unless that much memory is free.
+void require_memory(const std::string& what, Footprint footprint);
 
 // Throws UsageError, before allocating, if that much is not free.
 DeviceMemory allocate_device(size_t bytes);
@@ -26,7 +30,7 @@ class Buffers {
 
   template <class T>
   const T* input(const char* name, const std::vector<T>& values) {
-    return input<T>(name, values.size(), [&](size_t i) { return values[i]; });
+    return static_cast<const T*>(add_copy(name, values.data(), values.size(), sizeof(T)));
   }
 
   template <class T>
@@ -44,6 +48,11 @@ class Buffers {
   void overwrite_input(const void* input, const void* source);
 
   size_t device_bytes() const;
+  std::vector<Footprint> footprints() const;  // of each array
+
+  // Both throw UsageError unless the pointer is the start of one of these arrays.
+  size_t bytes_of(const void* array) const { return find(array).bytes; }
+  std::string name_of(const void* array) const { return find(array).name; }
 
   // Copies the outputs' twins to the device, where they are judged like any kernel's.
   void adopt_twin_outputs();
@@ -75,7 +84,9 @@ class Buffers {
 
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,
             unsigned char* twin_of = nullptr);
+  void* add_copy(const char* name, const void* values, size_t count, size_t element_bytes);
   void* add_twin(const void* array);
+  const Buffer& find(const void* array) const;
   static void remember(Buffer& input);
 
   std::vector<Buffer> buffers_;

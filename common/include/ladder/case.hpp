@@ -131,32 +131,49 @@ struct Steps {
   std::string called = "steps";  // which also names their option: a filter has --taps
 };
 
+// A problem must give `name` and `standard`. All else has a default.
 struct Description {
-  std::string name;   // exercises whose problems have one name are charted together
-  std::string title;  // heads tables and charts
+  // Exercises whose problems have one name are charted together.
+  std::string name;
+  // The title heads tables and charts.
+  std::string title{};
+  // These cases are timed. {{{4096, 1024}}} is one case of 4,096 x 1,024.
   std::vector<Case> standard;
-  size_t most_on_cpu;  // the CPU back end halves a standard case until its count is no more than this
-  std::vector<Case> awkward;
-  Footprint footprint;  // of one element of the size
+  // In the simulator, a standard case is halved until the product of its extents is no more than this.
+  size_t most_on_cpu = two_to_the(20);
+  // --check tries these cases. By default they are odd sizes, with as many extents as the standard case has.
+  std::vector<Case> awkward{};
+  // This is the memory for each element of the size. By default it is worked out from the problem's arrays.
+  Footprint footprint{};
+  // The problem reads its own options from its Case.
   std::vector<Option> options{};
-  std::string input_help{}, output_help{};  // left empty, the program has no --input, or no --output
+  // The program takes --input, or --output, only if it has help for it.
+  std::string input_help{}, output_help{};
+  // Rungs are compared in GB/s, unless this says otherwise.
   Score score{};
+  // A generated case is named by its size and options, unless this says otherwise.
   Naming naming{};
-  std::function<Footprint(const Case&)> footprint_of{};  // where it is not in proportion to the size's count
-  bool size_may_be_grid = false;                         // --size takes RxC as well as N
-  bool forecasts = true;  // a quick case's time tells how long a large one would take
-  Size explained{};       // the size that `explain` counts, if a 256th of most_on_cpu does not suit
+  // This takes the place of `footprint` where the memory is not in proportion to the size.
+  std::function<Footprint(const Case&)> footprint_of{};
+  // A rung is skipped if its time on a small case says that a large one would take minutes.
+  bool forecasts = true;
+  // `explain` counts this size, with these settings. By default it has a 256th of most_on_cpu elements.
+  Size explained{};
   Settings explained_settings{};
+  // By default --sweep runs fractions of the first standard case.
   Sweep sweep{};
+  // A simulation's size ends in its steps.
   Steps steps{};
-  // What to run for an output file when no size is given, if not the first standard case. With a size, its
-  // settings still hold.
+  // This case is run for an output file, in place of the first standard one. With --size its settings hold.
   std::function<Case(const Showing&)> case_for_output{};
-  bool is_arithmetic = false;  // the FMA peak is its ceiling, although it is not scored in flops
-  // --input goes with --size. With none, the case's extents are 0 but for the steps, and the problem chooses.
+  // The FMA peak is the ceiling, although the score is not in flops.
+  bool is_arithmetic = false;
+  // --input goes with --size. With no size, the extents are 0 but for the steps, and the problem chooses.
   bool input_takes_size = false;
-  std::string plays_on_cpu{};  // the rung for Problem::play there, if the last is slow in the simulator
-  bool has_ceiling = true;     // not if its bytes and flops both say nothing of its time
+  // In the simulator, Problem::play runs this rung in place of the last, which may be slow there.
+  std::string plays_on_cpu{};
+  // A problem has no ceiling if neither its bytes nor its flops say anything of its time.
+  bool has_ceiling = true;
 
   Footprint needs(const Case& c) const {
     return footprint_of ? footprint_of(c) : footprint.times(c.size.count());
@@ -169,5 +186,8 @@ std::vector<Case> awkward_shapes();
 // Lengths that catch a wrong guard or a dropped tail: 1, primes, and one either side of a warp, a vector and
 // a block.
 std::vector<Case> awkward_lengths();
+
+// Odd sizes with that case's settings and number of extents, all small enough for a block to take each row.
+std::vector<Case> awkward_cases_like(const Case& standard);
 
 }  // namespace ladder

@@ -75,7 +75,10 @@ class Exercise {
  private:
   int argc_;
   const char* const* argv_;
-  Lesson lesson_{ProblemType::describe(), [](const Case& c) { return std::make_unique<ProblemType>(c); }};
+  Lesson lesson_{ProblemType::describe(), [](const Case& chosen) {
+                   Problem::set_next_case(chosen);
+                   return std::unique_ptr<Problem>(new ProblemType(chosen));
+                 }};
 };
 
 }  // namespace ladder

@@ -30,6 +30,14 @@ Image image_of_words(const std::vector<unsigned>& words, size_t width);
 
 Image first_channel_of(Image image);
 
+// Three bytes a pixel, with each row padded with zeros to `pitch` bytes. from_rgb_rows undoes it.
+std::vector<uint8_t> rgb_rows_of(const Image& image, size_t pitch);
+Image from_rgb_rows(std::vector<uint8_t> rows, size_t width, size_t pitch);
+
+// From 1 to 4 bytes a pixel, with any alpha last. from_interleaved undoes it.
+std::vector<uint8_t> interleaved(const Image& image);
+Image from_interleaved(size_t width, size_t height, size_t channels, const uint8_t* samples);
+
 bool is_named_gif(const std::string& path);
 
 // Says before a long run what saving would say after it. Throws UsageError.

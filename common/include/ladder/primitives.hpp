@@ -1,4 +1,4 @@
-// A sort and a scan, for projects that only use them: CUB's on a card, and else the standard library's.
+// A sort and a scan, for projects that only use them: CUB's.
 #pragma once
 
 #include <ladder/buffers.hpp>

@@ -7,6 +7,7 @@
 #include <ladder/case.hpp>
 #include <ladder/errors.hpp>
 #include <ladder/random.hpp>
+#include <span>
 #include <string>
 #include <utility>
 #include <variant>
@@ -19,8 +20,7 @@ enum class Kind { kernel, library, ceiling, host, learner };
 // The least that the problem needs, whichever rung solves it.
 struct Work {
   size_t bytes = 0, flops = 0, items = 0;
-  size_t passes =
-      1;  // over the same data, which `bytes` counts each time, and which a rung may fuse into one
+  size_t passes = 1;  // `bytes` counts the data once for each of these, and a rung may fuse them into one.
 };
 
 // A number that may need all 64 bits. It is a type apart, so that any other integer is a long long.
@@ -41,9 +41,7 @@ struct Panel {
 
 // What rungs are measured against. A library's output is checked like a kernel's; a ceiling has none.
 struct Baseline {
-  static Baseline missing(const char* name, Kind kind, const char* reason) {
-    return {name, kind, [=] { throw Skip(reason); }};
-  }
+  static Baseline missing(const char* name, Kind kind, const char* reason);
 
   std::string name;
   Kind kind;
@@ -62,15 +60,18 @@ using RunRung = std::function<void()>;
 
 class Problem {
  public:
-  virtual ~Problem() = default;
+  Problem();
+  virtual ~Problem();
 
-  virtual Work work() const = 0;
-  virtual Facts input() const = 0;
-  virtual Facts answer() const = 0;  // read from the output on the device, never from the reference
-  virtual Mistake find_mistake(Kind kind) const = 0;
-  virtual std::vector<Baseline> baselines() { return {}; }  // the harness adds the ceiling
-  virtual std::string remarks() const { return ""; }        // lines to print under the table
-  virtual std::vector<Panel> panels() const { return {}; }
+  // These four have defaults, which follow from the arrays that the constructor declares.
+  virtual Work work() const;
+  virtual Facts input() const;
+  virtual Facts answer() const;  // It is read from the output on the device, never from the reference.
+  virtual Mistake find_mistake(Kind kind) const;
+
+  virtual std::vector<Baseline> baselines();  // The harness adds the ceiling.
+  virtual std::string remarks() const;        // These lines are printed under the table.
+  virtual std::vector<Panel> panels() const;
   virtual void write_output(const std::string& /*path*/) const {}
   virtual void write_own_output(const std::string& /*option*/, const std::string& /*path*/) const {}
 
@@ -82,7 +83,102 @@ class Problem {
   // reach a later step. If it returns true, the rungs are checked again, and timed, from there.
   virtual bool play(const RunRung& /*run_rung*/) { return false; }
 
+  // The harness calls this before it makes a problem, so that no constructor has to pass its Case on.
+  static void set_next_case(const Case& chosen);
+
+  // The memory of each thing that the constructor has declared, in order.
+  std::vector<Footprint> footprints() const;
+
   Buffers buffers;
+
+ protected:
+  // An array on the device, with seeded values from `least` to `most`.
+  template <class T>
+  const T* random_input(const char* name, size_t count, double least, double most);
+
+  // An array on the device that each rung must fill.
+  template <class T>
+  T* output(const char* name, size_t count);
+
+  // Room on the device for rungs to work in. It holds rubbish, and is neither checked nor counted as work.
+  template <class T>
+  T* workspace(const char* name, size_t count) {
+    workspace_bytes_ += count * sizeof(T);
+    return buffers.output<T>(name, count);
+  }
+
+  // An input's values, for the reference. The host cannot read the device's memory directly.
+  template <class T>
+  std::vector<T> host_copy(const T* array);
+
+  // The reference works out what `array` should hold, in plain C++ on the host, starting from zeros. It is
+  // run now, and the array is held to it after each rung.
+  template <class T>
+  void expect(const T* array, Tolerance tolerance, const std::function<void(std::span<double>)>& reference);
+
+  size_t flops = 0;  // The constructor sets this if it wants the arithmetic counted.
+
+ private:
+  Size size_;
+  uint64_t seed_, random_inputs_ = 0;
+  size_t workspace_bytes_ = 0;
+  std::vector<size_t> host_bytes_;
+  std::vector<std::function<Mistake()>> checks_;
+  std::function<Fact()> sum_of_first_output_;
 };
+
+template <class T>
+const T* Problem::random_input(const char* name, size_t count, double least, double most) {
+  return buffers.input<T>(name, count, [=, random = Random(seed_, random_inputs_++)](size_t i) {
+    if constexpr (std::is_integral_v<T>) {
+      return static_cast<T>(random.between<int64_t>(least, most, i));
+    } else {
+      return static_cast<T>((least + most) / 2 + (most - least) / 2 * random.signed_unit(i));
+    }
+  });
+}
+
+template <class T>
+T* Problem::output(const char* name, size_t count) {
+  T* array = buffers.output<T>(name, count);
+  if constexpr (std::is_constructible_v<float, T>) {
+    if (!sum_of_first_output_) sum_of_first_output_ = [=] { return Fact(sum_of<Widened<T>>(array, count)); };
+  }
+  return array;
+}
+
+template <class T>
+std::vector<T> Problem::host_copy(const T* array) {
+  host_bytes_.push_back(buffers.bytes_of(array));
+  return download(array, host_bytes_.back() / sizeof(T));
+}
+
+template <class T>
+void Problem::expect(const T* array, Tolerance tolerance,
+                     const std::function<void(std::span<double>)>& reference) {
+  if (is_predicted()) return;
+  std::vector<double> want(buffers.bytes_of(array) / sizeof(T));
+  host_bytes_.push_back(want.size() * sizeof(double));
+  reference(want);
+  checks_.push_back([=, name = buffers.name_of(array), want = std::move(want)] {
+    return compare(
+        name, array, want.size(), [&](size_t i) { return want[i]; }, tolerance);
+  });
+}
+
+// The harness has these compiled and optimised already, so a lesson builds sooner and fills its arrays
+// faster.
+#define LADDER_PROBLEM_MEMBERS(prefix, T)                                                 \
+  prefix template const T* Problem::random_input<T>(const char*, size_t, double, double); \
+  prefix template T* Problem::output<T>(const char*, size_t);                             \
+  prefix template std::vector<T> Problem::host_copy(const T*);                            \
+  prefix template void Problem::expect(const T*, Tolerance, const std::function<void(std::span<double>)>&);
+#define LADDER_FOR_USUAL_TYPES(prefix)      \
+  LADDER_PROBLEM_MEMBERS(prefix, float)     \
+  LADDER_PROBLEM_MEMBERS(prefix, int)       \
+  LADDER_PROBLEM_MEMBERS(prefix, unsigned)  \
+  LADDER_PROBLEM_MEMBERS(prefix, long long) \
+  LADDER_PROBLEM_MEMBERS(prefix, uint8_t)
+LADDER_FOR_USUAL_TYPES(extern)
 
 }  // namespace ladder

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 namespace ladder {
 
@@ -15,9 +16,12 @@ class Random {
   uint64_t bits(size_t index) const { return mix(start_ + (index + 1) * 0x9e3779b97f4a7c15); }
 
   // From least to most, both included.
-  int between(int least, int most, size_t index) const {
-    const auto choices = static_cast<uint64_t>(int64_t{most} - least + 1);
-    return static_cast<int>(least + static_cast<int64_t>((bits(index) >> 32) * choices >> 32));
+  template <class Integer = int>
+  Integer between(std::type_identity_t<Integer> least, std::type_identity_t<Integer> most,
+                  size_t index) const {
+    const uint64_t choices = static_cast<uint64_t>(most) - static_cast<uint64_t>(least) + 1;
+    return static_cast<Integer>(
+        least + (choices >> 32 ? bits(index) % choices : (bits(index) >> 32) * choices >> 32));
   }
 
   // From -1 to 1, with every bit of the significand in use.

@@ -2,60 +2,48 @@
 
 from __future__ import annotations
 
-import sys
 import tempfile
 from pathlib import Path
 
 from .. import course, json_output
-from ..course import Exercise
 from ..errors import WRONG_RESULT, MachineError, UsageError
+from ..lessons.lesson import Lesson
+from ..programs.request import is_source
 from . import as_json, compiling, documents, report, targets
 from .diagnosis import Diagnosis, diagnose
+from .targets import Target
 
 
-def explain(target: str, json_file: Path | None, options: list[str]) -> int:
-    updates_documents = "--record" in options[:1]
-    file = Path(target)
-    if targets.is_file(file):
-        return _explain(file, targets.exercise_like(file), json_file, options)
-
-    exercises = course.select([target])
-    if len(exercises) > 1 and json_file:
-        raise UsageError("--json names one file, so it takes one exercise")
-    if updates_documents and (options[1:] or json_file):
+def explain(typed: str, json_file: Path | None, options: list[str]) -> int:
+    records = options[:1] == ["--record"] and not targets.is_file(Path(typed))
+    if records and (options[1:] or json_file):
         raise UsageError("--record writes the READMEs' counts, and takes no other option")
-    if updates_documents:
+    if records:
         course.require_clone("--record")
+    if json_file:
+        json_output.require_replaceable(json_file, "explain", "findings")
+    are_compilers = any(is_source(first) or first.startswith(("-I", "-D", "-std")) for first in options[:1])
     statuses: list[int] = []
-    for exercise in exercises:
-        print(f"{chr(10) * bool(statuses)}{exercise.name}: {exercise.title()}", flush=True)
-        statuses.append(
-            _record(exercise)
-            if updates_documents
-            else _explain(exercise.lesson, exercise, json_file, options)
-        )
+    for target in targets.resolve(typed, [] if records else options, json_file, are_compilers):
+        if target.heading:
+            print(f"{chr(10) * bool(statuses)}{target.heading}", flush=True)
+        statuses.append(_record(target) if records else _explain(target, json_file))
     return WRONG_RESULT if WRONG_RESULT in statuses else max(statuses)
 
 
-def _diagnose(file: Path, exercise: Exercise | None, options: list[str]) -> Diagnosis:
+def _diagnose(target: Target) -> Diagnosis:
     with tempfile.TemporaryDirectory() as scratch:
-        if exercise:
-            program = compiling.compile_lesson(file, exercise, Path(scratch))
-            return diagnose(program, options[1:] if options[:1] == ["--"] else options)
-        to_build, arguments = targets.split(file, options)
-        return diagnose(compiling.compile_program(to_build, Path(scratch)), arguments)
+        if isinstance(target.subject, Lesson):
+            return diagnose(compiling.compile_lesson(target.subject, Path(scratch)), target.arguments)
+        return diagnose(compiling.compile_program(target.subject, Path(scratch)), target.arguments)
 
 
-def _explain(file: Path, exercise: Exercise | None, json_file: Path | None, options: list[str]) -> int:
-    if json_file:
-        json_output.require_replaceable(json_file, "explain", "findings")
-    diagnosis = _diagnose(file, exercise, options)
-    ending = diagnosis.ending
-    if exercise and not diagnosis.counted_rungs and ending.status >= 0:  # its help, or a refusal
-        print(ending.output, end="", file=sys.stderr if ending.status else sys.stdout)
-        return ending.status
-    text = report.of_lesson(diagnosis) if exercise else report.of_program(diagnosis)
-    json_output.show(f"{chr(10) * bool(exercise)}{text}", json_file, lambda: as_json.describe(diagnosis))
+def _explain(target: Target, json_file: Path | None) -> int:
+    diagnosis, is_lesson = _diagnose(target), isinstance(target.subject, Lesson)
+    if is_lesson and not diagnosis.counted_rungs and diagnosis.ending.status >= 0:
+        return targets.pass_on(diagnosis.ending)
+    text = f"\n{report.of_lesson(diagnosis)}" if is_lesson else report.of_program(diagnosis)
+    json_output.show(text, json_file, lambda: as_json.describe(diagnosis))
     return status_of(diagnosis)
 
 
@@ -67,10 +55,11 @@ def status_of(diagnosis: Diagnosis) -> int:
     return WRONG_RESULT if diagnosis.ending.status else 0
 
 
-def _record(exercise: Exercise) -> int:
-    diagnosis = _diagnose(exercise.lesson, exercise, [])
+def _record(target: Target) -> int:
+    assert isinstance(target.subject, Lesson) and target.subject.exercise
+    diagnosis = _diagnose(target)
     if status := status_of(diagnosis):
         print(f"{report.of_lesson(diagnosis)}\nNothing was recorded.")
     else:
-        documents.update(exercise, diagnosis)
+        documents.update(target.subject.exercise, diagnosis)
     return status

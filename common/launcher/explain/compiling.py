@@ -1,4 +1,4 @@
-"""Builds a program, or a version of a lesson, with the simulator's tracer in it."""
+"""Builds a program, or a lesson, with the simulator's tracer in it."""
 
 from __future__ import annotations
 
@@ -9,10 +9,9 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from .. import build
-from ..course import ROOT, Exercise, shown
 from ..errors import LadderError
-from ..programs import headers, ir, with_clang
+from ..lessons.lesson import Lesson
+from ..programs import ir, with_clang
 from ..programs.request import Request
 from . import sources
 from .program import Program, Site, UnsetVariable
@@ -26,22 +25,8 @@ def compile_program(request: Request, scratch: Path) -> Program:
     return _compile(request, lambda: with_clang.simulator_libraries(for_tracing=True), scratch)
 
 
-def compile_lesson(file: Path, exercise: Exercise, scratch: Path) -> Program:
-    """The file is the exercise's lesson, or a learner's version of it."""
-    return _compile(lesson_request(file, exercise), lambda: lesson_parts(exercise, exercise.name), scratch)
-
-
-def lesson_request(file: Path, exercise: Exercise) -> Request:
-    folders = (exercise.folder, ROOT / "common" / "include", file.parent)
-    options = [("-std", "c++20"), ("-x", "cu"), ("-O", "0"), *(("-I", str(folder)) for folder in folders)]
-    return Request([shown(file)], options, headers.OF_EVERY_LESSON)
-
-
-def lesson_parts(exercise: Exercise, target: str) -> list[str]:
-    """Builds all that the lesson is linked with. common/cmake/Exercise.cmake has the targets."""
-    programs = build.Build(build.install_tools(), "cpu")
-    programs.make([f"{target}_traced_parts"], exercise.uses)
-    return (programs.folder / "traced" / f"{target}.txt").read_text(encoding="utf-8").splitlines()
+def compile_lesson(lesson: Lesson, scratch: Path) -> Program:
+    return _compile(lesson.request(("-O", "0")), lesson.simulator_libraries, scratch)
 
 
 def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch: Path) -> Program:

@@ -32,6 +32,7 @@ class Finding:
     kernel: str = ""
     rung: str = ""
     options: str = ""  # that repeat the run which showed it
+    block: int = 0
 
     @property
     def lines(self) -> frozenset[tuple[Path, int]]:
@@ -57,6 +58,7 @@ def read_findings(report: Mapping[str, Any], program: Program) -> list[Finding]:
                 span.name if span else "",
                 labels.get("rung", ""),
                 options,
+                int(labels.get("block", 0)),
             )
         )
     return sorted(_without_echoes(found), key=_urgency)

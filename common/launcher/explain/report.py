@@ -40,7 +40,22 @@ def of_lesson(diagnosis: Diagnosis) -> str:
     wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
     parts += _faults(diagnosis)
     parts.append("\n".join(f"Rung {run.rung} is wrong{with_options(run)}: {run.reason}" for run in wrong))
-    return _joined(parts)
+    return _joined([*parts, of_block_sizes(diagnosis)])
+
+
+def of_block_sizes(diagnosis: Diagnosis) -> str:
+    """Advice for each rung that goes wrong only in blocks of other sizes than its usual one."""
+    advice = []
+    for usual in diagnosis.counted_rungs:
+        blocks = {run.block for run in diagnosis.runs if run.rung == usual.rung and run.status == "wrong"}
+        blocks |= {finding.block for finding in diagnosis.findings if finding.rung == usual.rung}
+        if blocks and usual.block not in blocks:
+            advice.append(
+                f"Rung {usual.rung} went wrong only in blocks of other sizes than {usual.block}. Have its "
+                "kernel go by blockDim.x; or, if it is meant for one size, give the rung "
+                f"ladder::blocks_of({usual.block}) in main()."
+            )
+    return "\n".join(map(paragraph, advice))
 
 
 def of_rung(run: Run, program: Program) -> str:

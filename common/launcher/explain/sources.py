@@ -12,7 +12,7 @@ from ..course import shown
 from ..errors import UsageError
 
 MOST_BYTES = 2**21
-_INCLUDE = re.compile(r'\s*#\s*include\s*"([^"]+)"')
+_INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)[">]')
 
 Sources = dict[Path, list[str]]
 
@@ -29,12 +29,19 @@ def gather(file: Path, folders: Sequence[Path] = ()) -> Sources:
     while waiting:
         path = waiting.pop()
         sources[path] = read_lines(path)
-        for name in (include[1] for line in sources[path] if (include := _INCLUDE.match(line))):
-            candidates = (normal(folder / name) for folder in (path.parent, *folders))
-            header = next(filter(os.path.isfile, candidates), None)
-            if header and header not in sources:
+        for line in sources[path]:
+            if (header := header_in(line, path, folders)) and header not in sources:
                 waiting.append(header)
     return sources
+
+
+def header_in(line: str, includer: Path, folders: Sequence[Path]) -> Path | None:
+    """The user's own header, if the line includes one."""
+    if not (include := _INCLUDE.match(line)):
+        return None
+    searched = [includer.parent, *folders] if include[1] == '"' else folders
+    candidates = (normal(folder / include[2]) for folder in searched)
+    return next(filter(os.path.isfile, candidates), None)
 
 
 def read_lines(path: Path) -> list[str]:

@@ -1,14 +1,36 @@
-"""Makes sense of the file that a command is given: a version of a lesson, or a program of its own."""
+"""Makes sense of what `explain` and `predict` are given: exercises' names, a lesson's file, or a program."""
 
 from __future__ import annotations
 
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 
 from .. import course
-from ..course import Exercise
 from ..errors import UsageError
+from ..lessons import lesson
+from ..lessons.lesson import Lesson
 from ..programs import request
-from . import sources
+from ..programs.request import Request
+from .supervision import Ending
+
+
+@dataclass(frozen=True)
+class Target:
+    subject: Lesson | Request
+    arguments: list[str]  # for its program
+    heading: str = ""  # An exercise that was given by name has one.
+
+
+def resolve(typed: str, options: list[str], json_file: Path | None, are_compilers: bool) -> list[Target]:
+    """`are_compilers` says whose a program's options are if no `--` follows them."""
+    if is_file(file := Path(typed)):
+        return [Target(*(lesson.find(file, options) or _program(file, options, are_compilers)))]
+    exercises = course.select([typed])
+    if len(exercises) > 1 and json_file:
+        raise UsageError("--json names one file, so it takes one exercise")
+    arguments = options[1:] if options[:1] == ["--"] else options
+    return [Target(Lesson.of(one), arguments, f"{one.name}: {one.title()}") for one in exercises]
 
 
 def is_file(target: Path) -> bool:
@@ -17,21 +39,14 @@ def is_file(target: Path) -> bool:
     return target.suffix.lower() == ".cu" or (target.is_file() and not is_named)
 
 
-def exercise_like(file: Path) -> Exercise | None:
-    """The exercise that it is a version of: by its name or its folder, and only if it uses the harness."""
-    named = course.exercise_of(file)
-    uses_harness = any("ladder::" in line for line in sources.read_lines(file))
-    if uses_harness and not named:
-        raise UsageError(f"{file} uses the course's harness, so its name must start with its exercise's")
-    return named if uses_harness else None
+def pass_on(ending: Ending) -> int:
+    """A lesson that ran no rung has printed its help, or a refusal. Returns its status."""
+    print(ending.output, end="", file=sys.stderr if ending.status else sys.stdout)
+    return ending.status
 
 
-def split(file: Path, options: list[str]) -> tuple[request.Request, list[str]]:
-    """More sources, and a compiler's options, may come before `--`. The rest is the program's."""
-    for_compiler = bool(options) and (
-        request.is_source(options[0]) or options[0].startswith(("-I", "-D", "-std"))
-    )
-    end = options.index("--") if "--" in options else len(options) * for_compiler
+def _program(file: Path, options: list[str], are_compilers: bool) -> tuple[Request, list[str]]:
+    end = options.index("--") if "--" in options else len(options) * are_compilers
     to_build = request.parse(["first.cu", *options[:end]])
     to_build.sources[0] = file
     if not request.is_source(file.name):

@@ -12,11 +12,11 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .. import charting, course, results
+from .. import charting, course, progress, results
 from ..course import Exercise
 from ..errors import LadderError
-from ..explain import compiling
 from ..explain.program import Program
+from ..lessons.lesson import Lesson
 from ..programs import steps
 from ..programs.with_clang import has_local_arrays
 from ..wording import aligned, number, paragraph, printable
@@ -48,13 +48,11 @@ class Pair:
 
 def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[str]) -> list[Pair]:
     """A pair for each rung on each standard case. `traced` is the file, as it was built to be checked."""
-    options = ["--rung", ",".join(rungs)]
+    options, lesson = ["--rung", ",".join(rungs)], Lesson.of(exercise, file)
 
     def predict_yours() -> Sequence[Section]:
-        would_differ = running.has_smaller_sizes(file, exercise) or any(
-            map(has_local_arrays, traced.optimised_ptx)
-        )
-        program = running.compile_lesson(file, exercise).program if would_differ else traced.path
+        would_differ = running.has_smaller_sizes(lesson) or any(map(has_local_arrays, traced.optimised_ptx))
+        program = running.compile_lesson(lesson).program if would_differ else traced.path
         report = running.run(program, options, _quick())
         if not report.rungs:
             print(f"No prediction. {text.of_failure(report)}", file=sys.stderr)
@@ -65,12 +63,13 @@ def compare(exercise: Exercise, file: Path, traced: Program, rungs: Collection[s
     with ThreadPoolExecutor() as pool:
         yours = pool.submit(predict_yours)
         ours = {(rung.case, rung.rung): rung for rung in _predict_ours(exercise, options)}
-    return [_paired(rung, ours.get((rung.case, rung.rung))) for rung in yours.result()]
+    dram_gbps = cards.find(None).constants["dram_gbps"]
+    return [_paired(rung, ours.get((rung.case, rung.rung)), dram_gbps) for rung in yours.result()]
 
 
-def _paired(yours: Section, ours: Section | None) -> Pair:
+def _paired(yours: Section, ours: Section | None, dram_gbps: float) -> Pair:
     """If a fast rung's samples move far fewer bytes than the problem has, another block must do the work."""
-    least_ms = int(yours.labels["bytes"]) / cards.find(None).constants["dram_gbps"] / 1e6
+    least_ms = int(yours.labels["bytes"]) / dram_gbps / 1e6
     if ours and not yours.obstacle and yours.ms < ours.ms and yours.dram_ms < min(least_ms, ours.dram_ms) / 2:
         yours = replace(yours, labels={**yours.labels, "obstacle": "a few blocks seem to do all the work"})
     return Pair(yours, ours)
@@ -84,13 +83,14 @@ def _quick() -> Order:
 
 def _predict_ours(exercise: Exercise, options: Sequence[str]) -> Sequence[Section]:
     """They are kept until the lesson, the model or the card changes."""
-    parts = [Path(name).stat().st_mtime_ns for name in compiling.lesson_parts(exercise, exercise.name)]
+    lesson = Lesson.of(exercise)
+    parts = [Path(name).stat().st_mtime_ns for name in lesson.simulator_libraries()]
     with steps.kept_folder(
         "predictions", _KEPT_PREDICTIONS, exercise.source_hash(), parts, options, _quick()
     ) as folder:
         if (kept := folder / "report.json").exists():
             return [section for section in parse_sections(kept.read_bytes()) if section.rung]
-        program = running.compile_lesson(exercise.lesson, exercise).program
+        program = running.compile_lesson(lesson).program
         return running.run(program, options, _quick(), kept).rungs
 
 
@@ -120,35 +120,38 @@ def _speed(speedup: float | None) -> str:
 
 
 def chart_pairs(exercise: Exercise, pairs: Sequence[Pair]) -> None:
-    _chart(exercise, [pair.ours for pair in pairs if pair.ours], [pair.yours for pair in pairs], True)
+    _chart(exercise.name, [pair.ours for pair in pairs if pair.ours], [pair.yours for pair in pairs], True)
 
 
-def after_run(exercise: Exercise, options: Sequence[str]) -> None:
+def after_run(lesson: Lesson, options: Sequence[str]) -> None:
     """The recorded figures answer for our own lesson on its standard cases. Anything else is predicted."""
     flags = {option.partition("=")[0] for option in options}
     if any(flag.startswith(("--check", "--sweep", "--output", "--help", "-h")) for flag in flags):
         return
-    paths = (folder / f"{exercise.name}.json" for folder in results.device_folders(course.ROOT / "results"))
-    recorded = next(filter(None, map(results.load, filter(Path.exists, paths))), None)
-    is_edited = not recorded or exercise.edited_since(recorded.series("standard"))
+    is_edited = not (lesson.exercise and lesson.is_the_courses and _is_recorded(lesson.exercise))
     if not is_edited and not flags & {"--size", "--block"}:
         return
     try:
-        program = running.compile_lesson(exercise.lesson, exercise).program
+        program = running.compile_lesson(lesson).program
     except LadderError as error:  # The run itself still stands.
         print(f"No prediction: {error}", file=sys.stderr)
         return
-    report = running.run(program, options, Order(cards.find(None), is_lesson=True))
+    report = running.run(program, options, Order.of(lesson, cards.find(None)))
     if report.rungs:
         print(f"\n{text.heading(report.card)}\n{text.table(report.rungs)}")
-        command = shlex.join([course.LAUNCHER, "predict", exercise.short_name, *options])
+        command = shlex.join([course.LAUNCHER, "predict", *lesson.as_typed(), *options])
         print(f"For the reasons, and what to try: {printable(command)}", flush=True)
-        _chart(exercise, ours=[] if is_edited else report.rungs, yours=report.rungs if is_edited else [])
+        _chart(lesson.name, ours=[] if is_edited else report.rungs, yours=report.rungs if is_edited else [])
 
 
-def _chart(
-    exercise: Exercise, ours: Sequence[Section], yours: Sequence[Section], is_shrunk: bool = False
-) -> None:
+def _is_recorded(exercise: Exercise) -> bool:
+    """As it is now, on any GPU."""
+    paths = (folder / f"{exercise.name}.json" for folder in results.device_folders(course.ROOT / "results"))
+    runs = filter(None, map(results.load, filter(Path.exists, paths)))
+    return any(not exercise.edited_since(run.series("standard")) for run in runs)
+
+
+def _chart(name: str, ours: Sequence[Section], yours: Sequence[Section], is_shrunk: bool = False) -> None:
     """plots/predicted.py reads the file."""
     bars = [
         {**rung.labels, "predicted_ms": rung.ms, "is_yours": rungs is yours}
@@ -158,13 +161,22 @@ def _chart(
     ]
     if not bars:
         return
+    device = cards.find(None).device
+    if sure := [
+        rung for rung in yours if rung.case == yours[0].case and not rung.obstacle and not rung.doubt
+    ]:
+        best = max(sure, key=lambda rung: rung.rate)
+        figure = (
+            f"{number(best.rate)} {best.score.unit} by {best.rung} on {best.case}, predicted for {device}"
+        )
+        progress.record_prediction(name, figure)
     with tempfile.TemporaryDirectory() as scratch:
         path = Path(scratch, "predicted.json")
         path.write_text(
             json.dumps(
                 {
-                    "exercise": exercise.name,
-                    "device": cards.find(None).device,
+                    "exercise": name,
+                    "device": device,
                     "bars": bars,
                     "is_shrunk": is_shrunk,
                 }

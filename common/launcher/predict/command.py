@@ -5,10 +5,11 @@ from __future__ import annotations
 import sys
 from pathlib import Path
 
-from .. import course, json_output
-from ..course import Exercise
-from ..errors import WRONG_RESULT, MachineError, UsageError
+from .. import json_output
+from ..errors import WRONG_RESULT, MachineError
 from ..explain import targets
+from ..explain.targets import Target
+from ..lessons.lesson import Lesson
 from . import as_json, cards, ptx, running, text
 from .cards import Card
 from .report import Report
@@ -16,48 +17,30 @@ from .running import Order
 
 
 def predict(
-    target: str, card_name: str | None, json_file: Path | None, shows_ptx: bool, options: list[str]
+    typed: str, card_name: str | None, json_file: Path | None, shows_ptx: bool, options: list[str]
 ) -> int:
     card = cards.find(card_name)
     if json_file:
         json_output.require_replaceable(json_file, "predict", "calibrated")
-    if targets.is_file(file := Path(target)):
-        return _predict(file, targets.exercise_like(file), card, json_file, shows_ptx, options)
-
-    exercises = course.select([target])
-    if len(exercises) > 1 and json_file:
-        raise UsageError("--json names one file, so it takes one exercise")
+    chosen = targets.resolve(typed, options, json_file, are_compilers=True)
     statuses: list[int] = []
-    for exercise in exercises:
-        if len(exercises) > 1:
-            print(f"{chr(10) * bool(statuses)}{exercise.name}: {exercise.title()}", flush=True)
-        statuses.append(_predict(exercise.lesson, exercise, card, json_file, shows_ptx, options))
+    for target in chosen:
+        if len(chosen) > 1:
+            print(f"{chr(10) * bool(statuses)}{target.heading}", flush=True)
+        statuses.append(_predict(target, card, json_file, shows_ptx))
     return max(statuses)
 
 
-def _predict(
-    file: Path,
-    exercise: Exercise | None,
-    card: Card,
-    json_file: Path | None,
-    shows_ptx: bool,
-    options: list[str],
-) -> int:
-    if exercise:
-        built = running.compile_lesson(file, exercise)
-        if sys.stderr.isatty():
-            print("Predicting. A large case, or many rungs, may take minutes.", file=sys.stderr, flush=True)
-        report = running.run(
-            built.program, options[1:] if options[:1] == ["--"] else options, Order(card, is_lesson=True)
-        )
-        if not report.rungs and (status := report.ending.status) >= 0:  # its help, or a refusal
-            print(report.ending.output, end="", file=sys.stderr if status else sys.stdout)
-            return status
-    else:
-        request, arguments = targets.split(file, options if "--" in options else [*options, "--"])
-        built = running.compile_program(request)
-        order = Order(card, uses_fast_math=bool(request.values("-use_fast_math")))
-        report = running.run(built.program, arguments, order)
+def _predict(target: Target, card: Card, json_file: Path | None, shows_ptx: bool) -> int:
+    subject = target.subject
+    built = (
+        running.compile_lesson(subject) if isinstance(subject, Lesson) else running.compile_program(subject)
+    )
+    if isinstance(subject, Lesson) and sys.stderr.isatty():
+        print("Predicting. A large case, or many rungs, may take minutes.", file=sys.stderr, flush=True)
+    report = running.run(built.program, target.arguments, Order.of(subject, card))
+    if isinstance(subject, Lesson) and not report.rungs and report.ending.status >= 0:
+        return targets.pass_on(report.ending)
     kernels = [kernel for section in report.sections for kernel in section.kernels]
     listings = ptx.listings(kernels, built.optimised_ptx) if shows_ptx else ()
     words = text.of_lesson(report) if report.rungs else text.of_program(report)

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .. import atomic
-from ..course import Exercise
-from ..explain import compiling, sources
+from ..explain import sources
 from ..explain.supervision import most_seconds, run_limited, seconds_in
+from ..lessons.lesson import Lesson
 from ..programs import with_clang
 from ..programs.request import Request
 from ..programs.with_clang import Built
@@ -30,6 +30,11 @@ class Order:
     # The time for running the blocks outside the samples, whose results later launches may need.
     whole_seconds: float = field(default_factory=lambda: seconds_in("LADDER_PREDICT_SECONDS", 10))
 
+    @staticmethod
+    def of(subject: Lesson | Request, card: Card) -> Order:
+        request = subject.given if isinstance(subject, Lesson) else subject
+        return Order(card, isinstance(subject, Lesson), bool(request.values("-use_fast_math")))
+
     def as_json(self) -> str:
         """For common/simulator/prediction/report.cpp."""
         constants: dict[str, object] = {**self.card.constants, "uses_fast_math": self.uses_fast_math}
@@ -47,18 +52,15 @@ def compile_program(request: Request) -> Built:
     return with_clang.compile_predicted(request, with_clang.simulator_libraries(for_tracing=True))
 
 
-def compile_lesson(file: Path, exercise: Exercise) -> Built:
-    request, target = compiling.lesson_request(file, exercise), exercise.name
-    if has_smaller_sizes(file, exercise):
-        request.options.append(("-D", "LADDER_FULL_SIZE"))
-        target += "_full_size"
-    return with_clang.compile_predicted(request, compiling.lesson_parts(exercise, target))
+def compile_lesson(lesson: Lesson) -> Built:
+    is_full_size = has_smaller_sizes(lesson)
+    request = lesson.request(*[("-D", "LADDER_FULL_SIZE")] * is_full_size)
+    return with_clang.compile_predicted(request, lesson.simulator_libraries(is_full_size))
 
 
-def has_smaller_sizes(file: Path, exercise: Exercise) -> bool:
+def has_smaller_sizes(lesson: Lesson) -> bool:
     """Whether the lesson picks other sizes in the simulator than on a GPU."""
-    files = [file, *exercise.folder.glob("*.[ch]pp"), *exercise.folder.glob("*.cuh")]
-    return any("on_gpu" in line for path in files for line in sources.read_lines(path))
+    return any(b"on_gpu" in path.read_bytes() for path in lesson.all_files())
 
 
 def run(program: Path, arguments: Sequence[str], order: Order, kept: Path | None = None) -> Report:

@@ -77,6 +77,10 @@ def of_program(report: Report) -> str:
     return "\n\n".join(filter(None, [*parts, of_failure(report)]))
 
 
+def of_launch(kernel: Kernel, card: Card) -> str:
+    return "\n\n".join([heading(card), *_of_kernels([kernel], card)])
+
+
 def of_failure(report: Report) -> str:
     ending = of_ending(report.ending)
     last_lines = printable(report.ending.output).splitlines()[-8:]

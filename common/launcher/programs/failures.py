@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from ..errors import CompileError, LadderError, MachineError
-from . import headers
+from . import headers, plain_errors
 from .request import Request
 
 _MISSING_HEADER = re.compile(r"fatal error: '([^']+)' file not found")
@@ -61,7 +61,7 @@ def of_simulator(messages: str, request: Request) -> LadderError:
 
 def of_any_build(messages: str, request: Request) -> LadderError:
     """Prints the messages, and returns the error that sums them up."""
-    print(messages, end="", file=sys.stderr)
+    print(plain_errors.explained(messages), end="", file=sys.stderr)
     program = str(request.sources[0]) if len(request.sources) == 1 else "the program"
     undefined = _UNDEFINED.findall(messages)
     if "main" in undefined:

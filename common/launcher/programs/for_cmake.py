@@ -9,10 +9,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..clang import MISSING, find_clang
-from . import with_clang
+from . import plain_errors, with_clang
 from .headers import OF_EVERY_LESSON, SIMULATOR
 from .request import Request
 from .steps import StepError
+
+# A change in one of these modules cannot change an object.
+_NOT_IN_OBJECTS = ("command", "failures", "plain_errors", "with_nvcc")
 
 
 def _request(source: Path, command: Sequence[str]) -> Request:
@@ -40,13 +43,12 @@ def compile_object(source: Path, command: Sequence[str]) -> int:
         compiled, inputs = with_clang.compile_object(clang, _request(source, command), folder)
         compiled.replace(output)
     except StepError as failure:
-        print(failure.messages, end="", file=sys.stderr)
+        print(plain_errors.explained(failure.messages), end="", file=sys.stderr)
         return 1
     finally:
         shutil.rmtree(folder)
-    recipe = map(
-        str, [Path(clang).resolve(), *Path(__file__).parent.glob("*.py"), *SIMULATOR.glob("*.flags")]
-    )
+    modules = (path for path in Path(__file__).parent.glob("*.py") if path.stem not in _NOT_IN_OBJECTS)
+    recipe = map(str, [Path(clang).resolve(), *modules, *SIMULATOR.glob("*.flags")])
     names = (_escaped(name) for name in (*inputs, *recipe) if Path(name).exists())
     rule.write_text(f"{_escaped(str(output))}: {' '.join(names)}\n", errors="surrogateescape")
     return 0

@@ -81,6 +81,7 @@ class Request:
     sources: list[Path] = field(default_factory=list)
     options: list[tuple[str, str]] = field(default_factory=list)  # in order; a flag's value is empty
     precompiled: Path | None = None  # a header that the simulator's compiler reads before each .cu file
+    name: str = "program"  # of the executable. A lesson names its results after it.
 
     def values(self, option: str) -> list[str]:
         return [value for name, value in self.options if name == option]
@@ -95,6 +96,10 @@ class Request:
         """The files that -l names in the folders of -L. A change in one calls for a new link."""
         files = (Path(folder, f"lib{name}.a") for folder in self.values("-L") for name in self.values("-l"))
         return [str(file) for file in files if file.exists()]
+
+    def program_in(self, folder: Path) -> Path:
+        (folder / "bin").mkdir(exist_ok=True)
+        return folder / "bin" / self.name
 
     def standard(self) -> str:
         """nvcc's default is C++17, and neither the simulator's headers nor today's Thrust take less."""
@@ -126,6 +131,19 @@ def parse(arguments: Sequence[str]) -> Request:
         raise UsageError(f"name the source files, as in {LAUNCHER} run mine.cu")
     # A pattern such as *.cu may name a file again.
     request.sources = list({source.resolve(): source for source in request.sources}.values())
+    return request
+
+
+def take_leading(arguments: list[str]) -> Request:
+    """Removes the sources and the compiler's options that the list starts with."""
+    request = Request()
+    while arguments:
+        if is_source(arguments[0]) and not arguments[0].startswith("-"):
+            request.sources.append(Path(arguments.pop(0)))
+        elif arguments[0].partition("=")[0] not in _SPELLINGS and not _JOINED.fullmatch(arguments[0]):
+            break
+        elif (option := _option(arguments.pop(0), arguments))[0] not in _IGNORED:
+            request.options.append(option)
     return request
 
 

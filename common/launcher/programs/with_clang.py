@@ -80,6 +80,13 @@ def compile_program(request: Request) -> Path:
         return _build(_Builder(clang, request, folder, _Purpose.RUNNING), libraries).program
 
 
+def compile_lesson(request: Request, libraries: Sequence[str]) -> Path:
+    """A lesson's plain run looks for races, so it needs the code that the tracer does."""
+    clang = require_clang()
+    with steps.folder_for(clang, request, _Purpose.TRACING) as folder:
+        return _build(_Builder(clang, request, folder, _Purpose.TRACING), libraries).program
+
+
 def compile_predicted(request: Request, libraries: Sequence[str]) -> Built:
     clang = require_clang()
     with steps.folder_for(clang, request, _Purpose.PREDICTING) as folder:
@@ -117,12 +124,14 @@ def _build(builder: _Builder, libraries: Sequence[str]) -> Built:
             _install(lacking, builder.installed)
 
 
+def simulator_targets(for_tracing: bool = False) -> list[str]:
+    return [*["ladder_analysis"] * for_tracing, "ladder_simulator"]
+
+
 def simulator_libraries(for_tracing: bool = False) -> list[str]:
-    course_build = build.Build(build.install_tools(), "cpu")
-    parts = ["analysis", "simulator"] if for_tracing else ["simulator"]
-    course_build.make([f"ladder_{part}" for part in (*parts, "machine")], ())
-    lists = (course_build.folder / f"{part}.txt" for part in parts)
-    return [name for path in lists for name in path.read_text(encoding="utf-8").splitlines()]
+    course_build, targets = build.Build(build.install_tools(), "cpu"), simulator_targets(for_tracing)
+    course_build.make([*targets, "ladder_machine"], ())
+    return course_build.link_lists(targets)[0]
 
 
 def _install(lacking: Sequence[str], installed: set[str]) -> None:
@@ -299,7 +308,7 @@ class _Builder:
         options = [*(f"-L{folder}" for folder in request.values("-L")), *(f"-l{name}" for name in names)]
         options += [f"-Wl,-rpath,{Path(name).parent}" for name in libraries if ".so" in Path(name).suffixes]
         options += ["-pie", "-pthread", "-Qunused-arguments", *self.openmp, *self.host_options]
-        inputs, program = [*map(str, objects), *libraries], self.folder / "program.out"
+        inputs, program = [*map(str, objects), *libraries], request.program_in(self.folder)
         steps.run_all([Step([self.clang, *inputs, *options], program, [*inputs, *request.own_libraries()])])
         return program
 

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
-from .. import gpu
+from .. import atomic, gpu
 from ..errors import UsageError
 from . import failures, steps
 from .request import Request, as_operand
@@ -28,11 +29,13 @@ LIBRARIES = {
     "nvrtc.h": "nvrtc",
 }
 HOPPER = 90
+_KEPT_STUBS = 256
 
 
-def compile_program(request: Request, machine: gpu.Machine) -> Path:
-    """Returns the program."""
-    for text in (str(Path.cwd()), *map(str, request.sources), *request.values("-I"), *request.values("-D")):
+def compile_program(request: Request, machine: gpu.Machine, linked: Sequence[str] = ()) -> Path:
+    """Returns the program. `linked` are the paths of further objects and libraries."""
+    paths = (str(source.absolute()) for source in request.sources)
+    for text in (*paths, *request.values("-I"), *request.values("-D")):
         if found := re.search(r"[$`]", text):
             raise UsageError(f"nvcc would let a shell expand the {found[0]} in {text!r}")
     nvcc = _command(request, machine)
@@ -47,13 +50,35 @@ def compile_program(request: Request, machine: gpu.Machine) -> Path:
             included = {Path(name).name for step in compiles for name in step.files_read()}
             libraries = [f"-l{library}" for header, library in LIBRARIES.items() if header in included]
             objects = [str(step.output) for step in compiles]
-            link = Step(
-                [*nvcc, *objects, *libraries], folder / "program.out", [*objects, *request.own_libraries()]
-            )
+            command = [
+                *nvcc,
+                *objects,
+                *(word for path in linked for word in _to_link(Path(path))),
+                *libraries,
+            ]
+            link = Step(command, request.program_in(folder), [*objects, *linked, *request.own_libraries()])
             steps.run_all([link])
         except StepError as failure:
             raise failures.of_any_build(failure.messages, request) from None
     return link.output
+
+
+def stub_for(file: Path, before: str = "", after: str = "") -> Path:
+    """A source that includes the file, whose own path then never meets nvcc's shell."""
+    name = os.fsencode(file.absolute())
+    if any(character in name for character in b'"\n\r'):
+        raise UsageError(f"{str(file)!r} cannot be included: its path has a double quote or a line break")
+    text = b'%s#include "%s"\n%s' % (before.encode(), name, after.encode())
+    with steps.kept_folder("stubs", _KEPT_STUBS, text) as folder:
+        atomic.create(folder / "stub.cu", text)
+    return folder / "stub.cu"
+
+
+def _to_link(path: Path) -> list[str]:
+    """nvcc goes by a file's ending, and knows none such as .so.9.1."""
+    if ".so" not in path.suffixes:
+        return [str(path)]
+    return ["-L", str(path.parent), f"-l:{path.name}", "-Xlinker", f"-rpath={path.parent}"]
 
 
 def _command(request: Request, machine: gpu.Machine) -> list[str]:

@@ -32,11 +32,16 @@ class GraphProblem : public Problem {
 
   std::vector<Incident> count_incident() const;
   double error_allowed_in(const Incident& incident) const;  // its weight, added up in floats in any order
-  Mistake find_mistake_in_rows(const Csr& csr, bool is_weighted) const;
+
+  // Returns the lesson's rows if they hold the graph. Otherwise it sets mistake_in_rows and returns right
+  // ones, so that no fault in a kernel hides the cause.
+  Csr checked(Csr rows, bool is_weighted);
 
   Graph graph_;
+  Mistake mistake_in_rows;
 
  private:
+  Mistake find_mistake_in_rows(const Csr& csr, bool is_weighted) const;
   std::string table(const char* cell_format) const;
 };
 

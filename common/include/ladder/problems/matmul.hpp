@@ -1,6 +1,7 @@
 // Days 3, 6 and 18, and sgemm: c = a b, in floats.
 #pragma once
 
+#include <ladder/baselines/cublas.hpp>
 #include <ladder/problems/product_reference.hpp>
 
 namespace ladder {
@@ -19,14 +20,24 @@ class Matmul : public Problem {
   Matrices matrices;
 
   static Description describe();
-  explicit Matmul(const Case& chosen);
 
-  Work work() const override;
-  Facts input() const override;
-  Facts answer() const override;
-  std::string remarks() const override;
-  Mistake find_mistake(Kind kind) const override;
-  std::vector<Baseline> baselines() override;
+  explicit Matmul(const Case& chosen) : reference_(chosen) {
+    const size_t m = reference_.m, n = reference_.n, k = reference_.k;
+    const float *a = reference_.a.upload(buffers, "a", m * k), *b = reference_.b.upload(buffers, "b", k * n);
+    matrices = {a, b, output<float>("c", m * n), m, n, k};
+  }
+
+  // A plain triple loop would take minutes at the standard size, so the reference has a file of its own.
+  Mistake find_mistake(Kind) const override {
+    return reference_.find_mistake(matrices.c, reference_.a.tolerance(matrices.k));
+  }
+
+  Work work() const override { return reference_.work(sizeof(float)); }
+  Facts input() const override { return reference_.extents(); }
+  std::string remarks() const override { return small_matrix_text("c", matrices.c, matrices.m, matrices.n); }
+  std::vector<Baseline> baselines() override {
+    return {cublas_matmul(matrices.a, matrices.b, matrices.c, matrices.m, matrices.n, matrices.k)};
+  }
 };
 
 Case cube(size_t extent);

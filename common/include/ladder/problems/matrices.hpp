@@ -24,6 +24,8 @@ class MatrixValues {
     return index / columns_ == index % columns_ ? 1 : 0;
   }
 
+  const float* upload(Buffers& buffers, const char* name, size_t count) const;
+
   // For a sum of `terms` products of two such values, added up in floats in any order.
   Tolerance tolerance(size_t terms) const;
 
@@ -34,8 +36,6 @@ class MatrixValues {
   Random random_;
   size_t columns_;
 };
-
-Facts shape_facts(size_t rows, size_t columns);
 
 std::string matrix_text(const char* name, const std::vector<double>& values, size_t columns);
 

@@ -1,28 +1,42 @@
 // Days 22 and 23: out[column][row] = in[row][column].
 #pragma once
 
+#include <ladder/baselines/cublas.hpp>
 #include <ladder/problems/matrices.hpp>
 
 namespace ladder {
 
-class Transpose : public Problem {
- public:
+struct Transpose : Problem {
   size_t rows, columns;  // of the input
   const float* in;
   float* out;
 
-  static Description describe();
-  explicit Transpose(const Case& chosen);
+  static Description describe() {
+    std::vector<Case> awkward = awkward_shapes();
+    awkward.push_back({{132, 68}});  // This has whole vectors, in tiles that overhang.
+    return {.name = "transpose",
+            .title = "Transpose of floats",
+            .standard = {{{16384, 16384}}},
+            .most_on_cpu = two_to_the(22),
+            .awkward = awkward,
+            .options = {MatrixValues::option()}};
+  }
 
-  Work work() const override;
-  Facts input() const override;
-  Facts answer() const override;
-  std::string remarks() const override;
-  Mistake find_mistake(Kind kind) const override;
-  std::vector<Baseline> baselines() override;
+  explicit Transpose(const Case& chosen) : rows(chosen.size.rows()), columns(chosen.size.columns()) {
+    const MatrixValues in_at(chosen, 0, columns);
+    in = in_at.upload(buffers, "in", rows * columns);
+    out = output<float>("out", rows * columns);
+    expect(out, {}, [&](std::span<double> want) {
+      for (size_t column = 0; column < columns; ++column) {
+        for (size_t row = 0; row < rows; ++row) want[column * rows + row] = in_at(row * columns + column);
+      }
+    });
+  }
 
- private:
-  MatrixValues values_;
+  // The sum of everything would be the same if nothing had moved.
+  Facts answer() const override { return {{"first_row_sum", sum_of<double>(out, rows)}}; }
+  std::string remarks() const override { return small_matrix_text("out", out, columns, rows); }
+  std::vector<Baseline> baselines() override { return {cublas_transpose(in, out, rows, columns)}; }
 };
 
 }  // namespace ladder

@@ -1,0 +1,1 @@
+"""cuda_ladder.load: calls the kernels of a .cu file from Python."""
