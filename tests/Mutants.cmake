@@ -57,8 +57,8 @@ ladder_mutant(wrong_earlier_block scan "scanned_totals[blockIdx.x]" 1 "scanned_t
 ladder_mutant(skips_a_column histogram "i < 32; ++i) sum" 1 "i < 31; ++i) sum" "counts.[0-9]*.: expected")
 ladder_mutant(never_mirrors sort "low ^ (2 * stride - 1)" 1 "low + stride" "sorted.[0-9]*.: expected")
 ladder_mutant(wrong_sigma hash "x >> 10" 1 "x >> 11" "digests.0.: expected")
-ladder_mutant(adds_no_pieces sgemm "deal.split_tiles == 0" 1 "true" "c.[0-9]*.: expected")
-ladder_mutant(drops_steps tensor_matmul "step < depth" 1 "step < depth - 16" "c.[0-9]*.: expected")
+ladder_mutant(adds_no_pieces sgemm "schedule.split_tiles == 0" 1 "true" "c.[0-9]*.: expected")
+ladder_mutant(drops_steps tensor_matmul "step < tile_k" 1 "step < tile_k - 16" "c.[0-9]*.: expected")
 
 # In a picture this large the host traces few of the pixels.
 add_test(NAME mutant_black_pixel_of_many COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:mutant_black_pixel>

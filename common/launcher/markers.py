@@ -80,13 +80,13 @@ def starter(text: str, file: str = "the lesson") -> str:
 
 def _blocks_of(rung: str, text: str) -> str:
     """In words, from the rung's own line in main(). It is empty if that does not show them."""
-    given = re.search(rf'\b(?:rung|round_trip)\(\s*"{rung}",\s*([^,]+),', text)
+    given = re.search(rf'\b(?:rung|round_trip)\(\s*"{rung}",\s*(?:"\w+",\s*)?([^,]+),', text)
     named = re.search(rf"Blocks {re.escape(given[1])} =\s*([^;]+);", text) if given else None
     blocks = named[1] if named else given[1] if given else ""
     if exactly := re.search(r"blocks_of\((.+)\)", blocks):
         return f"{exactly[1]} threads" if exactly[1][0].isdecimal() else f"`{exactly[1]}` threads"
     for name, (words, least) in _BLOCK_SIZES.items():
-        if f"ladder::{name}" in blocks:
+        if name in blocks:
             limits = {
                 "from": least,
                 "up_to": "1024",

@@ -8,8 +8,8 @@ namespace {
 
 unsigned count_blocks_in_wave() { return blocks_each * device_attribute(cudaDevAttrMultiProcessorCount); }
 
-size_t slabs_to_pack(size_t extent, size_t k) {
-  return size_t{blocks_for(extent, side)} * blocks_for(k, depth) + Packed::spare_slabs;
+size_t k_tiles_to_pack(size_t extent, size_t k) {
+  return size_t{blocks_for(extent, block_tile)} * blocks_for(k, tile_k) + Packed::spare_k_tiles;
 }
 
 template <class Room>
@@ -30,21 +30,21 @@ Description Sgemm::describe() {
       {{64, 64, 64}, {{"--values", "identity"}}},
       {{1, 1, 1}},
       {{35, 79, 19}},
-      {{side + 4, side + 8, 36}},      // whole tiles beside cut ones, with aligned rows
-      {{side + 1, side + 3, 115}},     // and without
-      {{side + 1, 3, 100}},            // a share that goes on into the next tile
-      {{16 * side + 1, side + 4, 9}},  // a second band
-      {on_gpu ? Size{2200, 2100, 300} : Size{9 * side, 12, 100}},  // a whole wave, and then a split one
+      {{block_tile + 4, block_tile + 8, 36}},      // whole tiles beside cut ones, with aligned rows
+      {{block_tile + 1, block_tile + 3, 115}},     // and without
+      {{block_tile + 1, 3, 100}},                  // a stream-K block that goes on into the next tile
+      {{16 * block_tile + 1, block_tile + 4, 9}},  // a second band
+      {on_gpu ? Size{2200, 2100, 300} : Size{9 * block_tile, 12, 100}},  // a whole wave, and then a split one
   };
 
   description.footprint_of = [of_matrices = description.footprint_of](const Case& c) {
     Footprint footprint = of_matrices(c);
-    footprint.device_bytes += 2.0 * count_blocks_in_wave() * sizeof(Piece);
+    footprint.device_bytes += 2.0 * count_blocks_in_wave() * sizeof(PartialSums);
     const auto tiles = [&](int which) {
-      return std::ceil(static_cast<double>(c.size.extents[which]) / side);
+      return std::ceil(static_cast<double>(c.size.extents[which]) / block_tile);
     };
     footprint.device_bytes +=
-        (tiles(0) + tiles(1)) * std::ceil(static_cast<double>(c.size.extents[2]) / depth) * sizeof(Slab);
+        (tiles(0) + tiles(1)) * std::ceil(static_cast<double>(c.size.extents[2]) / tile_k) * sizeof(KTile);
     return footprint;
   };
   return description;
@@ -53,7 +53,7 @@ Description Sgemm::describe() {
 Sgemm::Sgemm(const Case& chosen)
     : Matmul(limited_on_cpu(chosen, two_to_the(16))),
       blocks_in_wave(count_blocks_in_wave()),
-      packed{room_for<Slab>(buffers, "packed a", slabs_to_pack(matrices.m, matrices.k)),
-             room_for<Slab>(buffers, "packed b", slabs_to_pack(matrices.n, matrices.k)),
-             blocks_for(matrices.k, depth)},
-      pieces(room_for<Piece>(buffers, "pieces", size_t{2} * blocks_in_wave)) {}
+      packed{room_for<KTile>(buffers, "packed a", k_tiles_to_pack(matrices.m, matrices.k)),
+             room_for<KTile>(buffers, "packed b", k_tiles_to_pack(matrices.n, matrices.k)),
+             blocks_for(matrices.k, tile_k)},
+      partials(room_for<PartialSums>(buffers, "partials", size_t{2} * blocks_in_wave)) {}

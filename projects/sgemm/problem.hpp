@@ -3,35 +3,35 @@
 
 #include <ladder/problems/matmul.hpp>
 
-constexpr int side = 128;       // of a block's tile of c
-constexpr int depth = 8;        // of a slab; twice as deep measured no faster
-constexpr int blocks_each = 2;  // on a multiprocessor, so that one works while the other is at a barrier
+constexpr int block_tile = 128;  // A block computes this many rows and columns of c.
+constexpr int tile_k = 8;        // A k-tile has this many steps along k. 16 measured no faster.
+constexpr int blocks_each = 2;   // An SM holds two, so one works while the other is at a barrier.
 
-// `depth` steps along k: rows of b, or columns of a.
-struct alignas(16) Slab {
-  float steps[depth][side];
+// A k-tile of one operand: `tile_k` rows of b, or columns of a.
+struct alignas(16) KTile {
+  float steps[tile_k][block_tile];
 };
 
-// One block's part of a tile's sums.
-struct alignas(16) Piece {
-  float sums[side * side];
+// The sums of a tile of c over only some of its k-tiles.
+struct alignas(16) PartialSums {
+  float sums[block_tile * block_tile];
 };
 
-// For each row of tiles its slabs of a, and for each column of tiles its slabs of b.
+// The operands after packing: the k-tiles of a for each row of tiles, and those of b for each column.
 struct Packed {
-  static constexpr unsigned spare_slabs = 2;  // of zeros after the last tile's, for loops that fetch ahead
+  static constexpr unsigned spare_k_tiles = 2;  // of zeros after the last tile's, for loops that fetch ahead
 
-  Slab *a, *b;
-  unsigned slabs;  // of one tile
+  KTile *a, *b;
+  unsigned k_tiles;  // for one tile of c
 };
 
 class Sgemm : public ladder::Matmul {
  public:
-  unsigned blocks_in_wave;  // on the whole card at once
+  unsigned blocks_in_wave;  // The whole GPU holds this many at once.
 
-  // Room to work in. It holds rubbish at first.
+  // The rungs may work in these arrays, which hold rubbish at first.
   Packed packed;
-  Piece* pieces;  // two for each block in a wave
+  PartialSums* partials;  // two for each block in a wave
 
   static ladder::Description describe();
   explicit Sgemm(const ladder::Case& chosen);

@@ -2,50 +2,49 @@
 // in every cycle, so any other instruction takes the place of one, and so does a cycle in which all its warps
 // wait. A T4 or an A100 starts an FMA only every other cycle, which leaves room for other instructions
 // between them.
-#include "copies.cuh"
-#include "packing.cuh"
+#include "packed.cuh"
 #include "problem.hpp"
-#include "read_ahead.cuh"
 #include "stream_k.cuh"
 #include "wide_loads.cuh"
 
 using ladder::Bands, ladder::Corner, ladder::Matrices, ladder::Tiles;
 
-// The loop of the rungs before, with nothing left to work out or to test.
+// This is the earlier rungs' loop, but packing has left it no address to work out and no bound to test.
 __global__ void __launch_bounds__(Large::threads, blocks_each)
     multiply_packed(Matrices matrices, Packed packed, Bands bands) {
-  __shared__ PackedSlabs slabs;
+  __shared__ PackedKTiles k_tiles;
   const Corner corner = bands.corner_of(blockIdx.x);
   Copier copier(packed, corner);
   Sums<Large> sums;
   Copier::Fours fours = copier.load_next();
-  for (unsigned slab = 0; slab < packed.slabs; ++slab) {
-    fours.store(slabs);
+  for (unsigned k_tile = 0; k_tile < packed.k_tiles; ++k_tile) {
+    fours.store(k_tiles);
     __syncthreads();
     fours = copier.load_next();
-    sums.add(slabs);
+    sums.add(k_tiles);
     __syncthreads();
   }
   sums.store(output_at(matrices, corner));
 }
 
-// With two pairs of slabs, one is filled while the other is multiplied.
+// Double buffering: one pair of k-tiles is filled while the other is multiplied.
 __global__ void __launch_bounds__(Large::threads, blocks_each)
     multiply_double_buffered(Matrices matrices, Packed packed, Bands bands) {
   const Corner corner = bands.corner_of(blockIdx.x);
-  // practice: Declare two PackedSlabs in shared memory. Have a Copier(packed, corner) fill one while you add
-  //   the other to a Sums<Large>, packed.slabs times, and store that to output_at(matrices, corner). One
-  //   barrier for each slab is enough. The next copies must start before the adding, which only a card's
-  //   clock can check. The parts are in copies.cuh, sums.cuh and window.cuh.
+  // practice: A block of Large::threads threads in a line computes the tile at `corner`. Declare two
+  //   PackedKTiles in shared memory. Have a Copier(packed, corner) fill one while you add the other to a
+  //   Sums<Large>, packed.k_tiles times, and store that to output_at(matrices, corner). One barrier for each
+  //   k-tile is enough. The next copies must start before the adding, which only a GPU's clock can check.
+  //   The parts are in packed.cuh and tile.cuh.
   // budget async_copies: barriers 0.0026, conflicts 0
-  __shared__ PackedSlabs slabs[2];
+  __shared__ PackedKTiles k_tiles[2];
   Copier copier(packed, corner);
   Sums<Large> sums;
-  copier.start_next(slabs[0]);
-  for (unsigned slab = 0; slab < packed.slabs; ++slab) {
-    wait_for_copies();  // this slab has come, and everyone has done with the other
-    if (slab + 1 < packed.slabs) copier.start_next(slabs[(slab + 1) % 2]);
-    sums.add(slabs[slab % 2]);
+  copier.start_next(k_tiles[0]);
+  for (unsigned k_tile = 0; k_tile < packed.k_tiles; ++k_tile) {
+    wait_for_copies();  // This k-tile has arrived, and no thread still reads the other.
+    if (k_tile + 1 < packed.k_tiles) copier.start_next(k_tiles[(k_tile + 1) % 2]);
+    sums.add(k_tiles[k_tile % 2]);
   }
   sums.store(output_at(matrices, corner));
   // end practice
@@ -53,12 +52,14 @@ __global__ void __launch_bounds__(Large::threads, blocks_each)
 
 __global__ void __launch_bounds__(Large::threads, blocks_each)
     multiply_reading_ahead(Matrices matrices, Packed packed, Bands bands) {
-  __shared__ PackedSlabs slabs[2];
+  __shared__ PackedKTiles k_tiles[2];
   const Corner corner = bands.corner_of(blockIdx.x);
-  sum_reading_ahead(Copier(packed, corner), packed.slabs, slabs).store(output_at(matrices, corner));
+  sum_reading_ahead(Copier(packed, corner), packed.k_tiles, k_tiles).store(output_at(matrices, corner));
 }
 
-Tiles tiles_of(const Sgemm& product) { return {product.matrices.m, product.matrices.n, side, side}; }
+Tiles tiles_of(const Sgemm& product) {
+  return {product.matrices.m, product.matrices.n, block_tile, block_tile};
+}
 
 template <class Layout>
 void through_registers(Sgemm& product, unsigned) {
@@ -77,14 +78,14 @@ constexpr unsigned square_band = 16;  // an H100 holds 264 blocks, which is abou
 
 void stream_k(Sgemm& product, unsigned) {
   const Bands bands{tiles_of(product), square_band};
-  const Deal deal(bands.tiles.count, product.packed.slabs, product.blocks_in_wave);
+  const StreamKSchedule schedule(bands.tiles.count, product.packed.k_tiles, product.blocks_in_wave);
   pack_operands(product);
-  multiply_dealt<<<deal.whole_tiles + deal.sharers, Large::threads>>>(product.matrices, product.packed, bands,
-                                                                      deal, product.pieces);
-  if (deal.split_tiles == 0) return;
+  multiply_stream_k<<<schedule.whole_tiles + schedule.stream_k_blocks, Large::threads>>>(
+      product.matrices, product.packed, bands, schedule, product.partials);
+  if (schedule.split_tiles == 0) return;
   ladder::part("add pieces");
-  add_pieces<<<deal.split_tiles * blocks_for_tile, adding_threads>>>(product.matrices, bands, deal,
-                                                                     product.pieces);
+  add_partials<<<schedule.split_tiles * blocks_for_tile, adding_threads>>>(product.matrices, bands, schedule,
+                                                                           product.partials);
 }
 
 int main(int argc, char** argv) {

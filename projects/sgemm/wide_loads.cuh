@@ -3,14 +3,14 @@
 
 #include <ladder/tiles.hpp>
 
-#include "sums.cuh"
+#include "tile.cuh"
 
-using PaddedSlabs = Slabs<4>;  // which moves each step of a on by four banks
+using PaddedKTiles = KTiles<4>;  // The padding moves each step of a on by four banks.
 
-// A thread's share of the two slabs, on its way from global to shared memory.
+// A thread's part of the two k-tiles waits in these registers, on its way from global to shared memory.
 template <class Layout>
-struct Share {
-  static constexpr int count = side * depth / 4 / Layout::threads;
+struct Staging {
+  static constexpr int count = block_tile * tile_k / 4 / Layout::threads;
   float4 a[count], b[count];
 
   struct Place {
@@ -25,11 +25,11 @@ struct Share {
 
   static __device__ Place in_b(int i) {
     const unsigned index = threadIdx.x + i * Layout::threads;
-    return {index / (side / 4), index % (side / 4) * 4};
+    return {index / (block_tile / 4), index % (block_tile / 4) * 4};
   }
 
   __device__ void fetch(const Operands& from) {
-    if (from.a.has_fours(side, depth) && from.b.has_fours(depth, side)) {
+    if (from.a.has_fours(block_tile, tile_k) && from.b.has_fours(tile_k, block_tile)) {
 #pragma unroll
       for (int i = 0; i < count; ++i) {
         a[i] = *reinterpret_cast<const float4*>(from.a.at(in_a(i).row, in_a(i).column));
@@ -44,15 +44,15 @@ struct Share {
     }
   }
 
-  __device__ void store(PaddedSlabs& slabs) const {
+  __device__ void store(PaddedKTiles& k_tiles) const {
 #pragma unroll
     for (int i = 0; i < count; ++i) {
       const auto [row, step] = in_a(i);
-      slabs.a[step][row] = a[i].x;
-      slabs.a[step + 1][row] = a[i].y;
-      slabs.a[step + 2][row] = a[i].z;
-      slabs.a[step + 3][row] = a[i].w;
-      *reinterpret_cast<float4*>(&slabs.b[in_b(i).row][in_b(i).column]) = b[i];
+      k_tiles.a[step][row] = a[i].x;
+      k_tiles.a[step + 1][row] = a[i].y;
+      k_tiles.a[step + 2][row] = a[i].z;
+      k_tiles.a[step + 3][row] = a[i].w;
+      *reinterpret_cast<float4*>(&k_tiles.b[in_b(i).row][in_b(i).column]) = b[i];
     }
   }
 };
@@ -60,18 +60,18 @@ struct Share {
 template <class Layout>
 __global__ void __launch_bounds__(Layout::threads, blocks_each)
     multiply_through_registers(ladder::Matrices matrices, ladder::Tiles tiles) {
-  __shared__ PaddedSlabs slabs;
+  __shared__ PaddedKTiles k_tiles;
   const ladder::Corner corner{tiles.top(), tiles.left()};
   Operands operands(matrices, corner);
   Sums<Layout> sums;
-  Share<Layout> share;
-  share.fetch(operands);
+  Staging<Layout> staging;
+  staging.fetch(operands);
   while (!operands.is_empty()) {
-    share.store(slabs);
+    staging.store(k_tiles);
     __syncthreads();
-    operands.skip(depth);
-    share.fetch(operands);  // nothing waits for it until the next round
-    sums.add(slabs);
+    operands.skip(tile_k);
+    staging.fetch(operands);  // No thread waits for these loads until the next round.
+    sums.add(k_tiles);
     __syncthreads();
   }
   sums.store(output_at(matrices, corner));

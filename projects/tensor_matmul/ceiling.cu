@@ -2,7 +2,7 @@
 // They are random, since a card that multiplies zeros draws less power and keeps a higher clock.
 #include "architecture.cuh"
 #include "fragments.cuh"
-#include "wgmma.cuh"
+#include "hopper_instructions.cuh"
 
 namespace {
 
@@ -39,13 +39,13 @@ __global__ void repeat_wmma(float* sink) {
 }
 
 __global__ void __launch_bounds__(threads) repeat_wgmma(float* sink) {
-  __shared__ __align__(sizeof(Panel<8>)) WideStage stage;
+  __shared__ __align__(sizeof(SwizzledTile<8>)) WideStage stage;
   fill_with_noise(reinterpret_cast<bf16*>(&stage), sizeof stage / sizeof(bf16));
-  publish_stores();
+  fence_async_proxy();
   __syncthreads();
-  WideStrip sums;
-#pragma unroll 1  // or CUDA 12 takes minutes over it
-  for (unsigned round = 0; round < products_in_block / (stage.height * stage.width * stage.depth); ++round) {
+  WideAccumulators sums;
+#pragma unroll 1  // Unrolled, this takes CUDA 12 minutes to compile.
+  for (unsigned round = 0; round < products_in_block / (stage.height * stage.width * stage.tile_k); ++round) {
     start_products(sums, stage);
     wait_for_products<1>(sums);
   }

@@ -1,4 +1,4 @@
-// The chores of the WMMA rungs: bringing slabs to shared memory, and taking fragments of sums to c.
+// The chores of the WMMA rungs: bringing k-tiles to shared memory, and taking fragments of sums to c.
 #pragma once
 
 #include <mma.h>
@@ -8,7 +8,7 @@
 namespace wmma = nvcuda::wmma;
 
 // A block's tile of c is a square, of which each of its eight warps has 4 x 2 fragments.
-constexpr int side = 128, fragments_down = 4, fragments_across = 2, wmma_threads = 256;
+constexpr int block_tile = 128, fragments_down = 4, fragments_across = 2, wmma_threads = 256;
 
 template <class Half>
 using FragmentOfA = wmma::fragment<wmma::matrix_a, 16, 16, 16, Half, wmma::row_major>;
@@ -19,7 +19,7 @@ using FragmentOfSums = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
 // A fragment is read in chunks of 16 bytes, from eight rows at once. A chunk of padding puts those in
 // different banks.
 template <class Half, int rows, int columns>
-struct alignas(32) PaddedSlab {
+struct alignas(32) PaddedTile {
   static constexpr int pitch = columns + 8;
   Half elements[rows][pitch];
 

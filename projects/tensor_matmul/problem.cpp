@@ -39,7 +39,7 @@ Description TensorMatmul::describe() {
       {{17, 24, 33}},   // only a's rows are not whole chunks
       {{17, 33, 24}},   // only b's and c's
       {{129, 136, 8}},  // whole tiles beside cut ones
-      {{3, 8, 328}},    // more slabs than stages, and the last cut short
+      {{3, 8, 328}},    // more k-tiles than stages, and the last cut short
   };
   if (on_gpu) {
     description.awkward.push_back({{385, 520, 72}});  // half a cluster hangs over the edge
@@ -66,7 +66,7 @@ Product<Half> TensorMatmul::upload(const char* name_of_a, const char* name_of_b,
           {c, m, n}};
 }
 
-// The copy engine's coordinates are ints, and a tile may hang over the edge.
+// The TMA's coordinates are ints, and a tile may hang over the edge.
 bool TensorMatmul::suits_fast_copies() const {
   return product.a.has_chunks() && product.b.has_chunks() &&
          std::max({reference_.m, reference_.n, reference_.k}) < INT_MAX - 256;

@@ -3,19 +3,18 @@
 #include <type_traits>
 
 #include "architecture.cuh"
-#include "clusters.cuh"
 #include "fragments.cuh"
-#include "pipelined.cuh"
-#include "warpgroups.cuh"
+#include "hopper.cuh"
+#include "mma.cuh"
 
 using ladder::Tiles;
 
 // Day 18's register tiles, with a warp in place of a thread, and a fragment of 16 x 16 in place of a float.
 template <class Half>
 __device__ void multiply_fragments(const Product<Half>& product, size_t top, size_t left) {
-  constexpr int depth = 64;
-  __shared__ PaddedSlab<Half, side, depth> a;
-  __shared__ PaddedSlab<Half, depth, side> b;
+  constexpr int tile_k = 64;
+  __shared__ PaddedTile<Half, block_tile, tile_k> a;
+  __shared__ PaddedTile<Half, tile_k, block_tile> b;
   const unsigned warp = threadIdx.x / 32;
   const unsigned own_top = warp / 4 * 16 * fragments_down, own_left = warp % 4 * 16 * fragments_across;
 
@@ -24,16 +23,18 @@ __device__ void multiply_fragments(const Product<Half>& product, size_t top, siz
     for (FragmentOfSums& fragment : row) wmma::fill_fragment(fragment, 0);
   }
 
-  for (size_t first_step = 0; first_step < product.a.columns; first_step += depth) {
+  for (size_t first_step = 0; first_step < product.a.columns; first_step += tile_k) {
     a.fill(product.a, top, first_step);
     b.fill(product.b, first_step, left);
     __syncthreads();
-    // practice: Add the product of the slabs to the warp's sums, 16 steps along k at a time. You need
-    //   wmma::load_matrix_sync(fragment, &slab.elements[row][column], slab.pitch) and
-    //   wmma::mma_sync(sum, of_a, of_b, sum). The types are in fragments.cuh. Load no fragment twice.
+    // practice: The block is 256 threads in a line, and each of its warps has fragments_down x
+    // fragments_across
+    //   fragments of sums, from own_top and own_left. Add the product of the k-tiles `a` and `b` to them, 16
+    //   steps along k at a time. You need wmma::load_matrix_sync(fragment, &a.elements[row][column], a.pitch)
+    //   and wmma::mma_sync(sum, of_a, of_b, sum). The types are in fragments.cuh. Load no fragment twice.
     // budget wmma_fp16, wmma: shared 0.02
 #pragma unroll
-    for (int step = 0; step < depth; step += 16) {
+    for (int step = 0; step < tile_k; step += 16) {
       FragmentOfB<Half> of_b[fragments_across];
       for (int j = 0; j < fragments_across; ++j)
         wmma::load_matrix_sync(of_b[j], &b.elements[step][own_left + 16 * j], b.pitch);
@@ -63,7 +64,7 @@ __global__ void __launch_bounds__(wmma_threads, 2) multiply_with_wmma(Product<Ha
 
 template <class Half>
 void with_wmma(const Product<Half>& product) {
-  const Tiles tiles(product.c.rows, product.c.columns, side, side);
+  const Tiles tiles(product.c.rows, product.c.columns, block_tile, block_tile);
   multiply_with_wmma<<<tiles.count, wmma_threads>>>(product, tiles);
 }
 
@@ -86,7 +87,7 @@ int main(int argc, char** argv) {
   rung("wgmma", require_sm_90a, multiplying_threads, in_warpgroups);
   rung("specialised", require_sm_90a, specialised_threads, specialised);
   rung("persistent", require_sm_90a, specialised_threads, persistently<Stores::direct, 1>);
-  rung("tma_stores", require_sm_90a, specialised_threads, persistently<Stores::by_engine, 1>);
+  rung("tma_stores", require_sm_90a, specialised_threads, persistently<Stores::by_tma, 1>);
   rung("late_stores", require_sm_90a, specialised_threads, persistently<Stores::late, 1>);
   rung("clusters", require_sm_90a, specialised_threads, persistently<Stores::late, 2>);
   return exercise.run();

@@ -1,6 +1,6 @@
 // The schedules for cards of any size. A run tries only the one that it is on.
 #include <ladder/bands.hpp>
-#include <projects/sgemm/deal.hpp>
+#include <projects/sgemm/stream_k.cuh>
 #include <random>
 #include <set>
 #include <support/catch.hpp>
@@ -39,20 +39,22 @@ TEST_CASE("bands go down and then across, and take each tile once") {
 }
 
 TEST_CASE("an H100's last wave at 4096 is shared by all its blocks") {
-  const Deal deal(1024, 512, 264);
-  CHECK((deal.whole_tiles == 792 && deal.split_tiles == 232 && deal.sharers == 264 && deal.share == 450));
-  CHECK(Deal(528, 256, 264).split_tiles == 0);
+  const StreamKSchedule schedule(1024, 512, 264);
+  CHECK((schedule.whole_tiles == 792 && schedule.split_tiles == 232 && schedule.stream_k_blocks == 264 &&
+         schedule.k_tiles_each == 450));
+  CHECK(StreamKSchedule(528, 256, 264).split_tiles == 0);
 }
 
-TEST_CASE("a deal covers every slab, leaves no sharer idle, and has room for its pieces") {
+TEST_CASE("a schedule covers every k-tile, leaves no block idle, and has room for its partial sums") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 2000; ++trial) {
-    const unsigned tiles = 1 + random() % 1000, slabs = 1 + random() % 300, wave = 1 + random() % 400;
-    CAPTURE(tiles, slabs, wave);
-    const Deal deal(tiles, slabs, wave);
-    const size_t dealt = deal.sharers * deal.share, wanted = deal.split_tiles * deal.slabs;
-    REQUIRE(deal.whole_tiles + deal.split_tiles == tiles);
-    REQUIRE((dealt >= wanted && dealt < wanted + deal.share));
-    REQUIRE((deal.sharers <= wave && deal.split_tiles < wave));
+    const unsigned tiles = 1 + random() % 1000, k_tiles = 1 + random() % 300, wave = 1 + random() % 400;
+    CAPTURE(tiles, k_tiles, wave);
+    const StreamKSchedule schedule(tiles, k_tiles, wave);
+    const size_t scheduled = schedule.stream_k_blocks * schedule.k_tiles_each,
+                 wanted = schedule.split_tiles * schedule.k_tiles;
+    REQUIRE(schedule.whole_tiles + schedule.split_tiles == tiles);
+    REQUIRE((scheduled >= wanted && scheduled < wanted + schedule.k_tiles_each));
+    REQUIRE((schedule.stream_k_blocks <= wave && schedule.split_tiles < wave));
   }
 }

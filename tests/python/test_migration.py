@@ -3,7 +3,7 @@
 import pytest
 
 from common.launcher import course, progress
-from common.launcher.lessons import migration
+from common.launcher.lessons import migration, renames
 
 (DAY01,) = course.select(["day01"])
 OWN = b"// caf\xe9: a leap of faith\nint mine() { return 1; }\n"
@@ -26,9 +26,16 @@ def test_the_learners_text_and_a_backup_are_kept(exercise, released, start, endi
     assert new.startswith(start) and new.endswith(OWN.replace(b"\n", ending))
     assert new.count(b"\n") == new.count(ending)
     lost = set(old.splitlines()) - set(new.splitlines())
-    assert all(b"problem.hpp" in line or b"leap" in line or b"launch_" in line for line in lost)
+    changed = [*renames.NAMES.get(exercise.name, {}), "#include", "launch_"]
+    assert all(any(word.encode() in line for word in changed) for line in lost)
     text = exercise.lesson.read_text()
     assert migration.migrated(text, exercise) == text
+
+
+def test_a_learners_name_is_not_captured_by_a_new_one():
+    old = '#include "sums.cuh"\nint tile_k = depth;  // depth\n'
+    new = '#include "tile.cuh"\nint my_tile_k = tile_k;  // depth\n'
+    assert migration.migrated(old, course.select(["sgemm"])[0]) == new
 
 
 def test_a_link_an_earlier_backup_and_a_pass_survive(released, tmp_path):
