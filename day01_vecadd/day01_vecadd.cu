@@ -90,7 +90,7 @@ bool add_by_hand() {
     b[i] = 2 * i;
   }
 
-  // 1. The card has memory of its own.
+  // 1. Allocate on the GPU, which has memory of its own.
   float *device_a, *device_b, *device_c;
   check(cudaMalloc(&device_a, bytes), "allocating a");
   check(cudaMalloc(&device_b, bytes), "allocating b");

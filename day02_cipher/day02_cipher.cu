@@ -8,7 +8,7 @@
 
 struct Cipher : ladder::Problem {
   size_t length;
-  unsigned shift;  // It is from 0 to 25, and already reversed for --decrypt.
+  unsigned shift;  // The shift is from 0 to 25, and is already reversed for --decrypt.
   const uint8_t* in;
   uint8_t* out;
 
@@ -40,7 +40,7 @@ struct Cipher : ladder::Problem {
     out = output<uint8_t>("out", length);
   }
 
-  // The reference looks each letter up in a turned alphabet, so it shares no arithmetic with the kernels.
+  // The reference looks each letter up in a rotated alphabet, so it shares no arithmetic with the kernels.
   ladder::Mistake find_mistake(ladder::Kind) const override {
     const std::string alphabet = "abcdefghijklmnopqrstuvwxyz";
     const std::string turned = alphabet.substr(shift) + alphabet.substr(0, shift);
@@ -83,7 +83,7 @@ struct Cipher : ladder::Problem {
 // ---- The solutions ----
 
 // __device__ marks a function that kernels call.
-// `shift` is from 0 to 25. Decryption is the same turn, by 26 - shift.
+// `shift` is from 0 to 25. Decryption is the same rotation, by 26 - shift.
 __device__ uint8_t rotate_letter(uint8_t byte, unsigned shift) {
   if (byte < 'a' || byte > 'z') return byte;
   const unsigned moved = byte + shift;
@@ -98,7 +98,7 @@ __global__ void cipher_one_byte(const uint8_t* in, uint8_t* out, size_t length, 
   // end practice
 }
 
-// A register holds four bytes, so they are taken out, turned and put back one at a time.
+// A register holds four bytes, so they are taken out, rotated and put back one at a time.
 __device__ unsigned rotate_word(unsigned word, unsigned shift) {
   unsigned rotated = 0;
   // practice: Turn each byte of `word` with rotate_letter, and put it in the same place in `rotated`.
@@ -125,7 +125,7 @@ __global__ void cipher_sixteen_bytes(const uint8_t* in, uint8_t* out, size_t len
 
 using ladder::check;  // day 1's check, except that it throws
 
-// An event is a timestamp that the card takes when it reaches that point in its queue of work.
+// An event is a timestamp that the GPU takes when it reaches that point in its queue of work.
 // A host clock round a launch would time only the queueing.
 void print_bandwidth(const char* step, cudaEvent_t start, cudaEvent_t stop, size_t bytes_moved) {
   float milliseconds = 0;
@@ -148,7 +148,7 @@ bool time_by_hand() {
   check(cudaEventCreate(&ciphered));
   check(cudaEventCreate(&copied_out));
 
-  for (int run = 0; run < 2; ++run) {  // the first is a warm-up: it also pays for loading the kernel
+  for (int run = 0; run < 2; ++run) {  // The first run is a warm-up: it also pays for loading the kernel.
     check(cudaEventRecord(start));
     check(cudaMemcpy(in, text.data(), length, cudaMemcpyHostToDevice));
     check(cudaEventRecord(copied_in));

@@ -22,7 +22,7 @@ __global__ void matmul_uncoalesced(Matrices matrices, Tiles tiles) {
   compute_output(matrices, tiles.top() + lane, tiles.left() + warp);
 }
 
-// They run along a row of c. At each step they read one float of a, and 32 of b that lie side by side.
+// A warp's lanes run along a row of c. At each step they read one float of a, and 32 adjacent floats of b.
 __global__ void matmul_coalesced(Matrices matrices, Tiles tiles) {
   // practice: Give each thread an output, so that a warp's loads are coalesced. The block has one dimension.
   //   Its tile starts at row tiles.top() and column tiles.left(), is 32 wide, and has a row for each warp.

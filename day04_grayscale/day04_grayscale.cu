@@ -9,9 +9,9 @@
 struct Grayscale : ladder::Problem {
   static constexpr double red_weight = 0.2126, green_weight = 0.7152, blue_weight = 0.0722;
 
-  ladder::Image picture;  // This is the host's.
+  ladder::Image picture;  // This copy of the image is on the host.
   size_t width = picture.width, height = picture.height;
-  const uint8_t* rgb;  // It has three bytes a pixel, row after row, whatever the file held.
+  const uint8_t* rgb;  // The input has three bytes a pixel, row after row, whatever the file held.
   uint8_t* gray;
 
   static ladder::Description describe() {
@@ -57,8 +57,8 @@ struct Grayscale : ladder::Problem {
 
 // ---- The solutions ----
 
-// Rec. 709's weights, rounded to the nearest level. They are whole ten-thousandths that add up to one, so
-// white stays 255 and every machine gives the same picture.
+// Returns the gray level by Rec. 709's weights, rounded to nearest. The weights are whole ten-thousandths
+// that add up to one, so white stays 255 and every machine gives the same image.
 __device__ uint8_t luma(const uint8_t* pixel) {
   return (2126u * pixel[0] + 7152u * pixel[1] + 722u * pixel[2] + 5000) / 10000;
 }
@@ -79,8 +79,8 @@ __global__ void gray_one_pixel(const uint8_t* rgb, uint8_t* gray, size_t width, 
   // end practice
 }
 
-// A pixel's 3 bytes fit no load, but 8 pixels are exactly three 8-byte loads and one 8-byte store.
-// The alignment is the promise that lets the compiler copy these structs that way.
+// No load is 3 bytes wide, but 8 pixels are exactly three 8-byte loads and one 8-byte store.
+// alignas promises the alignment that lets the compiler copy these structs that way.
 constexpr int group = 8;
 struct alignas(group) RgbGroup {
   uint8_t bytes[3 * group];

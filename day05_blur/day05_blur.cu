@@ -11,10 +11,11 @@
 // ---- The problem ----
 
 struct Blur : ladder::Problem {
-  static constexpr int largest_radius = 128;  // 16 bits then just hold the sum of a window's one column.
+  // At this radius, the sum of one column of a window just fits in 16 bits.
+  static constexpr int largest_radius = 128;
 
   Pictures pictures;
-  ushort4* column_sums;  // It has room for one for each pixel.
+  ushort4* column_sums;  // Scratch memory, with one column sum for each pixel.
 
   static ladder::Description describe() {
     using ladder::Case;
@@ -72,7 +73,7 @@ struct Blur : ladder::Problem {
   // The rungs that add up every box in full call this.
   void skip_if_boxes_take_minutes() const {
     constexpr double most_additions =
-        ladder::on_gpu ? 1e13 : 2e10;  // a minute of a small GPU, or of two cores
+        ladder::on_gpu ? 1e13 : 2e10;  // The limit is about a minute on a small GPU, or on two CPU cores.
     const int side = 2 * pictures.radius + 1;
     const double box = std::min(side, pictures.width) * std::min(side, pictures.height);
     if (box * picture_.pixels() > most_additions) throw ladder::Skip("would take too long at this radius");
@@ -111,7 +112,8 @@ struct Blur : ladder::Problem {
   }
 
   ladder::Image picture_;
-  mutable std::vector<uint8_t> expected_[2];  // Ours and NPP's are each made when first needed.
+  // The expected images for our kernels and for NPP, made on first use.
+  mutable std::vector<uint8_t> expected_[2];
 };
 
 // ---- The solutions ----

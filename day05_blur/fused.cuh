@@ -1,5 +1,5 @@
-// Both running sums in one kernel, so that nothing but the pictures crosses the bus.
-// It forgets about pixels: a row is bytes, and a byte's neighbours of the same colour are 3 apart.
+// One kernel does both running sums, so only the input and output images cross the memory bus.
+// It treats a row as bytes, not pixels: a byte's neighbours of the same colour are 3 bytes away.
 #pragma once
 
 #include "pixels.cuh"
@@ -23,18 +23,18 @@ struct ColumnSums {
   }
 };
 
-// In shared memory the threads' sums lie in a line. A gap after each thread's spreads the lanes over all the
-// banks (day 10). It is two black pixels, so a loop that adds up pixels need not step over it.
+// In shared memory the threads' sums lie in a line. Padding after each thread's sums spreads the lanes over
+// all the banks (day 10). The padding is two black pixels, so a loop that adds pixels need not skip it.
 constexpr int slots = run + 6;
 
-// `byte` counts from the thread's own first. The shift, which rounds down, counts the gaps on the way to it:
-// -1 for a byte of the thread before, and 1 for the thread after.
+// Returns a byte's slot in shared memory, with both counted from the thread's own first. The shift, which
+// rounds down, counts the paddings in between: -1 for a byte of the previous thread, and 1 for the next.
 __device__ inline int slot(int byte) { return byte + (slots - run) * (byte >> 4); }
 
-// Threads at each end of a block that only supply their neighbours with sums.
+// Returns how many threads at each end of a block only supply their neighbours with sums.
 __host__ __device__ inline int halo_threads(int radius) { return (3 * radius + run - 1) / run; }
 
-// The sums of 16 windows: the first pixel's in full, and each of the others from the one before it.
+// Computes the sums of 16 windows: the first pixel's in full, and each later one from the pixel before it.
 __device__ inline void slide_along_row(const uint16_t* own, int radius, unsigned (&sums)[run]) {
   const int reach = 3 * radius;
   for (int i = 0; i < 3; ++i) sums[i] = 0;
@@ -44,8 +44,8 @@ __device__ inline void slide_along_row(const uint16_t* own, int radius, unsigned
   for (int i = 3; i < run; ++i) sums[i] = sums[i - 3] + own[slot(i + reach)] - own[slot(i - 3 - reach)];
 }
 
-// A division takes some twenty instructions, so this multiplies by reciprocals. The quarter moves every mean
-// away from a tie, and up to the largest radius it moves it further than the floats' errors can.
+// A division takes some twenty instructions, so this multiplies by reciprocals. Adding 0.25 to each sum moves
+// its mean away from a rounding tie. Up to the largest radius, that move exceeds the floats' errors.
 __device__ inline uint4 means_of(const unsigned (&sums)[run], const float (&per_column)[run], float per_row) {
   unsigned words[4] = {};
   for (int i = 0; i < run; ++i) {
@@ -55,7 +55,8 @@ __device__ inline uint4 means_of(const unsigned (&sums)[run], const float (&per_
 }
 
 __global__ void blur_fused(Pictures p, Tiles tiles) {
-  extern __shared__ unsigned lines[];  // two, used in turn, so that one barrier a row is enough
+  // Two lines of sums are used in turn, so one barrier for each row is enough.
+  extern __shared__ unsigned lines[];
   const int thread = threadIdx.x, halo = halo_threads(p.radius);
   const int first = static_cast<int>(tiles.left()) + run * (thread - halo);
   const int top = tiles.top(), bottom = min(top + band_height, p.height);
@@ -71,7 +72,7 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
   for (int i = 0; i < run; ++i)  // A column far outside the picture has no pixels in its span.
     per_column[i] = 1.0f / max(Span((first + i) / 3, p.radius, p.width).count(), 1);
 
-  for (int i = run / 2; i < slots / 2; ++i) own_sums(0)[i] = own_sums(1)[i] = 0;  // the gaps
+  for (int i = run / 2; i < slots / 2; ++i) own_sums(0)[i] = own_sums(1)[i] = 0;  // Zero the padding.
 
   ColumnSums columns{};
   for (int y = top - p.radius; y < top + p.radius; ++y) columns.add(read(y), +1);
@@ -79,7 +80,7 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
 
   for (int y = top; y < bottom; ++y) {
     columns.add(entering, +1);
-    // Asked for now and used later, so that they arrive while this row is worked on.
+    // These two loads are issued early, so that they arrive while this row is worked on.
     if (y + 1 < bottom) entering = read(y + p.radius + 1);
     const uint4 leaving = read(y - p.radius);
 

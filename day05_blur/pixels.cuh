@@ -7,8 +7,8 @@
 
 using ladder::Tiles;
 
-// Three bytes a pixel, whatever the file held. Each row of the input is padded with zeros to a multiple of 16
-// bytes, so that all are aligned. What a kernel leaves in the output's padding does not matter.
+// The images have three bytes a pixel, whatever the file held. Each input row is padded with zeros to a
+// multiple of 16 bytes, so that every row is aligned. A kernel may leave anything in the output's padding.
 struct Pictures {
   const uint8_t* in;
   uint8_t* out;

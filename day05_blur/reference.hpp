@@ -7,20 +7,20 @@ class BoxSums {
  public:
   explicit BoxSums(const ladder::Image& picture);
 
-  // Three bytes a pixel. Where the window overhangs, either the mean is of fewer pixels, or those on the edge
-  // count several times, as in NPP.
+  // The result has three bytes a pixel. Where the window overhangs, `cut` averages fewer pixels, and
+  // `repeated` counts the edge pixels several times, as NPP does.
   enum class Border { cut, repeated };
   std::vector<uint8_t> blurred(int radius, Border border) const;
 
  private:
   struct Span {
     size_t begin, end;
-    unsigned times;  // that each of its pixels counts
+    unsigned times;  // how many times each of its pixels counts
   };
   using Spans = std::vector<Span>;
   static void cover(Spans& spans, size_t centre, size_t radius, size_t length, Border border);
 
-  // Of all pixels above and to the left. It wraps round, which a difference of two undoes.
+  // Returns the sum of all pixels above and to the left. It may overflow, but differences are still right.
   unsigned corner(size_t x, size_t y, size_t channel) const {
     return table_[3 * (y * (width_ + 1) + x) + channel];
   }

@@ -1,5 +1,5 @@
 // A box's sum is the sum of its columns' sums. One kernel sums columns and writes its result transposed, so a
-// second run of it sums what were the rows, and turns the picture back.
+// second run of it sums what were the rows, and transposes the image back.
 #pragma once
 
 #include "pixels.cuh"

@@ -36,7 +36,7 @@ __global__ void matmul_thread_per_column(Matrices matrices) {
 
 int main(int argc, char** argv) {
   ladder::Exercise<ladder::Matmul> exercise(argc, argv);
-  // A block stays on one multiprocessor, so small blocks spread the few threads over the most.
+  // A block stays on one SM, so small blocks spread the few threads over the most SMs.
   constexpr ladder::Blocks blocks = ladder::any_blocks.preferring(32);
   exercise.rung("thread_per_row", blocks, [](ladder::Matmul& product, unsigned block) {
     matmul_thread_per_row<<<ladder::blocks_for(product.matrices.m, block), block>>>(product.matrices);

@@ -12,7 +12,7 @@ struct Matvec : ladder::Problem {
 
   static ladder::Description describe() {
     std::vector<ladder::Case> awkward = ladder::awkward_shapes();
-    // A block for each of many rows is slow to check.
+    // Shapes with many rows are dropped, because a block for each row is slow to check.
     std::erase_if(awkward, [](const ladder::Case& c) { return c.size.rows() > 100; });
     awkward.insert(awkward.end(), {{{259, 2}}, {{5, 4100}}, {{3, 64}, {{"--values", "identity"}}}});
     return {.name = "matvec",
@@ -64,7 +64,7 @@ __device__ float part_of_dot(const float* row, const float* x, size_t columns, u
   return sum;
 }
 
-// The same with 16-byte loads. Every row is aligned for them only if its length is a multiple of 4.
+// Like part_of_dot, with 16-byte loads. All rows are aligned for those only if `columns` is a multiple of 4.
 __device__ float part_of_dot_float4(const float* row, const float* x, size_t columns, unsigned member,
                                     unsigned team) {
   if (columns % 4 != 0) return part_of_dot(row, x, columns, member, team);
@@ -96,7 +96,7 @@ __global__ void matvec_warp_per_row(const float* a, const float* x, float* y, si
   // end practice
 }
 
-// Blocks now last microseconds, so the card stays full to the end.
+// With a block for each row, a block lasts only microseconds, so the GPU stays full to the end.
 __global__ void matvec_block_per_row(const float* a, const float* x, float* y, size_t columns) {
   const float part = part_of_dot_float4(a + blockIdx.x * columns, x, columns, threadIdx.x, blockDim.x);
   __shared__ float warp_sums[32];  // memory that the block's threads share (day 9)

@@ -1,4 +1,4 @@
-// Day 8: sum an array with one atomic addition per value, which queues the whole card at one address.
+// Day 8: sum an array with one atomic addition per value, so all the GPU's threads queue at one address.
 #include <ladder/problems/sum.hpp>
 
 __global__ void sum_atomic(const int* values, long long* total, size_t count) {
@@ -14,7 +14,7 @@ __global__ void sum_atomic(const int* values, long long* total, size_t count) {
 int main(int argc, char** argv) {
   ladder::Exercise<ladder::Sum> exercise(argc, argv);
   exercise.rung("atomic", ladder::any_blocks, [](ladder::Sum& sum, unsigned block) {
-    // Part of the job, so part of the time. Async: it joins the card's queue, as a launch does.
+    // Clearing the total is part of the job, so it is timed. Async joins the GPU's queue, as a launch does.
     cudaMemsetAsync(sum.total, 0, sizeof(long long));
     sum_atomic<<<ladder::blocks_for(sum.count, block), block>>>(sum.values, sum.total, sum.count);
   });

@@ -1,4 +1,4 @@
-// Day 13: finish the tree inside one warp, then do without it, then give each thread enough to load.
+// Day 13: finish the tree inside one warp, then replace it with shuffles, then give each thread more to load.
 #include <ladder/problems/sum.hpp>
 
 // Day 12's load: two values, a block apart.
@@ -23,7 +23,7 @@ __global__ void sum_last_warp(const int* values, long long* total, size_t count)
   }
   if (thread >= 32) return;
 
-  // One warp is left, and only its own lanes need to meet. They do need to: lanes are not in lock step.
+  // One warp is left, so only its lanes must synchronise. They still must: lanes do not run in lock step.
   for (unsigned stride = 32; stride > 0; stride /= 2) {
     if (thread < stride) partial[thread] += partial[thread + stride];
     __syncwarp();
@@ -60,7 +60,7 @@ __global__ void sum_shuffles(const int* values, long long* total, size_t count) 
   if (threadIdx.x == 0) ladder::atomic_add(total, sum);
 }
 
-// Nearly all the additions now happen in registers, between loads, and the tree is an afterthought.
+// Nearly all the additions now happen in registers, between loads, so the tree's cost hardly matters.
 __global__ void sum_int4(const int* values, long long* total, size_t count) {
   // practice: The grid has far fewer threads than values. Have each thread sum its share, loading an int4 at
   //   a time, and finish with block_sum and one atomic. `count` need not be a multiple of 4, and a block's
@@ -73,7 +73,7 @@ __global__ void sum_int4(const int* values, long long* total, size_t count) {
     const int4 four = vectors[index];
     sum += four.x + four.y + four.z + four.w;
   }
-  const size_t leftover = count / 4 * 4 + start;  // at most three values fill no vector
+  const size_t leftover = count / 4 * 4 + start;  // At most three values are left after the last int4.
   if (leftover < count) sum += values[leftover];
 
   sum = block_sum(sum);
@@ -81,14 +81,14 @@ __global__ void sum_int4(const int* values, long long* total, size_t count) {
   // end practice
 }
 
-// Enough to pay for the tree. Measured: many short blocks beat a grid that just fills the card, since they
-// keep every multiprocessor busy to the end.
+// Each thread sums enough values to pay for the tree. Measured: many short blocks beat a grid that just fills
+// the GPU, since they keep every SM busy to the end.
 constexpr unsigned values_per_thread = 32;
 
 int main(int argc, char** argv) {
   ladder::Exercise<ladder::Sum> exercise(argc, argv);
-  // At most 512, as on day 12, where a block's sum is an int. 512 is also the default: measured, twice as
-  // many blocks of 256 spend their time queueing for the total.
+  // Blocks have at most 512 threads, as on day 12, because a block's sum is an int. 512 is also the default.
+  // Measured: with 256 there are twice as many blocks, and they queue for the atomic on the total.
   constexpr ladder::Blocks tree_blocks = ladder::power_of_two_blocks.from(64).up_to(512).preferring(512);
   constexpr ladder::Blocks shuffle_blocks = ladder::whole_warp_blocks.up_to(512).preferring(512);
   exercise.rung("last_warp", tree_blocks, [](ladder::Sum& sum, unsigned block) {

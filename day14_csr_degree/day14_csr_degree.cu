@@ -1,4 +1,4 @@
-// Day 14: a graph as compressed sparse rows, built on the host, and each vertex's degree on the card.
+// Day 14: a graph as compressed sparse rows (CSR), built on the host, and each vertex's degree on the GPU.
 #include <cstdio>
 #include <ladder/problems/graph_problem.hpp>
 
@@ -10,7 +10,7 @@ struct Degrees : ladder::GraphProblem {
   unsigned vertices = graph_.vertices, edge_count = graph_.edges.size();
   bool is_directed = graph_.is_directed;
   const ladder::Edge* edges;
-  const unsigned* offsets;  // These are from build_csr.
+  const unsigned* offsets;  // The offsets come from build_csr.
   unsigned* degrees;
 
   static ladder::Description describe() {
@@ -64,7 +64,7 @@ Csr build_csr(const Graph& graph) {
   return {std::move(offsets), std::move(neighbours)};
 }
 
-// Without rows, a thread for each edge must add to the counts of its ends, and others may be doing the same.
+// Without CSR, a thread for each edge adds to the degrees of its ends, which other threads may also update.
 __global__ void degrees_from_edges(const Edge* edges, unsigned* degrees, unsigned count, bool is_directed) {
   // practice: There is a thread for each of the `count` edges, and perhaps a few more. An Edge has `from` and
   //   `to`, and counts for both, or in a directed graph only for `from`. The degrees start at 0.
@@ -76,7 +76,7 @@ __global__ void degrees_from_edges(const Edge* edges, unsigned* degrees, unsigne
   // end practice
 }
 
-// With them, a degree is a row's length.
+// With CSR, a vertex's degree is the length of its row.
 __global__ void degrees_from_offsets(const unsigned* offsets, unsigned* degrees, unsigned vertices) {
   // practice: There is a thread for each vertex, and perhaps a few more. Find its degree from `offsets`,
   //   which has one more element than there are vertices.
@@ -86,7 +86,7 @@ __global__ void degrees_from_offsets(const unsigned* offsets, unsigned* degrees,
   // end practice
 }
 
-// Four rows have five offsets.
+// A thread takes four vertices. Their four rows need five offsets.
 __global__ void degrees_four_at_once(const unsigned* offsets, unsigned* degrees, unsigned vertices) {
   // practice: There is a thread for every four vertices. Load and store a uint4 where you can, and take
   //   singly any vertices at the end that do not fill one.
@@ -104,7 +104,7 @@ __global__ void degrees_four_at_once(const unsigned* offsets, unsigned* degrees,
   // end practice
 }
 
-// The README's graph.
+// Builds and prints the CSR of the README's graph.
 bool show_small_csr() {
   const Csr csr = build_csr({.vertices = 5, .edges = {{0, 1}, {0, 2}, {1, 2}, {2, 4}}});
   const auto print = [](const char* name, const std::vector<unsigned>& values) {

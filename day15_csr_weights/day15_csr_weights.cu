@@ -1,4 +1,4 @@
-// Day 15: rows that carry weights, and a race between CPU and card to find each vertex's degree and strength.
+// Day 15: rows that carry weights, and a race between CPU and GPU to find each vertex's degree and strength.
 #include <ladder/openmp.hpp>
 #include <ladder/problems/graph_problem.hpp>
 #include <ladder/warp.hpp>
@@ -18,8 +18,8 @@ struct Arrays {
 
 struct Strengths : ladder::GraphProblem {
   size_t entries = graph_.entries();
-  Arrays on_device, on_host;  // The host's are pinned.
-  unsigned* staged_offsets;   // These two are on the device, with nothing in them.
+  Arrays on_device, on_host;  // The host's arrays are pinned.
+  unsigned* staged_offsets;   // These two device arrays receive the timed copies.
   float* staged_weights;
 
   static ladder::Description describe() {
@@ -73,8 +73,8 @@ struct Strengths : ladder::GraphProblem {
 
 using ladder::check, ladder::Csr, ladder::Edge, ladder::Graph;
 
-// Day 14's three steps. The weights get an array of their own, in step with the neighbours, so that a kernel
-// which wants only one of the two does not drag the other over the bus.
+// Builds the CSR in day 14's three steps. The weights get their own array, parallel to the neighbours, so
+// that a kernel which needs only one of the two does not load the other.
 Csr build_weighted_csr(const Graph& graph) {
   const auto for_each_entry = [&](auto visit) {
     for (const Edge& edge : graph.edges) {
@@ -96,7 +96,7 @@ Csr build_weighted_csr(const Graph& graph) {
   return csr;
 }
 
-// Compiled twice, once for each side.
+// __host__ __device__ compiles this function twice, for the CPU and for the GPU.
 __host__ __device__ inline void sum_row(const Arrays& graph, unsigned vertex) {
   const unsigned begin = graph.offsets[vertex], end = graph.offsets[vertex + 1];
   float strength = 0;
@@ -135,7 +135,8 @@ __global__ void sum_lanes_per_vertex(Arrays graph) {
   // budget with_transfers, lanes_per_vertex: sectors 480, atomics 0
   const unsigned vertex = blockIdx.x * (blockDim.x / lanes_per_vertex) + threadIdx.x / lanes_per_vertex;
   const unsigned lane = threadIdx.x % lanes_per_vertex;
-  const bool exists = vertex < graph.vertices;  // the others stay, because the whole warp must shuffle
+  // Lanes past the last vertex stay, because the whole warp must shuffle.
+  const bool exists = vertex < graph.vertices;
   const unsigned begin = exists ? graph.offsets[vertex] : 0, end = exists ? graph.offsets[vertex + 1] : 0;
   float part = 0;
   for (unsigned entry = begin + lane; entry < end; entry += lanes_per_vertex) part += graph.weights[entry];
@@ -150,7 +151,7 @@ void launch_lanes_per_vertex(const Arrays& arrays, unsigned block) {
   sum_lanes_per_vertex<<<ladder::blocks_for(arrays.vertices, block / lanes_per_vertex), block>>>(arrays);
 }
 
-// What a program pays if its graph is on the host and it wants the answer there.
+// This rung includes the copies that a program needs if its graph and its answer are on the host.
 void sum_with_transfers(Strengths& graph, unsigned block) {
   const Arrays& host = graph.on_host;
   Arrays device = graph.on_device;

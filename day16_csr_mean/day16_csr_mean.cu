@@ -14,7 +14,7 @@ struct Rows {
 struct MeanWeights : ladder::GraphProblem {
   Rows rows;
   float* means;       // A vertex with no edges gets 0.
-  unsigned* scratch;  // It has room for one value for every 32 vertices and entries.
+  unsigned* scratch;  // Scratch memory: one value for every 32 vertices and entries.
 
   static ladder::Description describe() {
     return describe_graphs("mean_weight", "Mean edge weight of each vertex", {{{1 << 22}}, {{2048, 2048}}},
@@ -85,10 +85,11 @@ __global__ void mean_warp_per_vertex(Rows rows, float* means) {
 }
 
 // The balanced rung shares out steps: one for each weight, and one for each row's mean. So row v begins at
-// step offsets[v] + v. Each block gets the same number, wherever the rows happen to end.
+// step offsets[v] + v. Each block gets the same number of steps, its share, wherever the rows end.
 constexpr unsigned steps_per_thread = 16;
 
-// Finds the row in which each block's share begins. Several blocks may add to its mean, so that starts at 0.
+// Finds the row in which each block's share begins. It also zeroes the means, since several blocks may add to
+// the mean of such a row.
 __global__ void find_first_rows(Rows rows, unsigned share, unsigned* first_rows, float* means) {
   const unsigned vertex = blockIdx.x * blockDim.x + threadIdx.x;
   if (vertex >= rows.vertices) return;
@@ -99,11 +100,11 @@ __global__ void find_first_rows(Rows rows, unsigned share, unsigned* first_rows,
   }
 }
 
-// In shared memory each group of 16 weights is followed by its sum. That is also day 10's padding.
+// In shared memory each group of 16 weights is followed by its sum, which also acts as padding (day 10).
 constexpr unsigned group = steps_per_thread;
 __device__ unsigned slot(unsigned index) { return index + index / group; }
 
-// Single weights up to the start of a group, then whole groups, then single weights again.
+// Adds single weights up to the start of a group, then whole groups' sums, then single weights again.
 __device__ float sum_between(const float* staged, unsigned index, unsigned end) {
   float sum = 0;
   for (; index < end && index % group != 0; ++index) sum += staged[slot(index)];
@@ -120,7 +121,7 @@ __global__ void mean_balanced(Rows rows, const unsigned* first_rows, float* mean
   const unsigned begin = blockIdx.x * share - first_row;
   const unsigned end = min((blockIdx.x + 1) * share - last_row, rows.entries);
 
-  // 1. Load the share's weights as if there were no rows: coalesced, and all on their way at once.
+  // 1. Load the share's weights, ignoring rows. The loads are coalesced, and all are in flight at once.
   // practice: Fill all `share` places of `staged`: place slot(i) takes rows.weights[begin + i], or 0 if that
   //   entry is at or beyond `end`.
 #pragma unroll

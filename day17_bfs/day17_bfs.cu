@@ -161,8 +161,8 @@ __global__ void expand_bottom_up(Search search, int level) {
   bottom_up(search, level);
 }
 
-// `advance(level, frontier)` launches a level or more, and returns the one that it gets to. The host must
-// then wait for the new frontier's size, to learn whether to go on.
+// `advance(level, frontier)` launches one or more levels, and returns the level that it reaches. The host
+// must then wait for the new frontier's size, to learn whether to go on.
 template <class Advance>
 void search_from_host(const Bfs& bfs, Advance advance) {
   const Search& search = bfs.search;
@@ -177,7 +177,7 @@ void search_from_host(const Bfs& bfs, Advance advance) {
   }
 }
 
-// For the kernels that stride: no more blocks than the work needs, or than the card holds.
+// Returns the grid for a grid-stride kernel: no more blocks than the work needs, or than the GPU holds.
 unsigned grid_for(size_t threads, unsigned block) {
   return std::min(ladder::blocks_for(threads, block), ladder::blocks_to_fill_device(block));
 }
@@ -221,7 +221,7 @@ int main(int argc, char** argv) {
     });
   });
   exercise.rung("persistent", ladder::whole_warp_blocks.preferring(1024), [](Bfs& bfs, unsigned block) {
-    // A card that drives a screen kills a kernel after a few seconds, and so does the simulator.
+    // A GPU that drives a screen kills a kernel after a few seconds, and so does the simulator.
     constexpr int levels = ladder::on_gpu ? 4096 : 8;
     search_from_host(bfs, [&](int level, Tally) {
       launch_search_levels(bfs.search, level, levels, block);
@@ -234,7 +234,8 @@ int main(int argc, char** argv) {
     search_from_host(bfs, [&](int level, Tally frontier) {
       const int next = level > 0 ? try_running_ahead(bfs.search, level, frontier, block) : level;
       if (next == level + fused_levels) return next;
-      launch_search_levels(bfs.search, next, levels, block);  // past whatever stopped it
+      // Ordinary levels get past whatever stopped run_ahead.
+      launch_search_levels(bfs.search, next, levels, block);
       return next + levels;
     });
   });

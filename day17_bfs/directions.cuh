@@ -6,7 +6,7 @@
 // Top-down: the frontier looks for children. A team of 2^team_bits threads shares each vertex's row.
 __device__ inline void top_down(const Search& search, int level, Tally frontier, int team_bits) {
   const size_t team = size_t{1} << team_bits, places = frontier.vertices * team;
-  // Warps are dealt to the blocks in turn, so that a small frontier does not crowd a few multiprocessors.
+  // Consecutive warps of work go to different blocks, so that a small frontier does not crowd a few SMs.
   const size_t start = (threadIdx.x / 32 * size_t{gridDim.x} + blockIdx.x) * 32 + lane();
   for (size_t place = start; place - lane() < places; place += threads_in_grid()) {
     size_t entry = 0, end = 0;
@@ -20,7 +20,8 @@ __device__ inline void top_down(const Search& search, int level, Tally frontier,
       Tally found{};
       if (entry < end) {
         child = search.outgoing.neighbours[entry];
-        const unsigned entries = degree(search, child);  // asked for first, so that it overlaps the claim
+        // This load is issued first, so that it overlaps the claim.
+        const unsigned entries = degree(search, child);
         if (claim(search, child, level + 1)) found = {1, entries};
       }
       if (!__any_sync(all_lanes, found.vertices)) continue;
@@ -30,7 +31,7 @@ __device__ inline void top_down(const Search& search, int level, Tally frontier,
   }
 }
 
-// The smallest team that has a thread for each entry of the frontier's average row.
+// Returns log2 of the smallest team that has a thread for each entry of the frontier's average row.
 __device__ inline int fitting_team_bits(Tally frontier) {
   return frontier.entries <= frontier.vertices ? 0 : 32 - __clz((frontier.entries - 1) / frontier.vertices);
 }
@@ -45,7 +46,7 @@ __device__ inline bool has_marked_parent(const Search& search, unsigned vertex) 
 }
 
 // Bottom-up: every unreached vertex looks for a parent in the marked frontier. A thread writes only its own
-// vertices' levels, so it needs no claim. It queues what it finds once for every 32 that it tries.
+// vertices' levels, so it needs no claim. It tries 32 vertices, then queues the ones that found a parent.
 __device__ inline void bottom_up(const Search& search, int level) {
   const size_t stride = threads_in_grid();
   for (size_t first = thread_in_grid(); first - lane() < search.vertices; first += 32 * stride) {
@@ -63,8 +64,8 @@ __device__ inline void bottom_up(const Search& search, int level) {
   }
 }
 
-// A bottom-up level may read the whole graph. It is kept for frontiers that hold a twentieth of the graph,
-// so no search has more than 20 of them.
+// A bottom-up level may read the whole graph. So it is used only when the frontier holds over a twentieth of
+// the graph, which happens at most 20 times in a search.
 __host__ __device__ inline bool suits_bottom_up(const Search& search, Tally frontier) {
   return frontier.vertices + frontier.entries > (search.vertices + search.entries) / 20;
 }

@@ -23,7 +23,7 @@ struct Search {
   Rows outgoing, incoming;  // the same, unless the graph is directed
   int* levels;              // the answer: each vertex's distance from the source, or `unreached`
 
-  // These hold rubbish to begin with.
+  // The arrays below are scratch memory, and start uninitialised.
   unsigned* queues;      // two, each with room for every vertex
   unsigned* marks;       // a bit for each vertex
   Tally* tallies;        // three
@@ -51,7 +51,7 @@ __device__ inline Tally begin_level(const Search& search, int level) {
   return *tally_of(search, level);
 }
 
-// Many threads may find a vertex at once. This is true for exactly one of them.
+// Many threads may find a vertex at once. claim returns true for exactly one of them.
 __device__ inline bool claim(const Search& search, unsigned vertex, int level) {
   return atomicCAS(&search.levels[vertex], unreached, level) == unreached;
 }
@@ -63,7 +63,7 @@ __device__ inline unsigned* reserve(const Search& search, int level, Tally added
   return queue_of(search, level) + before;
 }
 
-// The same for all of a warp's lanes together, with one atomic between them.
+// Like reserve, but the whole warp calls it and makes only one atomic.
 __device__ inline unsigned* reserve_as_warp(const Search& search, int level, Tally added) {
   Tally so_far = added;  // a prefix sum: the total of this lane and those before it
   for (unsigned stride = 1; stride < 32; stride *= 2) {
@@ -76,7 +76,8 @@ __device__ inline unsigned* reserve_as_warp(const Search& search, int level, Tal
   return queue + __shfl_sync(all_lanes, start, 31) + so_far.vertices - added.vertices;
 }
 
-// A warp's 32 votes are one word of the marks. Whole warps go round this loop, and those below.
+// A warp's ballot is one word of the marks. All of a warp's lanes stay in this loop together, as they do in
+// the loops of directions.cuh.
 __device__ inline void mark_frontier(const Search& search, int level) {
   for (size_t vertex = thread_in_grid(); vertex - lane() < search.vertices; vertex += threads_in_grid()) {
     const unsigned votes =

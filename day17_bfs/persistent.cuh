@@ -1,4 +1,4 @@
-// Many levels in one launch. The kernel makes the host's decisions, and a barrier takes the launches' place.
+// One launch runs many levels. The kernel makes the host's decisions, and a grid barrier separates levels.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -10,7 +10,8 @@ __device__ inline void sync_grid() { cooperative_groups::this_grid().sync(); }
 
 __global__ void __launch_bounds__(1024) search_levels(Search search, int first_level, int levels) {
   for (int level = first_level; level < first_level + levels; ++level) {
-    const Tally frontier = begin_level(search, level);  // every thread reads the same, so all take one path
+    // All threads read the same tally, so all take the same path.
+    const Tally frontier = begin_level(search, level);
     if (frontier.vertices == 0) return;
     if (suits_bottom_up(search, frontier)) {
       mark_frontier(search, level);
@@ -24,7 +25,7 @@ __global__ void __launch_bounds__(1024) search_levels(Search search, int first_l
 }
 
 inline void launch_search_levels(Search search, int first_level, int levels, unsigned block) {
-  int blocks_each = 0;  // that a multiprocessor holds at once, given this kernel's registers
+  int blocks_each = 0;  // the blocks that one SM holds at once, given this kernel's registers
   ladder::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, search_levels, block, 0));
   if (blocks_each == 0) ladder::check(cudaErrorLaunchOutOfResources);
   const unsigned grid = blocks_each * ladder::device_attribute(cudaDevAttrMultiProcessorCount);

@@ -1,5 +1,6 @@
-// Many levels with no barrier across the grid. Each block searches on from its share of the frontier, at its
-// own pace. One that runs ahead may reach a vertex by a detour, so a level is only a bid, and the least wins.
+// One launch runs many levels with no grid barrier. Each block searches from its share of the frontier, at
+// its own pace. A block that runs ahead may reach a vertex by a longer path, so a level is only a bid, and
+// the lowest bid wins.
 #pragma once
 
 #include "frontier.cuh"
@@ -8,9 +9,9 @@
 constexpr int fused_levels = ladder::on_gpu ? 256 : 6;  // in one launch; measured: 512 gains little more
 constexpr unsigned room = ladder::on_gpu ? 2048 : 16;   // rows in each of a block's queues: 32 KiB in all
 constexpr unsigned team_size = 4;                       // threads for a row, as suits grids and roads
-constexpr unsigned longest_row = 64;  // a longer one would keep its team, and so the block, waiting
+constexpr unsigned longest_row = 64;  // A longer row would keep its team, and so the block, waiting.
 
-// Queued in its vertex's place, which saves the next level a trip for the offsets.
+// The queues hold rows instead of vertices, so the next level need not load the offsets.
 struct Row {
   unsigned begin, end;
 };
@@ -19,17 +20,18 @@ __device__ inline Row row_of(const Search& search, unsigned vertex) {
   return {search.outgoing.offsets[vertex], search.outgoing.offsets[vertex + 1]};
 }
 
-// True if it is the least so far. As an unsigned, `unreached` is the greatest of all.
+// Returns true if `level` is the vertex's lowest bid so far. As an unsigned, `unreached` is the highest.
 __device__ inline bool bid(const Search& search, unsigned vertex, unsigned level) {
   return level < atomicMin(reinterpret_cast<unsigned*>(&search.levels[vertex]), level);
 }
 
-// A block that overflows its queue or meets a long row gives up, and lowers last_sure_level to where it was.
-// Up to there, every winning bid has been followed, so the levels are right.
+// A block that overflows its queue or meets a long row gives up, and lowers last_sure_level to its current
+// level. Up to that level, every winning bid has been followed, so the levels are right.
 __global__ void run_ahead(Search search, int first_level, unsigned frontier_size) {
-  __shared__ Row queues[2][room];  // they take turns, like the search's own queues and tallies
+  // The queues and sizes are used in turn, like the global queues and tallies.
+  __shared__ Row queues[2][room];
   __shared__ unsigned sizes[3];
-  constexpr unsigned overflow = room + 1;  // added to a size, it makes the whole block give up together
+  constexpr unsigned overflow = room + 1;  // Adding this to a size makes the whole block give up together.
   const auto push = [&](Row row, int level) {
     const unsigned slot = atomicAdd(&sizes[level % 3], row.end - row.begin > longest_row ? overflow : 1);
     if (slot < room) queues[level % 2][slot] = row;
@@ -48,18 +50,21 @@ __global__ void run_ahead(Search search, int first_level, unsigned frontier_size
     const unsigned size = sizes[level % 3];
     if (size > room && threadIdx.x == 0) atomicMin(search.last_sure_level, level);
     if (size == 0 || size > room) return;
-    const int sure = threadIdx.x == 0 ? atomicAdd(search.last_sure_level, 0) : 0;  // a read that is no race
+    // Adding 0 atomically reads the value without a data race.
+    const int sure = threadIdx.x == 0 ? atomicAdd(search.last_sure_level, 0) : 0;
     for (unsigned place = threadIdx.x; place < size * team_size; place += blockDim.x) {
       const Row row = queues[level % 2][place / team_size];
       for (size_t entry = size_t{row.begin} + place % team_size; entry < row.end; entry += team_size) {
         const unsigned child = search.outgoing.neighbours[entry];
-        const Row of_child = row_of(search, child);  // asked for first, so that it overlaps the bid
+        // This load is issued first, so that it overlaps the bid.
+        const Row of_child = row_of(search, child);
         if (bid(search, child, level + 1)) push(of_child, level + 1);
       }
     }
     if (threadIdx.x > 0) continue;
     sizes[(level + 2) % 3] = 0;
-    if (sure <= level) atomicAdd(&sizes[(level + 1) % 3], overflow);  // more would only be thrown away
+    // Give up, since levels beyond last_sure_level would be thrown away.
+    if (sure <= level) atomicAdd(&sizes[(level + 1) % 3], overflow);
   }
 }
 

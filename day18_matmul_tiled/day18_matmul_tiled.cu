@@ -4,12 +4,12 @@
 
 using ladder::Matrices, ladder::Tiles;
 
-// Outside the matrix it is zero, which adds nothing to a sum. So tiles may overhang.
+// Returns 0 outside the matrix. That adds nothing to a sum, so tiles may overhang.
 __device__ float element(const float* matrix, size_t rows, size_t columns, size_t row, size_t column) {
   return row < rows && column < columns ? matrix[row * columns + column] : 0;
 }
 
-// Still a thread for each output. It fetches one float of a and one of b, and uses 32 of each.
+// A thread still computes one output. Per tile it fetches one float each of a and b, and uses 32 of each.
 __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
   // practice: A block of 32 x 32 threads computes the tile of c that starts at row tiles.top() and column
   //   tiles.left(). Go along k a tile of a and a tile of b at a time, through shared memory that you declare
@@ -36,15 +36,16 @@ __global__ void matmul_shared_tiles(Matrices matrices, Tiles tiles) {
 constexpr int threads = 16 * 16;
 constexpr int tile_k = 8;  // Measured: prefetching 16 takes more registers than there are.
 
-// Where a thread's ith row or column lies in the block's tile. They come in runs of four, which one
-// instruction reads from shared memory, and neighbouring threads have neighbouring runs, so that no banks
-// conflict.
+// Returns where a thread's ith row or column lies in the block's tile. A thread's rows and columns come in
+// runs of four, which one instruction reads from shared memory. Neighbouring threads have neighbouring runs,
+// so there are no bank conflicts.
 __device__ unsigned place(unsigned thread, int i) { return i / 4 * 64 + thread * 4 + i % 4; }
 
 template <int thread_tile>
 struct alignas(16) KTiles {
   static constexpr int block_tile = 16 * thread_tile;
-  float a[tile_k][block_tile + 4];  // It is transposed, to make those runs, and padded, as on day 10.
+  // a's tile is transposed, so that a run of four rows is contiguous, and padded, as on day 10.
+  float a[tile_k][block_tile + 4];
   float b[tile_k][block_tile];
 };
 
@@ -93,7 +94,7 @@ __device__ void multiply(const KTiles<thread_tile>& shared, float (&sums)[thread
   // end practice
 }
 
-// The bounds have the compiler leave registers enough for two blocks on a multiprocessor.
+// __launch_bounds__ makes the compiler use few enough registers for two blocks to fit on an SM.
 template <int thread_tile, bool prefetches>
 __global__ void __launch_bounds__(threads, 2) matmul_register_tiles(Matrices matrices, Tiles tiles) {
   __shared__ KTiles<thread_tile> shared;

@@ -1,11 +1,11 @@
-// Day 19: a picture's negative, with its transparency kept. First pixel by pixel, then with no pixels at all.
+// Day 19: an image's negative, with its transparency kept. First pixel by pixel, then as plain words.
 #include <ladder/baselines/npp_filters.hpp>
 #include <ladder/problems/picture.hpp>
 
 // ---- The problem ----
 
 struct Invert : ladder::Problem {
-  ladder::Image picture;  // This is the host's.
+  ladder::Image picture;  // This copy of the image is on the host.
   size_t pixels = picture.pixels();
   unsigned channels;  // Gray, gray and alpha, RGB or RGBA have 1 to 4 bytes a pixel, with alpha last.
   const uint8_t* in;
@@ -80,8 +80,8 @@ __global__ void invert_one_pixel(const uint8_t* in, uint8_t* out, size_t pixels,
   // end practice
 }
 
-// 255 - v flips v's eight bits, so one exclusive or inverts whichever bytes of a word the mask names.
-// Pixels with alpha are 2 or 4 bytes, so every word has it in the same places. The first byte is the lowest.
+// 255 - v flips v's eight bits, so one XOR inverts whichever bytes of a word the mask selects. Pixels with
+// alpha are 2 or 4 bytes, so alpha is in the same places in every word. A word's first byte is its lowest.
 unsigned color_mask(unsigned channels) {
   if (channels == 2) return 0x00ff00ff;
   if (channels == 4) return 0x00ffffff;

@@ -1,7 +1,7 @@
-// Day 20: ReLU, max(x, 0), whose speed can be told from its bytes alone.
+// Day 20: ReLU, max(x, 0), whose time can be predicted from the bytes that it moves.
 #include <ladder/problems/activation.hpp>
 
-// Half of a warp's lanes go each way, at random.
+// The signs are random, so about half of a warp's lanes take each side of the branch.
 __global__ void relu_branch(const float* in, float* out, size_t count) {
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (index >= count) return;

@@ -1,10 +1,10 @@
-// Day 21: leaky ReLU on the CPU and on the card, with each given a fair chance.
+// Day 21: leaky ReLU on the CPU and on the GPU, with each given a fair chance.
 #include <ladder/openmp.hpp>
 #include <ladder/problems/activation.hpp>
 
 using ladder::LeakyRelu, ladder::check;
 
-// One function for both sides. Written as the greater of two values, it becomes one instruction on each;
+// The CPU and the GPU share this function. As the greater of two values, it becomes one instruction on each;
 // `x > 0 ? x : slope * x` would leave a CPU guessing at a branch on random signs.
 __host__ __device__ inline float leaky(float x) {
   const float scaled = LeakyRelu::slope * x;
@@ -17,7 +17,7 @@ void leaky_on_one_thread(const float* in, float* out, size_t count) {
   for (size_t index = 0; index < count; ++index) out[index] = leaky(in[index]);
 }
 
-// Its threads outlive the loop, so starting them is not in the time.
+// OpenMP keeps its threads between loops, so starting them is not timed.
 void leaky_on_all_cores(const float* in, float* out, size_t count) {
   ladder::require_openmp();
 #pragma omp parallel for simd

@@ -4,7 +4,7 @@
 
 using ladder::Tiles;
 
-// In every kernel here the tiles cover the output, so their top is a column of the input.
+// In every kernel here the tiles cover the output, so tiles.top() is a column of the input.
 
 // A warp writes 32 neighbouring floats, and reads each from a different row of the input.
 __global__ void transpose_read_columns(const float* in, float* out, size_t rows, size_t columns,

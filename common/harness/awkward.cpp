@@ -9,7 +9,8 @@ std::vector<Case> awkward_lengths() {
   for (const size_t length : {1, 2, 3, 15, 17, 31, 33, 255, 256, 257, 513, 1023, 1025, 4099, 16385, 50021}) {
     cases.push_back({{length}});
   }
-  if (on_gpu) cases.push_back({{1200007}});  // a card has so many threads that only this makes a grid stride
+  // A GPU has so many threads that only this length makes a grid-stride loop repeat.
+  if (on_gpu) cases.push_back({{1200007}});
   return cases;
 }
 

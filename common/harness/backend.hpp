@@ -11,7 +11,7 @@ namespace ladder {
 // Must come before the first CUDA call.
 void prepare_backend();
 
-// A GPU picks the order of a block's warps by itself, and has no race detector.
+// How the simulator inspects a run. A GPU picks its own order of warps, and has no race detector.
 struct Inspection {
   bool runs_last_warp_first = false;
   uint64_t events_per_kernel = 0;  // The race detector follows each kernel for so many accesses.

@@ -10,9 +10,10 @@
 namespace ladder {
 namespace {
 
-// Wide enough for all that a last block of 1,024 threads can write at 64 bytes each.
+// A guard band holds all that a last block of 1,024 threads can write, at 64 bytes each.
 constexpr size_t guard_band_bytes = size_t{64} << 10;
-// All of an input at the awkward sizes, and little enough to cost a large case nothing.
+// This much of each input is kept, to detect changes. It covers a whole input at the awkward sizes, and costs
+// a large case almost nothing.
 constexpr size_t remembered_bytes = size_t{8} << 20;
 bool with_guard_bands = true;
 
@@ -39,7 +40,8 @@ void* Buffers::add(const char* name, size_t count, size_t element_bytes, bool is
   const size_t bytes = count * element_bytes, band_bytes = with_guard_bands ? guard_band_bytes : 0;
   DeviceMemory memory = (twin_of ? allocate_pinned : allocate_device)(bytes + 2 * band_bytes);
   unsigned char* array = static_cast<unsigned char*>(memory.get()) + band_bytes;
-  // Each buffer has its own paint, or a kernel that copied one band into another would leave no trace.
+  // Each buffer's guard bands have their own fill byte. Otherwise a kernel that copied one band into another
+  // would leave no trace.
   const auto paint = static_cast<unsigned char>(0xc1 + 2 * buffers_.size());
   buffers_.push_back(
       {name, std::move(memory), array, bytes, element_bytes, band_bytes, paint, is_output, {}, twin_of});

@@ -25,8 +25,8 @@ size_t cap_in(const char* variable, size_t unit) {
 size_t memory_cap() { return cap_in("LADDER_CARD_MIB", kibibyte * kibibyte); }
 size_t shared_cap() { return cap_in("LADDER_SHARED_KIB", kibibyte); }
 
-// A card's surplus is allocated and never freed, so that the libraries feel the cap too. On the CPU back end
-// that would take the host's memory, so there it is returned, to be subtracted.
+// Memory above the cap is allocated and never freed, so that the libraries are capped too. In the simulator
+// that would take the host's memory, so the amount is returned for the caller to subtract.
 size_t set_surplus_aside() {
   size_t free = 0, total = 0;
   check(cudaMemGetInfo(&free, &total));
@@ -55,7 +55,7 @@ size_t free_device_bytes() {
 }
 
 double watchdog_seconds() {
-  constexpr double usual_seconds = 2;  // Windows' limit. CUDA says only whether there is one.
+  constexpr double usual_seconds = 2;  // Windows' limit. CUDA says only whether a limit exists.
   const size_t stated_ms = cap_in("LADDER_WATCHDOG_MS", 1);
   if (stated_ms != no_cap) return static_cast<double>(stated_ms) / 1000;
   return device_attribute(cudaDevAttrKernelExecTimeout) ? usual_seconds : 0;

@@ -1,18 +1,17 @@
-// LADDER_CARD_MIB and LADDER_SHARED_KIB make the card seem a smaller one. LADDER_WATCHDOG_MS sets its
-// watchdog.
+// LADDER_CARD_MIB and LADDER_SHARED_KIB make the GPU seem smaller. LADDER_WATCHDOG_MS sets its watchdog.
 #pragma once
 
 #include <cstddef>
 
 namespace ladder {
 
-// Throws UsageError if either is no number.
+// Returns whether either memory cap is set. Throws UsageError if one is not a number.
 bool is_capped();
 
-// What cudaMemGetInfo calls free, on a card no larger than the cap.
+// Returns the free memory that cudaMemGetInfo would report on a GPU no larger than the cap.
 size_t free_device_bytes();
 
-// How long a launch may take, or 0 for as long as it likes.
+// Returns how long a launch may take, or 0 if there is no limit.
 double watchdog_seconds();
 
 }  // namespace ladder

@@ -14,7 +14,7 @@
 #include "timing.hpp"
 #include "watchdog.hpp"
 
-// The runtime has these, but their header comes in a package that a small toolkit lacks.
+// The CUDA runtime has these two functions, but a small toolkit lacks their header.
 extern "C" cudaError_t cudaProfilerStart(), cudaProfilerStop();
 
 namespace ladder {
@@ -22,7 +22,8 @@ namespace {
 
 constexpr double least_growth_worth_a_trial = 8;
 
-// A rung that is timed, or under --check, runs under both. Either poison alone might be a right value.
+// Outputs are filled with a poison byte before a run. One poison might happen to be a right value, so a rung
+// that is timed, or under --check, runs with both sets of conditions.
 struct Conditions {
   unsigned char poison;
   bool last_warp_first;
@@ -30,7 +31,7 @@ struct Conditions {
 constexpr Conditions usual{0xff, false}, contrary{0x7e, true};
 
 // The race detector follows some 10 million events a second, and --check has many cases to get through.
-// So there it follows less, and only at a rung's first block size.
+// So --check follows fewer events, and only at a rung's first block size.
 constexpr uint64_t race_events = 2'000'000, race_events_in_check = 60'000;
 
 double growth(Work from, Work to) {
@@ -123,9 +124,8 @@ void CaseRun::use_block(const Rung& rung, unsigned block, Contender& contender) 
   contender.run = [this, &rung, block] { rung.launch(*problem_, block); };
 }
 
-// A kernel's registers, and so its largest block, depend on the card and the compiler. The harness does not
-// know a rung's kernels, so a refused launch is tried again with a warp fewer, unless that very block was
-// asked for.
+// A kernel's registers, and so its largest block, depend on the GPU and the compiler. The harness does not
+// know a rung's kernels, so it retries a refused launch with one warp fewer, unless the user chose the block.
 Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) {
   if (!rung.blocks.takes(contender.result.block)) throw Skip("its block is " + rung.blocks.describe());
   while (true) {
@@ -176,7 +176,7 @@ void CaseRun::judge(RungResult& result, const std::function<Mistake()>& attempt)
 void CaseRun::blame(RungResult& result, cudaError_t error) {
   throw_if_machine_is_to_blame(error);
   has_lost_device_ = cudaDeviceSynchronize() != cudaSuccess;
-  cudaGetLastError();  // or the next rung would be blamed too
+  cudaGetLastError();  // Clear the error, or the next rung would be blamed too.
   if (const std::string time_out = explain_time_out(error); !time_out.empty()) {
     spoiled_by_ = result.name + " was stopped";
     result.status = Status::skipped;
@@ -193,7 +193,7 @@ void CaseRun::blame(RungResult& result, cudaError_t error) {
   }
 }
 
-// Wherever the rung ends, the problem finds its result on the card.
+// The problem reads results from the GPU, so a result that ends on the host is copied there.
 void CaseRun::run_for_problem(const Contender& contender) {
   contender.run();
   if (contender.result.ends_on_host) problem_->buffers.adopt_twin_outputs();
@@ -238,14 +238,14 @@ void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {
     return factor * (seconds_worked() - start);
   };
   const bool is_unforeseen =
-      !planned_.input.is_generated() && watchdog_seconds() > 0;  // a file has no smaller sizes
+      !planned_.input.is_generated() && watchdog_seconds() > 0;  // A file has no smaller sizes to try.
   if (forecast_seconds() <= most_seconds && !is_unforeseen) return;
   const double seconds = forecast_seconds();  // the first launch also paid for loading the kernel
   skip_if_it_would_take(seconds);
   if (is_unforeseen) skip_if_watchdog_would_stop(seconds);
 }
 
-// The last kernel that was not skipped; or else the last such host rung, or null.
+// Returns the last kernel rung that was not skipped, else the last such host rung, else null.
 CaseRun::Contender* CaseRun::last_to_run() {
   for (const Kind kind : {Kind::kernel, Kind::host}) {
     for (auto last = contenders_.rbegin(); last != contenders_.rend(); ++last) {
@@ -271,7 +271,8 @@ bool CaseRun::play() {
   return has_played && player->result.status == Status::ok;
 }
 
-// Later rungs have poisoned or overwritten it, even if they then skipped themselves.
+// Runs the last rung that was not skipped again. Later rungs have poisoned or overwritten its output, even if
+// they then skipped themselves.
 void CaseRun::restore_last_output() {
   Contender* last = last_to_run();
   if (last == nullptr || last == &contenders_.back()) return;
@@ -291,12 +292,12 @@ Facts CaseRun::take_answer() const {
   return has_any(Status::ok) || has_any(Status::wrong) ? problem_->answer() : Facts{};
 }
 
-// Not if any kernel is wrong: the file may be the input, and the user will want to run it again.
+// Writes nothing if any kernel is wrong: the output file may be the input, which the user will need again.
 void CaseRun::write_outputs() {
   if (has_any(Status::wrong) || !has_any(Status::ok) || has_lost_device_) return;
   const Settings named = options_.outputs();
   std::vector<std::pair<std::string, std::string>> outputs(named.begin(), named.end());
-  if (!options_.input_file.empty()) {  // it is replaced last, so that it outlives any failed write
+  if (!options_.input_file.empty()) {  // The input file is replaced last, so it survives any failed write.
     std::stable_partition(outputs.begin(), outputs.end(), [&](const auto& output) {
       return destination_of(output.second) != destination_of(options_.input_file);
     });
@@ -312,8 +313,8 @@ void CaseRun::write_outputs() {
   has_written_output_ = true;
 }
 
-// A profiler that is told to wait for this sees none of the checks and trials. The empty kernel shows it
-// where each rung begins.
+// A profiler that waits for cudaProfilerStart sees none of the checks and trials. An empty kernel marks where
+// each rung begins.
 void CaseRun::show_to_profiler() {
   check(cudaProfilerStart());
   for (const Contender& contender : contenders_) {

@@ -1,4 +1,4 @@
-// The card's two limits, measured beside the rungs.
+// The GPU's two ceilings, memory bandwidth and arithmetic rate, measured beside the rungs.
 #pragma once
 
 #include <ladder/problem.hpp>

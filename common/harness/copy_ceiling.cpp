@@ -13,7 +13,7 @@ Baseline copy_ceiling(size_t bytes) {
   }
   const DeviceMemory from = allocate_device(length), to = allocate_device(length);
 
-  // Random bytes, repeated by doubling: a card can move zeros faster than real data.
+  // The source is random bytes, repeated by doubling, because a GPU can move zeros faster than real data.
   auto* source = static_cast<uint8_t*>(from.get());
   size_t filled = std::min(length, two_to_the(20));
   fill_device(source, filled, [random = Random(0)](size_t i) { return random.bits(i); });

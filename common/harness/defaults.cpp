@@ -46,8 +46,8 @@ Lesson with_defaults(Lesson lesson) {
       try {
         return extrapolated(given, wanted);
       } catch (const UsageError&) {
-        return Footprint{};  // It refuses tiny sizes. Each array is still held to the free memory as it
-                             // comes.
+        // The problem refuses tiny sizes. Each array is still checked against free memory when allocated.
+        return Footprint{};
       }
     };
   }

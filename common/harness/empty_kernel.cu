@@ -1,4 +1,4 @@
-// Launched first, so that a build which does not suit the card is explained before a lesson trips on it.
+// An empty kernel is launched first, so that a build for the wrong GPU is explained before a lesson fails.
 #include "machine.hpp"
 
 namespace ladder {

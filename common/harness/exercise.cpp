@@ -91,7 +91,7 @@ void run_cases(const Lesson& lesson, const Options& options, const std::vector<P
   for (const PlannedCase& planned : plan) {
     if (last_problem && results.cases.back().name != planned.name) last_problem.reset();
     bool lost_device = false, wrote_output = false;
-    {  // its progress line must be gone before the table
+    {  // The progress line must be erased before the table is printed.
       CaseRun run(lesson, options, planned);
       results.cases.push_back(run.run(std::move(last_problem)));
       last_problem = run.release_problem();
@@ -110,7 +110,7 @@ void run_cases(const Lesson& lesson, const Options& options, const std::vector<P
   if (results.cases.size() == 1) show(results.cases.front().remarks);
 }
 
-// Returns whether it was right.
+// Runs the lesson's demonstration, and returns whether its result was right.
 bool demonstrate(const Lesson& lesson) {
   try {
     const bool is_right = lesson.demonstration();
@@ -124,7 +124,7 @@ bool demonstrate(const Lesson& lesson) {
   }
 }
 
-// Stored like this, they leave the standard cases' results as they were.
+// Relabels standard cases as custom, so that storing them does not replace the standard results.
 Results as_custom(Results results) {
   for (CaseResult& result : results.cases) {
     if (result.series == Series::standard) result.series = Series::custom;
@@ -134,7 +134,7 @@ Results as_custom(Results results) {
 
 ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options& options) {
   if (options.record) require_recordable();
-  if (is_capped() && options.record)  // in this order, so that any run refuses a bad cap at once
+  if (is_capped() && options.record)  // is_capped() comes first, so that every run refuses a bad cap at once.
     throw UsageError("--record needs the whole card: unset LADDER_CARD_MIB and LADDER_SHARED_KIB");
   if (options.profile && !on_gpu)
     throw UsageError("--profile needs a GPU; ./ladder explain counts without one");
@@ -153,7 +153,8 @@ ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options&
   fit_to_watchdog(plan, lesson, options);
 
   bool is_wrong = lesson.demonstration && options.is_plain() && !demonstrate(lesson);
-  if (is_wrong && cudaDeviceSynchronize() != cudaSuccess) return wrong_result;  // or the rungs would say more
+  // After a device fault no rung can run. After any other mistake, the rungs may say more.
+  if (is_wrong && cudaDeviceSynchronize() != cudaSuccess) return wrong_result;
   run_cases(lesson, options, plan, results);
   is_wrong |= any_rung(results, [](const RungResult& rung) { return rung.status == Status::wrong; });
   const bool has_own_files = options.has_input || !options.outputs().empty();

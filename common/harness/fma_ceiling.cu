@@ -16,7 +16,7 @@ __global__ void multiply_add(float* sink, float factor) {
   }
   float sum = 0;
   for (const float value : values) sum += value;
-  if (sum < 0) *sink = sum;  // it never is, but now the compiler must work it out
+  if (sum < 0) *sink = sum;  // Never true, but it forces the compiler to compute the sum.
 }
 
 }  // namespace

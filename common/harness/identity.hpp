@@ -1,5 +1,5 @@
-// Which exercise this program is. The build writes it. A learner's own lesson has an empty one, and goes by
-// its program's name.
+// An identity says which exercise this program is, and the build generates it. A learner's own lesson has an
+// empty identity, and uses its program's name.
 #pragma once
 
 namespace ladder {

@@ -7,7 +7,7 @@ namespace ladder {
 
 void prepare_backend() {
   if (is_predicted()) return;
-  // The cases are small here. On so few SMs a grid-stride loop still strides, and there are several waves.
+  // Simulated cases are small. With only 4 SMs a grid-stride loop still repeats, and there are several waves.
   simulator::settings.multiprocessors = 4;
   simulator::settings.limits_time = true;
   simulator::settings.is_strict = !simulator::is_traced();  // The tracer reports a fault, and goes on.
@@ -18,7 +18,7 @@ Mistake run_inspected(const std::function<void()>& run, Inspection inspection) {
   return simulator::find_race(run, inspection.events_per_kernel);
 }
 
-// Under `explain` an output is left as fresh memory is.
+// Under `explain` an output is not poisoned: it holds the simulator's pattern for unwritten memory.
 bool is_poison(const void* element, size_t bytes, size_t index) {
   bool is_plain = true, is_unwritten = true;
   for (size_t i = 0; i < bytes; ++i) {

@@ -9,7 +9,7 @@ namespace {
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }
 
-// Every query may fail here, and then leaves its zero.
+// Any of these queries may fail, which leaves its result at zero.
 Toolchain find_toolchain() {
   Toolchain toolchain{.built_for = built_architectures()};
 #ifdef CUDART_VERSION

@@ -17,7 +17,7 @@ struct Toolchain {
   std::string built_for;
 };
 
-// The cause and the cure if `error` is the machine's fault, or "" if a kernel is to blame.
+// Returns the cause and the fix if `error` is the machine's fault, or "" if a kernel is to blame.
 std::string diagnose(cudaError_t error, const Toolchain& toolchain);
 void throw_if_machine_is_to_blame(cudaError_t error);
 

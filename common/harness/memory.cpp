@@ -16,8 +16,8 @@ namespace {
 
 constexpr double mebibyte = 1 << 20;
 
-// Left for the harness: guard bands, the buffer that flushes L2, the pieces that it checks in, a library's
-// scratch. The simulator flushes nothing.
+// Memory reserved for the harness: guard bands, the buffer that flushes L2, the pieces in which outputs are
+// checked, and a library's scratch. The simulator flushes nothing.
 constexpr Footprint reserve{.device_bytes = (on_gpu ? 256 : 24) * mebibyte, .host_bytes = 256 * mebibyte};
 
 double available_host_bytes() {

@@ -1,4 +1,4 @@
-// How much memory there is, asked before any is taken.
+// Finds how much memory is free, before any is allocated.
 #pragma once
 
 #include <ladder/buffers.hpp>
@@ -9,13 +9,13 @@ namespace ladder {
 struct FreeMemory {
   double device_bytes, host_bytes;
 
-  // In the simulator both come out of the host's memory.
+  // In the simulator, device bytes and host bytes both come out of the host's memory.
   bool holds(Footprint footprint) const;
 };
 
 FreeMemory free_memory();
 
-// require_memory for one array, which may use what was kept back on the card when its case was let in.
+// Like require_memory, for one array. The array may also use the GPU memory reserved for the harness.
 void require_room_for_array(Footprint footprint);
 
 }  // namespace ladder

@@ -1,4 +1,4 @@
-// Alone in its file, so that the linker takes it from the library only if the program has no identity.
+// The default identity has its own file, so that the linker takes it only if the program defines none.
 #include "identity.hpp"
 
 ladder::Identity ladder::identity() { return {"", "", ""}; }

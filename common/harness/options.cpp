@@ -208,7 +208,7 @@ std::optional<Options> parse_options(const Lesson& lesson, const std::string& pr
   CLI::App app(lesson.description.title + ": checks each rung, and on a GPU times it.", program);
   app.formatter(std::make_shared<ShortHelp>());
   app.footer("Exit status: 0 right, 1 a wrong result, 2 bad usage or input, 3 this machine cannot run it.");
-  app.allow_extras();  // CLI11 would list them backwards
+  app.allow_extras();  // We report unexpected arguments ourselves, since CLI11 lists them backwards.
   define_options(app, lesson, options);
   try {
     app.parse(argc, argv);

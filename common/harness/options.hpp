@@ -23,14 +23,15 @@ struct Options {
   std::optional<size_t> steps;
   Settings own_outputs;  // the files of a problem's own output options
 
-  Settings outputs() const;  // those, and --output
+  Settings outputs() const;  // own_outputs, and --output
   bool selects(const Rung& rung) const;
   bool runs(const Rung& rung, const Case& c) const { return selects(rung) && c.has_all(rung.condition); }
   bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
-  bool keeps_standard_cases() const;  // with all their rungs, blocks, settings and seeds
+  // True if no option changes the standard cases' rungs, blocks, settings or seeds.
+  bool keeps_standard_cases() const;
 };
 
-// Throws UsageError. Gives nothing if it has printed --help.
+// Throws UsageError. Returns nullopt if it has printed --help.
 std::optional<Options> parse_options(const Lesson& lesson, const std::string& program, int argc,
                                      const char* const* argv);
 

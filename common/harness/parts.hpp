@@ -11,7 +11,7 @@ namespace ladder {
 // How often part() has been called, which tells whether a rung has any.
 size_t parts_begun();
 
-// In samples of their own, so that the events between the parts cost the rung's time nothing.
+// Times the parts in separate runs, so that the events between them add nothing to the rung's own time.
 Parts time_parts(Stopwatch& stopwatch, const std::function<void()>& run);
 
 }  // namespace ladder

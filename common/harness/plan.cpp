@@ -9,7 +9,7 @@ namespace {
 constexpr size_t least_swept_count = two_to_the(10);
 constexpr size_t tracing_slowdown = 256;  // generous, since the awkward cases are traced too
 
-// The user's settings win over the case's own, and those over the defaults.
+// The user's settings override the case's own, which override the defaults.
 Case complete(Case c, const Description& description, const Options& options) {
   for (const auto& [name, value] : options.settings) c.settings[name] = value;
   for (const Option& option : description.options) {
@@ -43,7 +43,7 @@ std::string name_case(const Case& c, const Description& description, bool must_b
   return name;
 }
 
-// The same size, if it can be no smaller.
+// Halves a size, but not its steps. Returns the same size if it can be no smaller.
 Size halved(const Size& size, const Description& description) {
   Size half = size.halved();
   if (description.steps.usual) half.extents.back() = size.extents.back();
@@ -64,7 +64,7 @@ Size fitted_size(const Case& c, const Description& description, FreeMemory free)
   return halved_until(c.size, description, [&](const Size& tried) {
     if (!on_gpu && !is_predicted() && tried.count() > description.most_on_cpu) return false;
     Footprint footprint = description.needs({tried, c.settings});
-    if (on_gpu) footprint.device_bytes *= 2;  // the copy that it is timed against takes as much again
+    if (on_gpu) footprint.device_bytes *= 2;  // The copy ceiling needs as much memory again.
     return free.holds(footprint);
   });
 }
@@ -95,7 +95,8 @@ std::vector<Case> chosen_cases(const Description& description, const Options& op
   return cases;
 }
 
-// Ascending, each a quarter of the next or less, and none below where a problem's own sweep begins.
+// Sweeps sizes in ascending order up to `largest`. Each is at most a quarter of the next, and none is below
+// the first size of the problem's own sweep.
 Sweep sweep_up_to(const Case& largest, const Description& description) {
   Sweep sweep = description.sweep;
   const auto count_without_steps = [&](const Size& size) {
@@ -131,7 +132,7 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
   const auto add = [&](const Case& chosen, Series series, size_t x, const std::vector<unsigned>& blocks) {
     const Case c = complete(chosen, description, options);
     const std::string name = name_case(c, description, options.check);
-    // An option may override all that told two cases apart.
+    // An option may override the only difference between two cases, so duplicates are dropped.
     const auto is_same = [&](const PlannedCase& p) {
       return p.name == name && p.series == series && p.x == x;
     };

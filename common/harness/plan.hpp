@@ -21,13 +21,13 @@ struct PlannedCase {
 
   void resize(const Size& size, const Description& description);
 
-  // Those that were planned; or else the awkward ones, or the usual one.
+  // Returns the planned block sizes. With none planned, returns the rung's awkward sizes or its usual one.
   std::vector<unsigned> blocks_for(const Blocks& taken, bool tries_awkward) const;
 };
 
 std::vector<PlannedCase> plan_cases(const Description& description, const Options& options, FreeMemory free);
 
-// The case that `explain` counts. Unless the user chose it, the small awkward ones follow, for their faults.
+// Plans the case that `explain` counts. Unless the user chose it, small awkward cases follow to find faults.
 std::vector<PlannedCase> plan_trace(const Description& description, const Options& options);
 
 // Leaves out the cases that the chosen rungs and options do not suit. Throws UsageError if one suits none.
@@ -40,10 +40,10 @@ void require_memory_for(const Case& chosen, const Description& description);
 // The case that the viewer shows: that of an animation, unless the user chose another.
 Case plan_view(const Description& description, const Options& options);
 
-// A quick case, from whose time a large one's can be guessed.
+// Returns a small case, whose time is used to forecast a large case's.
 Case plan_trial(const Description& description, const Options& options);
 
-// Ascending, from a size that is quick on any GPU up to `largest` itself. Each is half of the next, each way.
+// Returns ascending sizes, from one that is quick on any GPU up to `largest`. Every extent doubles each time.
 std::vector<Size> sizes_up_to(const Size& largest, const Description& description);
 
 // The blocks that --check tries: the preferred one, the ends of the range, and one that is not a power of

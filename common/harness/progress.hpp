@@ -22,7 +22,7 @@ class Progress {
   bool done_ = false;
   std::mutex mutex_;
   std::condition_variable wake_;
-  std::thread reporter_;  // last, since it uses the rest
+  std::thread reporter_;  // Declared last, because the thread uses the other members.
 };
 
 }  // namespace ladder

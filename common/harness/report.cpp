@@ -107,7 +107,7 @@ std::string case_table(const CaseResult& result, const Score& score) {
   RungResult ceiling;
   bool any_timed = false;
   for (const RungResult& rung : result.rungs) {
-    if (rung.kind == Kind::ceiling) ceiling = rung;  // the last is the card's own
+    if (rung.kind == Kind::ceiling) ceiling = rung;  // The last ceiling is the GPU's own.
     any_timed |= rung.timing.has_value();
   }
   const auto row = [width = name_width(result)](const std::string& name, const char* kind,

@@ -13,7 +13,7 @@ namespace ladder {
 enum class Status { ok, wrong, skipped };
 enum class Series { standard, size, block, custom };
 
-// As the table and the file spell them, in the order of the enumerators.
+// The enumerators' names, in order, as the table and the results file spell them.
 constexpr const char* kind_names[] = {"kernel", "library", "ceiling", "host", "learner"};
 constexpr const char* status_names[] = {"ok", "wrong", "skipped"};
 constexpr const char* series_names[] = {"standard", "size", "block", "custom"};
@@ -22,7 +22,7 @@ inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)
 inline const char* name_of(Status status) { return status_names[static_cast<int>(status)]; }
 inline const char* name_of(Series series) { return series_names[static_cast<int>(series)]; }
 
-// Names and milliseconds, in the order that they ran.
+// The name and milliseconds of each part of a rung, in the order that the parts ran.
 using Parts = std::vector<std::pair<std::string, double>>;
 
 struct RungResult {
@@ -35,8 +35,9 @@ struct RungResult {
   std::optional<Timing> timing{};
   bool ends_on_host = false;
   Parts parts{};
-  size_t device_bytes = 0;   // of the problem's arrays, if it charts them
-  bool was_stopped = false;  // by a time limit: it is skipped, since what it left says nothing
+  size_t device_bytes = 0;  // of the problem's arrays, if it charts them
+  // A time limit stopped the rung. It counts as skipped, since its output means nothing.
+  bool was_stopped = false;
 
   double rate(const Score& score) const {
     const size_t amount = score.of == "flops" ? work.flops : score.of == "items" ? work.items : work.bytes;

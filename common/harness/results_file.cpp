@@ -86,7 +86,7 @@ RungResult rung_from(const Json& json) {
   return rung;
 }
 
-// Null if there is no file to lose: none, an empty one, or a device such as /dev/stdout.
+// Returns null if there is nothing to overwrite: no file, an empty one, or a device such as /dev/stdout.
 Json read_existing(const std::string& path) {
   if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) return {};
   std::ifstream file(path);

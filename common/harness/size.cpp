@@ -10,10 +10,10 @@
 namespace ladder {
 namespace {
 
-// Past any memory, and small enough that a count of bytes cannot overflow.
+// 2^52 elements exceed any memory, yet their count of bytes cannot overflow.
 constexpr int most_count_power = 52;
 
-// Doubles are exact below the limit, and merely large above it.
+// Numbers are parsed into doubles, which are exact below that limit and do not wrap round above it.
 std::optional<double> parse_digits(std::string_view text) {
   if (text.empty() || text.find_first_not_of("0123456789") != std::string_view::npos) return std::nullopt;
   return static_cast<double>(parse_integer<uint64_t>(text).value_or(UINT64_MAX));

@@ -11,7 +11,8 @@ namespace ladder {
 // Makes the folder if need be. The environment's LADDER_HOME takes the place of the checkout.
 std::string results_path(const Results& results, bool recorded);
 
-// Whether the path is one of those two, whose standard cases only a standard run may replace.
+// Returns whether `path` is the local or the recorded results file. Only a standard run may replace the
+// standard cases in those files.
 bool is_results_path(const std::string& path, const Results& results);
 
 // The standard cases that came with the course, from the first GPU that has recorded this very version of

@@ -23,7 +23,7 @@ class Stopwatch {
  public:
   Stopwatch();
   double milliseconds_of(const std::function<void()>& work);
-  // By the host's clock. `work` must itself wait for whatever it asks of the device.
+  // Times `work` by the host's clock. `work` must itself wait for whatever it asks of the device.
   double host_milliseconds_of(const std::function<void()>& work);
 
  private:

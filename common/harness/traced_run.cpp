@@ -22,7 +22,7 @@ Verdict judge(const std::function<Mistake()>& attempt) {
   } catch (const Skip& skip) {
     return {Status::skipped, skip.what()};
   } catch (const DeviceError& error) {
-    cudaGetLastError();  // or the next rung would be blamed too
+    cudaGetLastError();  // Clear the error, or the next rung would be blamed too.
     if (error.error == cudaErrorLaunchTimeout) return {Status::wrong, "a kernel does not end"};
     return {Status::wrong, std::string("a launch or call failed: ") + error.what()};
   }
@@ -75,7 +75,7 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
                                         {"bytes", std::to_string(problem->work().bytes)},
                                         {"block", std::to_string(block)}},
                                        is_counted, [&] { return run_and_verify(rung, block, *problem); });
-      if (status == Status::wrong) problem.reset();  // it may have changed its input
+      if (status == Status::wrong) problem.reset();  // A wrong rung may have changed the input.
     }
   }
 }

@@ -13,10 +13,10 @@
 namespace ladder {
 namespace {
 
-// Half of the limit, since a forecast is rough and the display takes turns with the kernel.
+// A safe launch takes at most half the limit, since forecasts are rough and the display shares the GPU.
 double safe_seconds() { return watchdog_seconds() / 2; }
 
-// A rung that loops on the host calls keep_pace for each launch. Any other is taken for one launch.
+// A rung that loops on the host calls keep_pace for each launch. Any other rung counts as one launch.
 double seconds_per_launch(const Rung& rung, unsigned block, Problem& problem) {
   const size_t calls_before = pace_calls();
   const double start = seconds_worked();
@@ -24,7 +24,7 @@ double seconds_per_launch(const Rung& rung, unsigned block, Problem& problem) {
   return (seconds_worked() - start) / static_cast<double>(std::max<size_t>(1, pace_calls() - calls_before));
 }
 
-// 0 if the rung does not run on this trial. The real case will show why.
+// Returns the seconds per launch, or 0 if the rung does not run on this trial. The real case will show why.
 double try_rung(const Rung& rung, const PlannedCase& planned, const Case& trial, Problem& problem) {
   const unsigned block = planned.blocks_for(rung.blocks, false).front();
   try {
@@ -53,7 +53,7 @@ void fit(PlannedCase& planned, const Lesson& lesson, const Options& options) {
     try {
       problem = lesson.make_problem(trial);
     } catch (const UsageError&) {
-      continue;  // it is too small for this problem's scene
+      continue;  // This size is too small for the problem's scene.
     }
     const double growth = static_cast<double>(sizes[i + 1].count()) / static_cast<double>(sizes[i].count());
     for (const Rung& rung : lesson.rungs) {
@@ -61,7 +61,7 @@ void fit(PlannedCase& planned, const Lesson& lesson, const Options& options) {
       const bool runs = (may_shrink || options.selects(rung)) && trial.has_all(rung.condition);
       if (rung.kind == Kind::host || !runs || planned.unsafe_seconds.contains(rung.name)) continue;
       if (!last_seconds.contains(rung.name))
-        try_rung(rung, planned, trial, *problem);  // which loads its kernels
+        try_rung(rung, planned, trial, *problem);  // The first run loads the rung's kernels.
       const double seconds = try_rung(rung, planned, trial, *problem);
       // The time grows at least as the size does, and at most as its square.
       const double before = std::exchange(last_seconds[rung.name], seconds);

@@ -14,7 +14,7 @@ struct TrialFault : std::runtime_error {
   using runtime_error::runtime_error;
 };
 
-// Standard cases shrink until every rung is safe. Any other keeps its size, and lists the rungs that are not.
+// Standard cases shrink until every rung is safe. Other cases keep their size, and list their unsafe rungs.
 void fit_to_watchdog(std::vector<PlannedCase>& plan, const Lesson& lesson, const Options& options);
 
 // Throws Skip if a launch of that many seconds is not safe.

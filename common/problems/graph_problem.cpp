@@ -31,7 +31,7 @@ std::string name_of(const Case& c) {
                                        : fmt::format("kronecker-{}-vertices", vertices);
 }
 
-// Enough for any of the four days: the edges twice over, and two copies of the rows.
+// This footprint is enough for any of days 14 to 17: two copies of the edges, and two of the CSR.
 Footprint footprint_of(size_t vertices, size_t edges) {
   const auto v = static_cast<double>(vertices), e = static_cast<double>(edges);
   return {24 * v + 16 * e, 48 * v + 40 * e};
@@ -162,7 +162,7 @@ Csr GraphProblem::checked(Csr rows, bool is_weighted) {
   return mistake_in_rows ? to_csr(graph_) : std::move(rows);
 }
 
-// The sum of a hash of each entry is the same in any order, as the entries of a row may be.
+// A row's entries may be in any order, so this compares sums of their hashes, which ignore order.
 Mistake GraphProblem::find_mistake_in_rows(const Csr& csr, bool is_weighted) const {
   const std::vector<unsigned>& offsets = csr.offsets;
   const size_t entries = graph_.entries();

@@ -17,7 +17,7 @@ MatrixValues::MatrixValues(const Case& chosen, int operand, size_t columns, Prec
   if (chosen.text("--values") == "identity") kind_ = operand == 0 ? low_bit : identity;
 }
 
-// bf16 has the fewer digits, and fp16 the narrower range.
+// Keeps only what both 16-bit formats hold: bf16 has fewer digits, and fp16 has a narrower range.
 float MatrixValues::cut_to_half(float value) {
   return std::fabs(value) < 0x1p-14f ? 0 : std::bit_cast<float>(std::bit_cast<uint32_t>(value) & 0xffff0000);
 }

@@ -31,7 +31,7 @@ bool ProductReference::multiply_with_library() {
   return true;
 }
 
-// In doubles, and a run of one row at a time, so that b is read in order.
+// Sums in doubles, and works on part of one row of c at a time, so that b is read in order.
 void ProductReference::multiply_on_host() {
   constexpr size_t longest_run = 1024;
   std::vector<float> of_b(k * n);

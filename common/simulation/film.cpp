@@ -8,13 +8,13 @@
 namespace ladder {
 namespace {
 
-// A GIF is small and has few inks, because specks compress badly. A still is drawn twice too large and
-// averaged down, which smooths its lines.
+// A GIF is small and has few palette colours, because specks compress badly. A still image is drawn at twice
+// its size and averaged down, which smooths its lines.
 constexpr FrameFormat moving{400, 400, 1, 16}, still{1600, 1600, 2, 256};
 
 constexpr int usual_frames = 80;
 
-// It has as many pixels as the square.
+// Returns a format with the given aspect ratio and as many pixels as `square`.
 FrameFormat reshaped(FrameFormat square, float aspect) {
   const auto even = [](float pixels) { return 2 * static_cast<int>(std::lround(pixels / 2)); };
   return {even(square.width / std::sqrt(aspect)), even(square.height * std::sqrt(aspect)), square.pen,

@@ -15,7 +15,7 @@ struct FrameFormat {
 Canvas canvas_of(unsigned* pixels, FrameFormat format, const Camera& camera);
 std::vector<Color> palette_of(const ColorMap& colors, unsigned inks);
 
-// Clears the canvas, lets `draw` launch its kernels, and returns the pixels. An ink is a pixel's lowest byte.
+// Clears the canvas, calls `draw`, and returns the pixels. A pixel's lowest byte is its palette index.
 std::vector<unsigned> pixels_after(const Canvas& canvas, const std::function<void(const Canvas&)>& draw);
 
 }  // namespace ladder

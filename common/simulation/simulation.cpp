@@ -23,7 +23,8 @@ const Size& size_within_limits(const Case& chosen) {
 }
 
 double largest_magnitude_in(const Patch& patch) {
-  double largest = 1e-30;  // a sound that dies away ends among denormal floats, which have fewer digits
+  // This floor is for a fading sound, which ends in denormal floats with fewer digits.
+  double largest = 1e-30;
   for (const std::vector<double>& plane : patch.planes) {
     for (const double value : plane) largest = std::max(largest, std::abs(value));
   }

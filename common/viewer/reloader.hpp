@@ -1,4 +1,4 @@
-// Takes a lesson's rungs anew in an open window. common/launcher/reloading.py builds them at each save.
+// Reloads a lesson's rungs in an open window. common/launcher/reloading.py rebuilds them at each save.
 #pragma once
 
 #include <ladder/exercise.hpp>
@@ -11,7 +11,7 @@ class Reloader {
   // The rungs of a module that has been built since the last call.
   std::optional<std::vector<Rung>> poll();
 
-  // A module's main() brings its lesson to where a viewer would open. Returns whether this is such a call.
+  // A reloaded module's main() tries to open a viewer too. Returns true for that call, and keeps its rungs.
   static bool takes(const Lesson& lesson);
 
   std::string notice;  // the compiler's messages, or whatever else the user should see

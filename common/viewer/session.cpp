@@ -45,13 +45,13 @@ Session::Session(const Lesson& lesson, const Options& options)
 
 void Session::restart() {
   view_.reset();
-  problem_.reset();  // first, since two may not fit
+  problem_.reset();  // Free the old problem first, since two may not fit.
   problem_ = lesson_.make_problem(case_);
   view_ = make_view(*problem_);
   steps_taken = 0;
 }
 
-// A rung that does not suit the case hands over to the one before it.
+// If the chosen rung skips the case, the rung before it is tried.
 void Session::with_rung(const std::function<void(const RunRung&)>& action) {
   for (size_t tries = 0; tries < choices.size(); ++tries) {
     const Rung& rung = choices[chosen].rung;
@@ -139,7 +139,7 @@ void Session::pan(Place from, Place to) {
   view_->camera.target += canvas().place_of(from.x, from.y) - canvas().place_of(to.x, to.y);
 }
 
-// What is under the pointer stays there.
+// Zooms so that the point under the pointer stays in place.
 void Session::zoom(Place at, float factor) {
   const Vector3 held = canvas().place_of(at.x, at.y);
   view_->camera.reach = std::clamp(view_->camera.reach / factor, 1.0f, 1e6f);

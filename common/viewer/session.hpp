@@ -10,7 +10,7 @@ class Session {
  public:
   struct Choice {
     Rung rung;
-    double milliseconds_per_step = 0;  // of late; 0 until it has run
+    double milliseconds_per_step = 0;  // a moving average; 0 until the rung has run
     std::string refusal{};             // why it skipped itself
   };
   struct Place {  // on the picture, in pixels
@@ -22,9 +22,9 @@ class Session {
 
   void restart();
   void step(int count);
-  void take_rungs(const std::vector<Rung>& rungs);  // instead of those of the same names
+  void take_rungs(const std::vector<Rung>& rungs);  // Replaces the rungs that have the same names.
 
-  // Red, green and blue bytes, in rows from the top. Places refer to the last picture.
+  // Returns RGB pixels, in rows from the top. A Place refers to the last image returned.
   const std::vector<Color>& picture(int width, int height);
 
   void drag(Place from, Place to, bool begins);  // with the chosen tool
@@ -44,8 +44,8 @@ class Session {
 
   const Lesson& lesson_;
   Case case_;
-  unsigned block_;    // or 0, for each rung's own
-  int quickest_ = 0;  // of the choices, on this back end
+  unsigned block_;    // 0 means each rung's usual block size
+  int quickest_ = 0;  // the index of the quickest choice on this back end
   std::unique_ptr<Problem> problem_;
   std::unique_ptr<View> view_;
   int width_ = 1, height_ = 1;

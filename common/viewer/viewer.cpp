@@ -12,7 +12,7 @@ namespace ladder {
 namespace {
 
 constexpr float panel_width = 300;
-constexpr float points_per_pixel = on_gpu ? 1 : 2;  // the CPU back end draws a quarter as many
+constexpr float points_per_pixel = on_gpu ? 1 : 2;  // The simulator draws a quarter as many pixels.
 constexpr ImGuiWindowFlags pinned =
     ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove;
 
@@ -124,7 +124,7 @@ class Viewer {
     ImGui::End();
   }
 
-  // Over the picture, which goes on as it was.
+  // Draws the reloader's notice on top of the image, while the simulation keeps running.
   void show_notice() {
     const char* text = reloader_.notice.c_str();
     if (*text == '\0') return;
@@ -148,7 +148,7 @@ class Viewer {
     if (ImGui::IsItemActive() && io.MouseDown[ImGuiMouseButton_Right]) session_.pan(start, at);
   }
 
-  Session session_;  // before the window, so that a bad option or file opens none
+  Session session_;  // Declared before the window, so that a bad option or file opens no window.
   Window window_;
   Reloader reloader_;
   Session::Place pointer_{};

@@ -39,7 +39,7 @@ Window::Window(const std::string& title) {
   require(context_ != nullptr);
 
   ImGui::CreateContext();
-  ImGui::GetIO().IniFilename = nullptr;  // or it would leave a file in the user's folder
+  ImGui::GetIO().IniFilename = nullptr;  // Otherwise ImGui leaves a file in the user's folder.
   ImGui_ImplSDL2_InitForOpenGL(window_, context_);
   ImGui_ImplOpenGL2_Init();
   glGenTextures(1, &texture_);

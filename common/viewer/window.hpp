@@ -18,13 +18,13 @@ class Window {
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
 
-  bool begin_frame();  // false once the user has closed it
+  bool begin_frame();  // Returns false once the user has closed the window.
   void end_frame();
   bool was_pressed(SDL_Scancode key) const { return pressed_.contains(key); }  // since the last frame
 
   ImTextureID texture_of(const std::vector<Color>& pixels, int width, int height);
 
-  // Instead of what is playing. Returns false if the machine has no speaker.
+  // Plays the samples, replacing whatever is playing. Returns false if the machine has no speaker.
   bool play(const std::vector<float>& samples, int rate);
 
  private:

@@ -48,7 +48,7 @@ void visit_device(const T* device, size_t count, const Visit& visit) {
 template <class T>
 using Widened = std::conditional_t<std::is_integral_v<T>, long long, double>;
 
-// CUDA's 16-bit floats convert to so many types that none is chosen, unless it is named.
+// CUDA's 16-bit floats convert to so many types that the conversion is ambiguous unless we name float.
 template <class T>
 auto as_number(T element) {
   if constexpr (std::is_convertible_v<T, double>) {
@@ -58,7 +58,7 @@ auto as_number(T element) {
   }
 }
 
-// Added in order, so that both back ends give the same digits.
+// Adds the elements in order, so that the GPU build and the simulator give the same digits.
 template <class Total, class T>
 Total sum_of(const T* device, size_t count) {
   Total total = 0;
@@ -85,10 +85,10 @@ using Mistake = std::optional<std::string>;
 std::string describe_difference(const std::string& name, size_t index, double expected, double got);
 std::string describe_difference(const std::string& name, size_t index, long long expected, long long got);
 
-// Whether an element of that many bytes, at that index, holds what outputs are filled with before a rung.
+// Returns whether an element still holds the poison, the pattern that fills outputs before a rung runs.
 bool is_poison(const void* element, size_t bytes, size_t index);
 
-// Holds device[i] to expected_at(i), within tolerance_at(i). The array may also be the host's.
+// Compares device[i] with expected_at(i), within tolerance_at(i). The array may also be on the host.
 template <class T, class ExpectedAt, class ToleranceAt>
 Mistake compare_within(const std::string& name, const T* device, size_t count, const ExpectedAt& expected_at,
                        const ToleranceAt& tolerance_at) {

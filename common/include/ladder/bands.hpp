@@ -1,5 +1,5 @@
-// The order in which blocks take the tiles of a matrix product. Those that run together share a and b through
-// L2, and they need least of both if their tiles make a square.
+// The order in which blocks take the tiles of a matrix product. Blocks that run together share a and b
+// through L2, and they read the least data if their tiles form a square.
 //
 //   bands of 1:   0  1  2  3  4  5       bands of 3:   0  3  6  9 12 15
 //                 6  7  8  9 10 11                     1  4  7 10 13 16

@@ -23,7 +23,7 @@ struct Blocks {
   }
 
   bool takes(unsigned threads) const;
-  unsigned nearest_to(unsigned threads) const;  // of those that it takes
+  unsigned nearest_to(unsigned threads) const;  // the nearest block size that the rung takes
   unsigned usual() const { return nearest_to(preferred); }
   std::string describe() const;
 };
@@ -36,7 +36,7 @@ constexpr Blocks blocks_of(unsigned threads) { return any_blocks.from(threads).u
 // count / per_block, rounded up. Skips the rung if that is more blocks than a grid holds.
 unsigned blocks_for(size_t count, size_t per_block);
 
-// As many blocks as the device's multiprocessors can hold at once.
+// Returns how many blocks of this size the GPU's SMs can hold at once.
 unsigned blocks_to_fill_device(unsigned block);
 
 }  // namespace ladder

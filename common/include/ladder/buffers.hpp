@@ -38,13 +38,13 @@ class Buffers {
     return static_cast<T*>(add(name, count, sizeof(T), true));
   }
 
-  // The same array in the host's pinned memory, for rungs that start and end there.
+  // Returns a twin of the array in pinned host memory, for rungs that start and end on the host.
   template <class T>
   T* host_twin(T* array) {
     return static_cast<T*>(add_twin(array));
   }
 
-  // For a simulation that moves on. Any other change to an input is a mistake.
+  // Replaces an input, for a simulation that advances. Any other change to an input is a mistake.
   void overwrite_input(const void* input, const void* source);
 
   size_t device_bytes() const;
@@ -57,7 +57,7 @@ class Buffers {
   // Copies the outputs' twins to the device, where they are judged like any kernel's.
   void adopt_twin_outputs();
 
-  // Fills the outputs with `poison`, so that no rung inherits an answer, and paints the bands.
+  // Fills the outputs with `poison`, so that no rung inherits an answer, and refills the guard bands.
   void prepare(unsigned char poison);
   Mistake find_stray_write() const;
   Mistake find_changed_input() const;
@@ -67,7 +67,8 @@ class Buffers {
     for (const Buffer& buffer : buffers_) visit(buffer.name, buffer.array, buffer.is_output);
   }
 
-  // For buffers made from now on. Bands hide an overrun from compute-sanitizer, which sees only allocations.
+  // Turns guard bands on or off for later buffers. Bands hide an overrun from compute-sanitizer, which sees
+  // only whole allocations.
   static void use_guard_bands(bool use);
 
  private:
@@ -79,7 +80,7 @@ class Buffers {
     unsigned char paint;
     bool is_output;
     std::vector<unsigned char> original{};  // the start of an input
-    unsigned char* twin_of = nullptr;       // if it is on the host
+    unsigned char* twin_of = nullptr;       // for a host twin, its array on the device
   };
 
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,

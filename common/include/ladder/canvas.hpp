@@ -1,4 +1,4 @@
-// What kernels draw on. Any number of threads may draw at once: at each pixel the nearest mark wins.
+// The framebuffer that kernels draw on. Many threads may draw at once: at each pixel the nearest mark wins.
 #pragma once
 
 #include <cmath>
@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-// Looks at `target` without perspective, with z upwards.
+// An orthographic camera: it looks at `target` without perspective, with z upwards.
 struct Camera {
   Vector3 target;
   float reach;       // from the middle of the picture to its left or right edge
@@ -14,42 +14,42 @@ struct Camera {
   float aspect = 1;  // a film's height over its width
 };
 
-// A pixel is its nearness in the upper 24 bits and its ink in the lower 8, so one atomicMax does the depth
-// test and the drawing, and the order of the threads does not matter.
+// A pixel holds its nearness in the upper 24 bits and its palette index ("ink") in the lower 8. So one
+// atomicMax does both the depth test and the drawing, and the order of the threads does not matter.
 struct Canvas {
   static constexpr unsigned background_ink = 0, faint_ink = 1, first_mapped_ink = 2;
 
   unsigned* pixels;
   int width, height, pen;  // in pixels
   unsigned inks;
-  Vector3 target, right, down, nearer;  // the last three take the camera's reach to 1
+  Vector3 target, right, down, nearer;  // The three axes are scaled so that the camera's reach becomes 1.
 
-  // Where a place on the picture, in pixels, is in the plane of the target.
+  // Returns the point in the target's plane that appears at pixel (x, y).
   __host__ __device__ Vector3 place_of(float x, float y) const {
     const float scale = 1 / (dot(right, right) * width);
     return target + scale * (2 * x - width) * right + scale * (2 * y - height) * down;
   }
 
 #ifdef __CUDACC__
-  // For a place from 0 to 1 along the film's colour map.
+  // Returns the palette index for a fraction from 0 to 1 along the colour map.
   __device__ unsigned ink(float fraction) const {
     return first_mapped_ink +
            static_cast<unsigned>(roundf(__saturatef(fraction) * (inks - first_mapped_ink - 1)));
   }
 
-  // For a value from -1 to 1, with nothing drawn near 0.
+  // Returns the palette index for a value from -1 to 1. Values near 0 get the background.
   __device__ unsigned signed_ink(float value) const {
     return fabsf(value) * inks < 1 ? background_ink : ink(0.5f + value / 2);
   }
 
-  // For a kernel with a block for each row of pixels. Shows a grid from above, in which cell (x, y) lies at
-  // (x, -y) and has ink_of(x, y).
+  // Draws a grid from above: cell (x, y) lies at (x, -y) and has palette index ink_of(x, y). The calling
+  // kernel must have one block for each row of pixels.
   template <class InkOf>
   __device__ void paint(int columns, int rows, InkOf ink_of) const {
     paint_pixels(columns, rows, [&](int x, int y, float, float) { return ink_of(x, y); });
   }
 
-  // The same, but ink_of also gets the pixel's place on the picture.
+  // Like paint, but ink_of also gets the pixel's position in the image.
   template <class InkOf>
   __device__ void paint_pixels(int columns, int rows, InkOf ink_of) const {
     for (int pixel = threadIdx.x; pixel < width; pixel += blockDim.x) {

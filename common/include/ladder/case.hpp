@@ -1,4 +1,4 @@
-// What a problem says of itself before it exists, and the case that the harness then makes it from.
+// A Description tells the harness about a problem. A Case is the size and settings of one instance of it.
 #pragma once
 
 #include <algorithm>
@@ -15,11 +15,11 @@ namespace ladder {
 using Settings = std::map<std::string, std::string>;
 
 struct Case {
-  Size size;  // has no extents when the user brought the input, unless that goes with a size
+  Size size;  // The size has no extents when the user supplies the input, unless --input goes with --size.
   Settings settings{};
   std::string input_file{};
   uint64_t seed = 0;
-  std::string output_file{};  // of --output, for a problem that must gather what it writes as it goes
+  std::string output_file{};  // The file of --output, for a problem that must collect its output as it runs.
 
   bool is_generated() const { return !size.extents.empty() && input_file.empty(); }
   bool has(const std::string& option) const { return settings.contains(option); }
@@ -33,7 +33,7 @@ struct Case {
 
 // What the user wants to see, and the problem's options that they gave.
 struct Showing {
-  std::string path;  // for the viewer, that of a GIF
+  std::string path;  // The viewer passes a GIF's name.
   Settings settings{};
   bool is_live = false;
 
@@ -55,13 +55,13 @@ struct Option {
   static Option choice(const char* name, const char* help, const std::vector<std::string>& choices) {
     return {Type::choice, name, help, choices.front(), 0, 0, choices};
   }
-  // The problem parses it.
+  // An option with free text, which the problem parses.
   static Option text(const char* name, const char* help, const char* preset = "") {
     return {Type::text, name, help, preset};
   }
   // A further input, which the problem reads.
   static Option file(const char* name, const char* help) { return {Type::file, name, help}; }
-  // Takes the place of --size and --input.
+  // An option whose text is the input. It takes the place of --size and --input.
   static Option input_text(const char* name, const char* help) { return {Type::input_text, name, help}; }
   // Like --output, for a problem with several results. Problem::write_own_output gets the file's name.
   static Option output(const char* name, const char* help) { return {Type::output, name, help}; }
@@ -72,7 +72,7 @@ struct Option {
     return *this;
   }
 
-  // Its value suits only one case, so giving it leaves out all but the first. That may get another size.
+  // Marks an option that suits only one case. Giving it runs only the first case, at `size` if that is set.
   Option for_one_case(const Size& size = {}) && {
     runs_one_case = true;
     size_of_case = size;
@@ -86,10 +86,10 @@ struct Option {
   Settings condition{};
   bool runs_one_case = false;
   Size size_of_case{};
-  bool needs_input = false;  // it says how to read --input, and is refused without that
+  bool needs_input = false;  // The option says how to read --input, and is refused without --input.
 };
 
-// Doubles, because the question is asked of sizes whose bytes no integer holds.
+// The memory that a case needs. The fields are doubles, because a requested size may overflow any integer.
 struct Footprint {
   double device_bytes = 0, host_bytes = 0;
 
@@ -106,13 +106,13 @@ struct Score {
   }
 
   std::string of = "bytes", unit = "GB/s";
-  double per_second = 1e9;  // in one unit
+  double per_second = 1e9;  // bytes, flops or items per second in one `unit`
 };
 
 // Names a generated case, where its size and options would be long-winded: kronecker-22.
 struct Naming {
   std::function<std::string(const Case&)> name_of{};
-  std::vector<std::string> covered_options{};  // any other is appended
+  std::vector<std::string> covered_options{};  // Other options are appended to the name.
 };
 
 // What --sweep runs, where fractions of the first standard case do not suit.
@@ -120,15 +120,15 @@ struct Sweep {
   std::vector<Case> sizes{};  // ascending; those that the machine cannot take are left out
   Case at_each_block{};
   std::vector<unsigned> blocks{32, 64, 128, 256, 512, 1024};
-  std::string times_against{};  // charts show times instead of rates, and call the size this
+  std::string times_against{};  // If set, charts show times instead of rates, with this name for the size.
   bool shows_memory = false;
 };
 
-// For a simulation whose size ends in its steps. --steps sets them, and they are never scaled down.
+// Describes a simulation whose last extent is its step count. --steps sets it, and it is never scaled down.
 struct Steps {
-  size_t usual = 0;              // for a --size that leaves them out
-  std::string size_form{};       // of the other extents, for --help; with no steps, of them all
-  std::string called = "steps";  // which also names their option: a filter has --taps
+  size_t usual = 0;              // the steps, if --size leaves them out
+  std::string size_form{};       // How --help shows the other extents, or all extents if there are no steps.
+  std::string called = "steps";  // This word also names the option: a filter has --taps.
 };
 
 // A problem must give `name` and `standard`. All else has a default.
@@ -164,11 +164,11 @@ struct Description {
   Sweep sweep{};
   // A simulation's size ends in its steps.
   Steps steps{};
-  // This case is run for an output file, in place of the first standard one. With --size its settings hold.
+  // This case replaces the first standard one when there is an output file. --size keeps its settings.
   std::function<Case(const Showing&)> case_for_output{};
   // The FMA peak is the ceiling, although the score is not in flops.
   bool is_arithmetic = false;
-  // --input goes with --size. With no size, the extents are 0 but for the steps, and the problem chooses.
+  // --input may go with --size. Without --size, all extents but the steps are 0: the problem chooses.
   bool input_takes_size = false;
   // In the simulator, Problem::play runs this rung in place of the last, which may be slow there.
   std::string plays_on_cpu{};
@@ -187,7 +187,8 @@ std::vector<Case> awkward_shapes();
 // a block.
 std::vector<Case> awkward_lengths();
 
-// Odd sizes with that case's settings and number of extents, all small enough for a block to take each row.
+// Returns odd-sized cases with the settings and number of extents of `standard`. All are small enough to
+// launch a block for each row.
 std::vector<Case> awkward_cases_like(const Case& standard);
 
 }  // namespace ladder

@@ -6,13 +6,13 @@
 namespace ladder {
 
 struct Cell {
-  // For a block of as many threads, each way, as its tile has cells.
+  // The block must have the same shape as its tile: one thread for each cell.
   __device__ Cell(const Tiles& tiles, int width, int height)
       : x(tiles.left() + threadIdx.x), y(tiles.top() + threadIdx.y), width(width), height(height) {}
 
   __device__ bool exists() const { return x < width && y < height; }
 
-  // The index of the cell that far to the right and down. Each is -1, 0 or 1.
+  // Returns the index of the cell dx to the right and dy down. Each offset is -1, 0 or 1.
   __device__ size_t at(int dx, int dy) const {
     return static_cast<size_t>(moved(y, dy, height)) * width + moved(x, dx, width);
   }

@@ -7,7 +7,7 @@
 
 namespace ladder {
 
-// For `./ladder predict`, a lesson that picks its sizes by this is compiled again with a GPU's sizes.
+// For `./ladder predict`, a lesson that picks its sizes by on_gpu is compiled again with a GPU's sizes.
 #if defined(LADDER_SIMULATOR) && !defined(LADDER_FULL_SIZE)
 constexpr bool on_gpu = false;
 #else
@@ -37,7 +37,7 @@ void allow_shared(const void* kernel, size_t dynamic_bytes);
 
 #ifdef __CUDACC__
 // A block gets more than 48 KiB of shared memory only if its kernel has asked, with cudaFuncSetAttribute.
-// Returns the bytes, for the launch. On a card that has fewer, the rung is skipped.
+// Returns the bytes, for the launch. On a GPU that has fewer, the rung is skipped.
 template <class Kernel>
 size_t ask_for_shared(Kernel kernel, size_t dynamic_bytes) {
   allow_shared(reinterpret_cast<const void*>(kernel), dynamic_bytes);

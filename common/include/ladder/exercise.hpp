@@ -15,7 +15,8 @@ struct Rung {
   Blocks blocks;
   std::function<void(Problem&, unsigned block)> launch;
   Kind kind = Kind::kernel;
-  bool ends_on_host = false;  // its output is in the buffers' host twins, and the host's clock times it
+  // The rung's output is in the buffers' host twins, and the host's clock times it.
+  bool ends_on_host = false;
   Settings condition{};
 
   // For a program of several problems: the rung is left out unless the option has that value.
@@ -32,10 +33,10 @@ struct Lesson {
 
 int run_lesson(const Lesson& lesson, int argc, const char* const* argv);
 
-// For a rung that loops on the host. Skips it if, at its pace so far, it would take minutes.
+// A rung that loops on the host calls this. It skips the rung if its pace so far would take minutes.
 void keep_pace(double fraction_done);
 
-// In a rung of several kernels: what follows, up to the next such call, is also timed apart under this name.
+// Starts a named part of a rung. The work from here to the next call of part() is also timed separately.
 void part(const char* name);
 
 template <class ProblemType>

@@ -18,7 +18,7 @@ struct InputNote {
   std::string summary;
 };
 
-// It replaces any earlier note of that path.
+// Records a note, replacing any earlier note for the same path.
 void note_input(const InputNote& note);
 std::string describe_inputs();  // a line for each
 
@@ -36,11 +36,11 @@ void write_file(const std::string& path, std::string_view content, FileKind kind
 // The file that write_file would replace. Links are followed, so that they survive.
 std::string destination_of(const std::string& path);
 
-// In lower case, with its dot.
+// Returns the path's extension in lower case, with its dot.
 std::string extension_of(const std::string& path);
 
-// These say now what write_file would say after a long run. A suitable path is no source file and no input of
-// another kind, and its ending promises no other format.
+// These checks raise, before a long run, the errors that write_file would raise after it. A suitable path is
+// not a source file or an input of another kind, and its extension does not name another format.
 void require_writable(const std::string& path);
 void require_no_source(const std::string& path);
 void require_suitable(const std::string& path, FileKind kind);

@@ -1,4 +1,4 @@
-// A simulation's --output: every frame for a GIF, and for any other picture file the last.
+// Records a simulation's --output: every frame for a GIF, or the last frame for any other image file.
 #pragma once
 
 #include <functional>
@@ -9,8 +9,8 @@
 
 namespace ladder {
 
-// --frames, if the output is a GIF, and otherwise 0. Throws UsageError if the output's name is no picture's,
-// or if --frames was changed from `usual` to no purpose.
+// Returns --frames if the output is a GIF, and otherwise 0. Throws UsageError if the output is not named as
+// an image, or if --frames differs from `usual` with no GIF to write.
 int gif_frames(const Case& chosen, int usual);
 
 class Film {
@@ -19,15 +19,15 @@ class Film {
   static Option frames_option();
   static bool is_animation(const std::string& path);
 
-  // It takes no memory, and has no moments, unless the case has an output file.
+  // A film allocates no memory and records no frames unless the case has an output file.
   Film(const Case& chosen, const ColorMap& colors, const Camera& camera);
 
   bool is_wanted() const { return most_frames_ > 0; }
 
-  // After which of `steps` steps to shoot: ascending, evenly spread, and ending with the last.
+  // Returns the steps after which to record a frame: ascending, evenly spread, and ending with the last.
   std::vector<size_t> moments(size_t steps) const;
 
-  // Adds a frame, on which `draw` launches its kernels.
+  // Records a frame. `draw` launches the kernels that draw it.
   void shoot(const std::function<void(const Canvas&)>& draw);
 
   void save(const std::string& path) const;

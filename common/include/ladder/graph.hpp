@@ -10,9 +10,9 @@
 
 namespace ladder {
 
-// So that every index, and a vertex's plus an adjacency entry's, fits in 32 bits.
+// With these limits every index fits in 32 bits, and so does a vertex index plus an entry index.
 constexpr size_t most_vertices = size_t{1} << 30, most_edges = size_t{1} << 30;
-// So that no vertex's weights add up to more than a float holds.
+// With this limit, the sum of a vertex's weights cannot overflow a float.
 constexpr double largest_weight = 1e28;
 
 struct Edge {
@@ -46,9 +46,9 @@ Graph load_graph(const std::string& path, bool is_directed, const TableOptions& 
 
 constexpr size_t edges_per_vertex = 16;  // drawn for a Kronecker graph, before repeats are dropped
 
-// Graph500's: a few hubs, and many vertices with no edge at all.
+// Generates Graph500's kind of graph: a few hubs, and many vertices with no edge at all.
 Graph kronecker_graph(size_t vertices, bool is_directed, uint64_t seed);
-// Exactly `edges` of them, each pair as likely as any other. Throws UsageError if there are too few pairs.
+// Draws exactly `edges` edges, with all pairs equally likely. Throws UsageError if there are too few pairs.
 Graph uniform_graph(size_t vertices, size_t edges, bool is_directed, uint64_t seed);
 // Each vertex is joined to the one on its right and the one below it.
 Graph grid_graph(size_t rows, size_t columns, bool is_directed, uint64_t seed);
@@ -61,7 +61,7 @@ struct Csr {
   unsigned degree(size_t vertex) const { return offsets[vertex + 1] - offsets[vertex]; }
 };
 
-// What days 14 and 15 build, on all cores. `incoming` lists the edges that end at each vertex.
+// to_csr builds the CSR of days 14 and 15, on all cores. `incoming` lists the edges that end at each vertex.
 enum class Listing { outgoing, incoming };
 Csr to_csr(const Graph& graph, Listing listing = Listing::outgoing);
 

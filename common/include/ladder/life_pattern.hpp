@@ -7,7 +7,7 @@
 
 namespace ladder {
 
-// Bit n says what n live neighbours do. The default is Conway's, B3/S23.
+// Bit n is set if n live neighbours cause a birth, or a survival. The default is Conway's rule, B3/S23.
 struct LifeRule {
   unsigned births = 1 << 3, survivals = 1 << 2 | 1 << 3;
 
@@ -15,7 +15,7 @@ struct LifeRule {
   bool operator==(const LifeRule&) const = default;
 };
 
-// B36/S23, b36s23, S23/B36, 23/36, or a common name. Throws UsageError.
+// Parses B36/S23, b36s23, S23/B36, 23/36, or a common name. Throws UsageError.
 LifeRule parse_life_rule(std::string_view text);
 
 struct LifePattern {

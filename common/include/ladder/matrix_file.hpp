@@ -16,10 +16,10 @@ struct MatrixFile {
 // Throws UsageError, with the file's name and the first bad line.
 MatrixFile load_matrix(const std::string& path, const TableOptions& options = {});
 
-// The same, but it must have one column or one row.
+// Like load_matrix, but the file must have one column or one row.
 MatrixFile load_list(const std::string& path, const TableOptions& options = {});
 
-// With commas if the name ends in .csv, tabs for .tsv, and otherwise spaces. T is int or float.
+// Separates values with commas for .csv, tabs for .tsv, and otherwise spaces. T is int or float.
 template <class T>
 void save_matrix(const std::string& path, const std::vector<T>& values, size_t columns);
 

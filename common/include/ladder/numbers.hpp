@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-// The whole of `text` in decimal, or nothing.
+// Parses the whole of `text` as a decimal integer, or returns nullopt.
 template <class Integer>
 std::optional<Integer> parse_integer(std::string_view text) {
   Integer value{};

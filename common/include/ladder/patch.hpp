@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-// A run of cells along one axis, which may go on past the grid's edge and so come round.
+// A run of cells along one axis. It may pass the grid's edge and wrap round.
 struct Span {
   int first, length, margin, period;  // the margin is at each end, within the length
 
@@ -22,14 +22,14 @@ struct Site {
   size_t at(int dx = 0, int dy = 0) const { return rows[1 + dy] + columns[1 + dx]; }
 };
 
-// A patch has its opposite edges joined too. Where it is less than the grid that is wrong, but the error
-// moves in by only a cell at each step, so it stays within the margin.
+// A patch wraps round at its edges, as the grid does. That is wrong for a patch smaller than the grid, but
+// the error moves inwards by only one cell a step, so it stays within the margin.
 struct Patch {
   using Planes = std::vector<std::vector<double>>;
 
   Span x, y;
   Planes planes;
-  double largest = 0;  // magnitude, by which errors are measured
+  double largest = 0;  // The largest magnitude. Errors are measured relative to it.
 
   // Calls visit(site) for every cell, on several cores.
   template <class Visit>
@@ -51,7 +51,8 @@ struct Patch {
   }
 };
 
-// The whole grid; or, if that is too much for the host, 1,024 cells each way round its corner and its middle.
+// Returns the whole grid as one patch. If that is too much for the host, returns two patches of 1,024 x 1,024
+// cells, round the grid's corner and its middle.
 std::vector<Patch> patches_to_check(int width, int height, int steps, size_t planes);
 
 }  // namespace ladder

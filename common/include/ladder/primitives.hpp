@@ -1,4 +1,4 @@
-// A sort and a scan, for projects that only use them: CUB's.
+// CUB's sort and scan, for projects that use them without teaching them.
 #pragma once
 
 #include <ladder/buffers.hpp>
@@ -10,7 +10,7 @@ class Primitives {
  public:
   explicit Primitives(unsigned most_elements);
 
-  // Stable. A radix sort's time follows the bits that it must look at, which `largest_key` tells it.
+  // A stable radix sort. Its time grows with the number of key bits, which it gets from `largest_key`.
   void sort_by_key(const unsigned* keys, const unsigned* values, unsigned* sorted_keys,
                    unsigned* sorted_values, unsigned count, unsigned largest_key) const;
 

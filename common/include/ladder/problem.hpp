@@ -17,18 +17,18 @@ namespace ladder {
 
 enum class Kind { kernel, library, ceiling, host, learner };
 
-// The least that the problem needs, whichever rung solves it.
+// The least work that the problem needs, whichever rung solves it.
 struct Work {
   size_t bytes = 0, flops = 0, items = 0;
-  size_t passes = 1;  // `bytes` counts the data once for each of these, and a rung may fuse them into one.
+  size_t passes = 1;  // `bytes` counts the data once per pass. A rung may fuse the passes into one.
 };
 
-// A number that may need all 64 bits. It is a type apart, so that any other integer is a long long.
+// An id may need all 64 bits. It has its own type so that every other integer in a Fact is a long long.
 struct Id {
   unsigned long long value;
 };
 
-// A list is stored, but is too long to print. Problem::remarks may show it.
+// A Fact that is a list is stored, but is too long to print. Problem::remarks may show it.
 using Fact = std::variant<long long, double, std::string, Id, std::vector<std::string>>;
 using Facts = std::vector<std::pair<std::string, Fact>>;
 
@@ -66,7 +66,8 @@ class Problem {
   // These four have defaults, which follow from the arrays that the constructor declares.
   virtual Work work() const;
   virtual Facts input() const;
-  virtual Facts answer() const;  // It is read from the output on the device, never from the reference.
+  // The answer is read from the output on the device, never from the reference.
+  virtual Facts answer() const;
   virtual Mistake find_mistake(Kind kind) const;
 
   virtual std::vector<Baseline> baselines();  // The harness adds the ceiling.
@@ -79,8 +80,9 @@ class Problem {
   // `explain` leaves this out.
   virtual void rehearse(const RunRung& /*run_rung*/) {}
 
-  // Once every rung has proved right, a simulation may run the last one as often as it likes: to film, or to
-  // reach a later step. If it returns true, the rungs are checked again, and timed, from there.
+  // Once every rung has proved right, a simulation may run the last one as often as it likes, to record
+  // frames or to reach a later step. If play returns true, the rungs are checked again, and timed, from that
+  // step.
   virtual bool play(const RunRung& /*run_rung*/) { return false; }
 
   // The harness calls this before it makes a problem, so that no constructor has to pass its Case on.
@@ -100,7 +102,7 @@ class Problem {
   template <class T>
   T* output(const char* name, size_t count);
 
-  // Room on the device for rungs to work in. It holds rubbish, and is neither checked nor counted as work.
+  // Scratch memory on the device. It is uninitialised, and is neither checked nor counted as work.
   template <class T>
   T* workspace(const char* name, size_t count) {
     workspace_bytes_ += count * sizeof(T);
@@ -111,8 +113,8 @@ class Problem {
   template <class T>
   std::vector<T> host_copy(const T* array);
 
-  // The reference works out what `array` should hold, in plain C++ on the host, starting from zeros. It is
-  // run now, and the array is held to it after each rung.
+  // `reference` computes what `array` should hold, in plain C++ on the host, starting from zeros. It runs
+  // once, now, and the array is compared with its result after each rung.
   template <class T>
   void expect(const T* array, Tolerance tolerance, const std::function<void(std::span<double>)>& reference);
 
@@ -166,8 +168,8 @@ void Problem::expect(const T* array, Tolerance tolerance,
   });
 }
 
-// The harness has these compiled and optimised already, so a lesson builds sooner and fills its arrays
-// faster.
+// The harness has these templates compiled and optimised already, so a lesson builds sooner and fills its
+// arrays faster.
 #define LADDER_PROBLEM_MEMBERS(prefix, T)                                                 \
   prefix template const T* Problem::random_input<T>(const char*, size_t, double, double); \
   prefix template T* Problem::output<T>(const char*, size_t);                             \

@@ -15,7 +15,7 @@ class Random {
 
   uint64_t bits(size_t index) const { return mix(start_ + (index + 1) * 0x9e3779b97f4a7c15); }
 
-  // From least to most, both included.
+  // Returns an integer from least to most, both included.
   template <class Integer = int>
   Integer between(std::type_identity_t<Integer> least, std::type_identity_t<Integer> most,
                   size_t index) const {
@@ -24,7 +24,7 @@ class Random {
         least + (choices >> 32 ? bits(index) % choices : (bits(index) >> 32) * choices >> 32));
   }
 
-  // From -1 to 1, with every bit of the significand in use.
+  // Returns a float from -1 to 1, with every bit of the significand in use.
   float signed_unit(size_t index) const {
     return static_cast<float>(static_cast<int32_t>(bits(index))) * 0x1p-31f;
   }

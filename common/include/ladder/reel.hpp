@@ -1,4 +1,4 @@
-// Pictures in full colour, gathered to be a GIF.
+// A GIF writer: it collects full-colour images as frames.
 #pragma once
 
 #include <ladder/image.hpp>
@@ -7,12 +7,12 @@ namespace ladder {
 
 class Reel {
  public:
-  // The whole factor by which a picture is shrunk, to be at most 640 pixels each way.
+  // Returns the integer factor that shrinks an image to at most 640 pixels each way.
   static size_t shrinkage(const Image& picture);
 
-  void add(const Image& picture);  // without its alpha
+  void add(const Image& picture);  // Records a frame, without its alpha.
 
-  // In the 256 colours that suit the frames best. Throws UsageError.
+  // Writes the GIF, with a palette of the 256 colours that suit the frames best. Throws UsageError.
   void save(const std::string& path) const;
 
  private:

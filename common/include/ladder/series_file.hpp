@@ -7,8 +7,8 @@
 
 namespace ladder {
 
-// `channel` counts from 1, and in a text it is a column. With none, a sound gives its first, and a text must
-// have only one column or one row. The result has one channel. Throws UsageError.
+// `channel` counts from 1, and means a column in a text file. Without it, a sound gives its first channel,
+// and a text file must have only one column or one row. The result has one channel. Throws UsageError.
 Sound load_series(const std::string& path, std::optional<size_t> channel, TableOptions options = {});
 
 }  // namespace ladder

@@ -7,21 +7,21 @@
 
 namespace ladder {
 
-// The frequencies that pass, in cycles for each sample. A half is the highest that there is.
+// The passband, in cycles per sample. The highest possible frequency (Nyquist) is 0.5.
 struct Band {
   double low = 0, high = 0.5;
 };
 
-// The perfect filter for that band, cut to an odd number of taps by a Hamming window.
+// Returns the ideal filter for `band`, cut to an odd number of taps by a Hamming window.
 std::vector<float> windowed_sinc(Band band, size_t taps);
 
-// Each sample becomes the sum of those round it times the taps, in doubles. Past the ends is silence.
+// Applies the FIR filter `taps`, centred on each sample and summing in doubles. Samples past the ends are 0.
 std::vector<float> filtered(const std::vector<float>& samples, const std::vector<float>& taps);
 
-// From -1 to 1.
+// Returns noise from -1 to 1.
 std::vector<float> generate_noise(size_t count, uint64_t seed);
 
-// Plucked notes under 700 Hz, a bird's chirps over 3 kHz, and some hiss. It goes on for as long as is asked.
+// Returns `count` samples of plucked notes under 700 Hz, a bird's chirps over 3 kHz, and some hiss.
 std::vector<float> generate_tune(size_t count, uint64_t seed);
 
 }  // namespace ladder

@@ -1,5 +1,5 @@
-// A problem whose state is a grid of cells with its opposite edges joined, which a rung takes `steps` steps
-// on. Of a long run only a stretch at each end is a rung's problem; one rung plays what lies between.
+// A simulation's state is a grid of cells with its opposite edges joined. A rung advances it `steps` steps.
+// A long run is checked on its first and last 256 steps (`usual_stretch`). One kernel runs the steps between.
 #pragma once
 
 #include <algorithm>
@@ -9,8 +9,8 @@
 
 namespace ladder {
 
-// Calls launch(from, to, pass) that many times. The first reads `start`, each later one reads what the last
-// wrote, and the last writes `end`.
+// Calls launch(from, to, pass) `passes` times. The first pass reads `start`, each later pass reads what the
+// one before it wrote, and the last pass writes `end`.
 template <class T, class Launch>
 void ping_pong(const T* start, T* end, T* spare, int passes, const Launch& launch) {
   const T* from = start;
@@ -27,15 +27,15 @@ class Simulation : public Problem {
   static constexpr int usual_stretch = on_gpu ? 256 : 40;
 
   int width, height;
-  int steps;                 // that a rung takes
-  long long first_step = 0;  // how many came before those
+  int steps;                 // the steps that a rung takes
+  long long first_step = 0;  // the steps taken before the rung starts
 
   size_t cells() const { return static_cast<size_t>(width) * height; }
 
-  // Runs the rung for `count` steps, and makes their end the start.
+  // Runs the rung for `count` steps, and makes the result the new start state.
   virtual void advance(int count, const RunRung& run_rung);
 
-  virtual void draw(const Canvas& canvas) const = 0;  // the start
+  virtual void draw(const Canvas& canvas) const = 0;  // Draws the start state.
   Camera camera() const;
   const ColorMap& colors() const { return colors_; }
 
@@ -51,23 +51,23 @@ class Simulation : public Problem {
     int stretch = usual_stretch;  // the most steps that are checked at once
   };
 
-  // What all descriptions share. A cell takes `state_bytes` in each copy of the state, and `other` besides.
+  // The description that simulations share. A cell takes `state_bytes` per copy of the state, plus `other`.
   static Description describe(const char* name, const char* title, size_t usual_steps, double state_bytes,
                               Footprint other);
 
-  // Squares whose sides double from the least to the most. The blocks are tried on one of `side_for_blocks`.
+  // Sweeps square grids whose side doubles each time. Block sizes are tried on a side of `side_for_blocks`.
   static Sweep squares(size_t least_side, size_t most_side, size_t side_for_blocks, size_t steps);
 
   // The case's size is width x height x steps.
   Simulation(const Case& chosen, Traits traits);
 
-  // The reference: takes the patch `steps` steps on, in doubles.
+  // The reference: advances the patch by `steps` steps, in doubles.
   virtual void solve(Patch& patch) const = 0;
 
   // Fills the patch from a state. Unless overridden, a state is its planes of floats, one after another.
   virtual void read(const void* state, Patch& patch) const;
 
-  // As a fraction of the largest value.
+  // The allowed error, as a fraction of the largest value.
   virtual double tolerance() const { return 0x1p-22 * (steps + 4); }
 
   double allowed_error() const;
@@ -75,7 +75,7 @@ class Simulation : public Problem {
 
   virtual bool must_play() const { return all_steps_ > steps || film_.is_wanted(); }
 
-  Work work_moving(double bytes_each_step) const;  // for each cell
+  Work work_moving(double bytes_each_step) const;  // `bytes_each_step` is for one cell.
   bool is_filmed() const { return film_.is_wanted(); }
   void use_state(const void* start, const void* end, size_t bytes);
 
@@ -104,8 +104,8 @@ class SimulationOf : public Simulation {
     ping_pong(start, end, spare, steps, launch);
   }
 
-  // Calls launch(from, to, step, count), whose count is `most` while that many steps are left, and then 1.
-  // The count is a std::integral_constant, so it can be a kernel's template argument.
+  // Runs fused steps: calls launch(from, to, step, count), where count is `most` while that many steps are
+  // left, and then 1. The count is a std::integral_constant, so it can be a kernel's template argument.
   template <int most, class Launch>
   void each_leap(const Launch& launch) {
     const int leaps = steps / most;

@@ -25,8 +25,8 @@ struct Size {
   std::vector<size_t> extents;
 };
 
-// An extent is 1000, 2^20 or 2^20+1, and one extent alone stands for all of them. Throws UsageError, with
-// `expected` if the usual names of the extents do not suit.
+// An extent is 1000, 2^20 or 2^20+1, and one extent alone stands for all of them. Throws UsageError.
+// `expected`, if given, replaces the error's usual description of the extents.
 Size parse_size(std::string_view text, size_t dimensions, std::string_view expected = {});
 
 }  // namespace ladder

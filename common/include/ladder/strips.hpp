@@ -13,14 +13,14 @@ __host__ __device__ inline int wrapped(int place, int period) { return (place % 
 // A lane's part of a strip: one column, whose element may be several cells.
 struct Lane {
   int column, top, rows;  // no rows if its warp has no strip
-  bool is_halo;           // it only serves its neighbours, and stores nothing
+  bool is_halo;           // A halo lane only supplies its neighbours, and stores nothing.
 };
 
 // A strip is 32 columns wide. It overlaps those beside it, since `halo` lanes on each side end up wrong.
 struct Strips {
   Strips(int columns, int rows, int halo, int most_rows)
       : columns(columns), rows(rows), halo(halo), across(blocks_for(columns, 32 - 2 * halo)) {
-    // Long strips spend less on their halo, but a small grid would have too few of them to fill a card.
+    // Long strips spend less on their halo, but a small grid would have too few of them to fill a GPU.
     constexpr size_t enough_strips = on_gpu ? 2048 : 1, least_rows = 8;
     rows_each = std::min<size_t>(std::max(size_t{across} * rows / enough_strips, least_rows), most_rows);
   }
@@ -51,9 +51,9 @@ __device__ T from_right(T value) {
   return __shfl_down_sync(all_lanes, value, 1);
 }
 
-// Life's march, for the projects that only use it. load(row) feeds the first stage, and store(row, element)
-// gets what the last gives out. push(stage, index, element) takes a row, and gives the row above a step
-// later.
+// Temporal blocking as in Life, for other projects: rows flow through `steps` stages, one for each time step.
+// load(row) feeds the first stage, and store(row, element) gets the last stage's output.
+// push(stage, index, element) takes a row, and returns the row above it, one time step later.
 template <class Stage, int steps, class Load, class Push, class Store>
 __device__ void march(const Strips& strips, Lane lane, Load load, Push push, Store store) {
   if (lane.rows == 0) return;

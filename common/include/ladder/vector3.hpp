@@ -7,7 +7,7 @@
 
 namespace ladder {
 
-// Padded and aligned like a float4, so that one instruction loads it. A float3 takes three.
+// Vector3 is padded and aligned like a float4, so that one instruction loads it. A float3 takes three.
 struct alignas(16) Vector3 {
   float x = 0, y = 0, z = 0, padding = 0;
 };

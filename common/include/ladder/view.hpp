@@ -15,7 +15,7 @@ struct Stroke {
   int tool;  // its place in View::tools
   bool begins;
 
-  // To the middle of a cell of a painted grid.
+  // Returns the distance from the stroke to the centre of cell (x, y) of a painted grid.
   __host__ __device__ float distance_to(int x, int y) const {
     const Vector3 along = to - from, offset = Vector3{x + 0.5f, -y - 0.5f, from.z} - from;
     const float part = fminf(fmaxf(dot(offset, along) / (dot(along, along) + 1e-6f), 0), 1);
@@ -35,15 +35,17 @@ class View {
 
   virtual void step(int /*count*/, const RunRung& /*run_rung*/) {}
   virtual void draw(const Canvas& /*canvas*/) const {}
-  // Instead of draw, for a project whose rung makes the picture.
+  // A project whose rung makes the image overrides render instead of draw.
   virtual void render(const Canvas& canvas, const RunRung& /*run_rung*/) { draw(canvas); }
   virtual void apply(const Stroke& /*stroke*/, const RunRung& /*run_rung*/) {}
 
   Camera camera{};
   ColorMap colors;
   int steps_per_frame = 1;
-  bool is_in_full_color = false;  // the canvas holds colours, with red in the lowest byte, and not inks
-  bool turns = true;              // with no tools, dragging turns the camera, or else pans
+  // The canvas holds colours, with red in the lowest byte, instead of palette indices.
+  bool is_in_full_color = false;
+  // With no tools, dragging turns the camera if this is true, and pans if not.
+  bool turns = true;
   std::vector<const char*> tools;
   std::vector<Parameter> parameters;  // each gets a slider
   std::vector<float> sound;           // the window plays what is put here
@@ -53,13 +55,13 @@ class View {
 
 std::unique_ptr<View> make_view(Problem& problem);
 
-// For an input that the pointer changes. No rung is checked in a window.
+// Makes an input writable, so that the mouse can change it. The viewer checks no rung.
 template <class T>
 T* writable(const T* input) {
   return const_cast<T*>(input);
 }
 
-// Most of the view of a Simulation.
+// A base class for the view of a Simulation.
 template <class SimulationType>
 class GridView : public View {
  public:

@@ -1,4 +1,4 @@
-// What day 13 and the scan project teach, for the exercises that only use it.
+// The warp sum of day 13 and the warp scan of the scan project, for other exercises to use.
 #pragma once
 
 #include <cuda_runtime.h>

@@ -1,4 +1,4 @@
-// What day 17 teaches, for the projects that only use it: a barrier across a whole cooperative launch.
+// Day 17's barrier across a whole cooperative launch, for other projects to use.
 #pragma once
 
 #include <cooperative_groups.h>
@@ -9,12 +9,13 @@ namespace ladder {
 
 __device__ inline void sync_grid() { cooperative_groups::this_grid().sync(); }
 
-// The most that such a launch may have.
+// Returns the most blocks that a cooperative launch of this kernel may have.
 template <class Kernel>
 unsigned blocks_at_once(Kernel* kernel, unsigned block) {
   int each = 0;
   check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, kernel, block, 0));
-  if (each == 0) throw DeviceError(cudaErrorLaunchOutOfResources);  // as a plain launch would say
+  // A plain launch would give the same error.
+  if (each == 0) throw DeviceError(cudaErrorLaunchOutOfResources);
   return each * device_attribute(cudaDevAttrMultiProcessorCount);
 }
 

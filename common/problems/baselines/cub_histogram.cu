@@ -5,7 +5,7 @@
 #include "with_scratch.hpp"
 
 ladder::Baseline ladder::cub_histogram(const unsigned char* bytes, unsigned* counts, size_t count) {
-  // Below 2^31 it counts in an int whatever it is given, and its loop steps past the end by a grid's worth.
+  // Below 2^31 items CUB always indexes with an int, and its loop steps past the end by a whole grid.
   if (count <= INT_MAX && count > INT_MAX - two_to_the(24))
     return Baseline::missing("cub", Kind::library, "its offsets overflow just below 2^31 bytes");
   return cub_baseline(count, [=](void* scratch, size_t& scratch_bytes, auto items) {

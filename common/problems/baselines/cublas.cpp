@@ -18,7 +18,7 @@ cublasHandle_t handle() {
   static cublasHandle_t shared = [] {
     cublasHandle_t created = nullptr;
     require(cublasCreate(&created));
-    // The default mode, in which floats keep all their bits, but with partial sums never rounded to bf16.
+    // Floats keep all their bits, as in the default mode, and partial sums are never rounded to bf16.
     require(cublasSetMathMode(created, CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION));
     return created;
   }();

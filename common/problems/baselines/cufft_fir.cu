@@ -10,7 +10,7 @@ namespace {
 
 constexpr unsigned block = 256;
 
-// A piece gives `hop` right samples, and begins that far after the last. The rest wrap round.
+// Pieces begin `hop` samples apart, and each gives `hop` correct samples. Its other samples wrap round.
 struct Pieces {
   explicit Pieces(const Fir& fir)
       : length(std::clamp<int>(std::bit_ceil(8u * fir.tap_count), 1024, 16384)),
@@ -22,7 +22,7 @@ struct Pieces {
   int length, bins, hop, each, count;
 };
 
-// The channels in a line, with silence before each. A thread moves four samples.
+// Copies the channels end to end, with silence before each. A thread moves four samples.
 __global__ void lay_out(Fir fir, Pieces pieces, float4* line) {
   const int own = blockIdx.x * blockDim.x + threadIdx.x, fours = pieces.each * pieces.hop / 4;
   if (own >= fours) return;
@@ -33,7 +33,8 @@ __global__ void lay_out(Fir fir, Pieces pieces, float4* line) {
   line[size_t{blockIdx.y} * fours + own] = make_float4(sample(0), sample(1), sample(2), sample(3));
 }
 
-// By the conjugate, since the taps are not reversed. cuFFT leaves the division by the length to its caller.
+// Multiplies each spectrum by the conjugate of the taps' spectrum, since the taps are not reversed. It also
+// divides by the length, which cuFFT leaves to its caller.
 __global__ void multiply(cufftComplex* spectra, const cufftComplex* response, Pieces pieces) {
   cufftComplex* own = spectra + size_t{blockIdx.x} * pieces.bins;
   const float scale = 1.0f / pieces.length;

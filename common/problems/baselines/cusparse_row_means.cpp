@@ -11,7 +11,7 @@ void require(cusparseStatus_t status) {
     throw Skip(std::string("cuSPARSE says: ") + cusparseGetErrorString(status));
 }
 
-// All that can be prepared is, as in a program that multiplied by the same matrix often.
+// The constructor does all the setup, as a program that multiplied by the same matrix often would.
 class RowSums {
  public:
   RowSums(const DeviceCsr& csr, float* sums) : ones_(allocate_device(sizeof(float) * csr.vertices)) {

@@ -9,7 +9,7 @@ Baseline pcie_copy(size_t bytes) {
   const size_t piece = std::min(bytes, two_to_the(28));
   void* pinned = nullptr;
   if (cudaMallocHost(&pinned, piece) != cudaSuccess) {
-    cudaGetLastError();  // or the next rung would be blamed
+    cudaGetLastError();  // Clear the error, or the next rung would be blamed.
     return Baseline::missing("pcie_copy", Kind::ceiling, "no pinned memory to be had");
   }
   const std::shared_ptr<void> host(pinned, cudaFreeHost);

@@ -5,7 +5,7 @@
 
 #if __has_include(<cuda/__functional/address_stability.h>)
 #include <cuda/functional>
-using cuda::proclaim_copyable_arguments;  // without which Thrust may not use its bulk copies
+using cuda::proclaim_copyable_arguments;  // Without this, Thrust may not use its bulk copies.
 #else
 constexpr auto proclaim_copyable_arguments = [](auto function) { return function; };
 #endif

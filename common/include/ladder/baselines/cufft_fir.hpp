@@ -4,7 +4,8 @@
 
 namespace ladder {
 
-// Channels of `frames` samples, which begin `pitch` apart, and an odd number of taps. All are on the device.
+// A FIR filter's arrays, all on the device. Each channel has `frames` samples, and channels begin `pitch`
+// apart. The number of taps is odd.
 struct Fir {
   const float *in, *taps;
   float* out;

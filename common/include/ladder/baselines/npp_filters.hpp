@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-// RGB pictures whose rows begin `stride` pixels apart. A gray result's rows do too.
+// The shape of an RGB image whose rows begin `stride` pixels apart. A gray result has the same stride.
 struct Rows {
   int width, height, stride;
 };
@@ -22,7 +22,7 @@ Baseline npp_blur_advanced(const uint8_t* in, uint8_t* out, size_t width, size_t
 Baseline npp_gauss(const uint8_t* in, uint8_t* out, Rows rows, const float* weights, int taps);
 // The same blur as nppiFilterRowBorder32f and then nppiFilterColumnBorder32f, with bytes between them.
 Baseline npp_two_passes(const uint8_t* in, uint8_t* out, Rows rows, const float* weights, int taps);
-// Three calls: to gray by those weights, to |gx| + |gy| in 16 bits, and to bytes.
+// Makes three NPP calls: RGB to gray with `weights`, gray to |gx| + |gy| in 16 bits, and that to bytes.
 Baseline npp_sobel(const uint8_t* in, uint8_t* out, Rows rows, std::array<float, 3> weights);
 Baseline npp_sharpen(const uint8_t* in, uint8_t* out, Rows rows);
 // nppiAlphaCompC. The mix is the second picture's share, out of 255.

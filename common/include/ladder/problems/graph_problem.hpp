@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-// What the edges at a vertex come to. It is counted from the edge list, so it owes nothing to any CSR.
+// Totals over the edges at one vertex. They come from the edge list, so they do not depend on any CSR.
 struct Incident {
   size_t degree = 0;
   double weight = 0, magnitude = 0;  // the sums of the weights, and of their absolute values
@@ -31,10 +31,11 @@ class GraphProblem : public Problem {
   virtual std::vector<Column> columns() const = 0;
 
   std::vector<Incident> count_incident() const;
-  double error_allowed_in(const Incident& incident) const;  // its weight, added up in floats in any order
+  // Returns the rounding error allowed in a vertex's weight, when it is added up in floats in any order.
+  double error_allowed_in(const Incident& incident) const;
 
-  // Returns the lesson's rows if they hold the graph. Otherwise it sets mistake_in_rows and returns right
-  // ones, so that no fault in a kernel hides the cause.
+  // Returns the lesson's CSR if it matches the graph. Otherwise sets mistake_in_rows and returns a correct
+  // CSR, so that a kernel fault cannot hide the real cause.
   Csr checked(Csr rows, bool is_weighted);
 
   Graph graph_;

@@ -42,11 +42,11 @@ class Matmul : public Problem {
 
 Case cube(size_t extent);
 
-// A block works on a whole tile however thin the product is, and the CPU back end stops one that takes long.
-// Returns the case, or there throws UsageError.
+// A block works on a whole tile however thin the product is, and the simulator stops a block that takes long.
+// Returns the case, but in the simulator throws UsageError if its k exceeds `most_k`.
 const Case& limited_on_cpu(const Case& chosen, size_t most_k);
 
-// From 256 to 8192, for rungs that each have a block size of their own.
+// Sweeps square products from 256 to 8192, for rungs that each have a block size of their own.
 Sweep sweep_of_cubes();
 
 }  // namespace ladder

@@ -8,7 +8,7 @@ namespace ladder {
 // The elements that --values asks for, by their index in a row-major matrix.
 class MatrixValues {
  public:
-  // Random halves are cut down to what bf16 and fp16 both hold exactly.
+  // With `halves`, random values are truncated so that both bf16 and fp16 hold them exactly.
   enum class Precision { floats, halves };
 
   static Option option();
@@ -20,13 +20,13 @@ class MatrixValues {
     if (kind_ == random) return random_.signed_unit(index);
     if (kind_ == random_halves) return cut_to_half(random_.signed_unit(index));
     if (kind_ == counting) return static_cast<float>(index % 97 + 1);
-    if (kind_ == low_bit) return 1 + 0x1p-12f;  // which TF32 would round to 1
+    if (kind_ == low_bit) return 1 + 0x1p-12f;  // TF32 would round this value to 1.
     return index / columns_ == index % columns_ ? 1 : 0;
   }
 
   const float* upload(Buffers& buffers, const char* name, size_t count) const;
 
-  // For a sum of `terms` products of two such values, added up in floats in any order.
+  // Returns the tolerance for a sum of `terms` products of these values, added in floats in any order.
   Tolerance tolerance(size_t terms) const;
 
  private:

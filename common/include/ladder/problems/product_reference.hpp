@@ -5,8 +5,8 @@
 
 namespace ladder {
 
-// For a large product it borrows as much of the card's memory as three matrices of floats take, so make it
-// before the problem's buffers.
+// For a large product, the constructor borrows GPU memory for three matrices of floats. So construct the
+// reference before the problem's buffers.
 class ProductReference {
  public:
   size_t m, n, k;
@@ -35,7 +35,8 @@ class ProductReference {
   void take_sample();
 
   std::vector<float> expected_;
-  std::vector<std::pair<size_t, double>> sample_;  // from the host, or the library would be its own judge
+  // A sample of elements computed on the host, so that cuBLAS is not checked only against itself.
+  std::vector<std::pair<size_t, double>> sample_;
 };
 
 }  // namespace ladder

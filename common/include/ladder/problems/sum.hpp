@@ -7,16 +7,16 @@
 namespace ladder {
 
 struct Sum : Problem {
-  // No value is further from zero, so an int holds the sum of 1,024 of them, and not of 2,048.
+  // Values lie within ±2^20, so an int holds the sum of 1,024 of them, but not of 2,048.
   static constexpr int largest_magnitude = 1 << 20;
 
   size_t count;
   const int* values;
-  long long* total;  // It holds rubbish until a rung clears it.
+  long long* total;  // The total is uninitialised until a rung clears it.
 
   static Description describe() {
     std::vector<Case> awkward = awkward_lengths();
-    // Random values cancel out. These overflow any int that is given too many of them.
+    // Random values cancel out. These cases do not, so they overflow any int that sums too many values.
     for (const char* end : {"highest", "lowest"}) awkward.push_back({{8195}, {{"--values", end}}});
     return {.name = "reduce",
             .title = "Sum of int32 values",

@@ -13,7 +13,7 @@ struct Transpose : Problem {
 
   static Description describe() {
     std::vector<Case> awkward = awkward_shapes();
-    awkward.push_back({{132, 68}});  // This has whole vectors, in tiles that overhang.
+    awkward.push_back({{132, 68}});  // This shape has whole vectors, in tiles that overhang.
     return {.name = "transpose",
             .title = "Transpose of floats",
             .standard = {{{16384, 16384}}},
@@ -33,7 +33,7 @@ struct Transpose : Problem {
     });
   }
 
-  // The sum of everything would be the same if nothing had moved.
+  // The answer sums only the first row, since a sum of all elements would not show that they moved.
   Facts answer() const override { return {{"first_row_sum", sum_of<double>(out, rows)}}; }
   std::string remarks() const override { return small_matrix_text("out", out, columns, rows); }
   std::vector<Baseline> baselines() override { return {cublas_transpose(in, out, rows, columns)}; }

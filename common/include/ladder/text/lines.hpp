@@ -8,7 +8,7 @@
 
 namespace ladder {
 
-// read_text adds the line that `place` is on. Lines are counted only then.
+// An error at `place` in the text. read_text adds the line number, so lines are counted only after an error.
 struct BadLine : UsageError {
   BadLine(std::string_view where, const std::string& cause) : UsageError(cause), place(where.data()) {}
   const char* place;
@@ -20,7 +20,7 @@ std::string_view plain_text_of(std::string_view bytes, const char* subject);
 // The cell, cut short and with no character that a terminal would act on.
 std::string printable(std::string_view cell);
 
-// The cause is "'the cell' complaint".
+// Returns an error whose message is the quoted cell and then the complaint.
 BadLine bad_cell(std::string_view cell, std::string_view complaint);
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -51,7 +51,7 @@ auto read_text(const std::string& path, std::string_view bytes, const char* subj
   });
 }
 
-// Two separators are more than one character: any run of spaces and tabs, and a comma with no digit after it.
+// These codes stand for two special separators: a run of spaces and tabs, and a comma with no digit after it.
 constexpr char blanks = ' ', loose_comma = '_';
 
 // The cells of one line, without their quotes and padding.
