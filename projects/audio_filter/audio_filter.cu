@@ -1,4 +1,5 @@
-// A filter for sound: each sample becomes the sum of those round it, times the taps. blockIdx.y is a channel.
+// A filter for sound: each output is a weighted sum of the samples round it. The weights are called taps.
+// blockIdx.y is the channel.
 #include <cuda_pipeline.h>
 
 #include "problem.hpp"
@@ -24,7 +25,7 @@ struct Tile {
 
   size_t bytes() const { return sizeof(float) * (2 * room + outputs); }
 
-  // The whole block must call it.
+  // Loads the taps and the samples into shared memory. The whole block must call it.
   __device__ void fill(const Fir& fir, float* shared) const {
     const int first = static_cast<int>(blockIdx.x) * outputs - fir.tap_count / 2;
     const int count = room + outputs;
@@ -39,8 +40,8 @@ struct Tile {
     }
     __pipeline_commit();
     for (int i = threadIdx.x; i < room; i += blockDim.x) shared[i] = i < fir.tap_count ? fir.taps[i] : 0;
-    __pipeline_wait_prior(0);  // for this thread's copies
-    __syncthreads();           // and for everyone else's
+    __pipeline_wait_prior(0);  // waits for this thread's copies
+    __syncthreads();           // waits for the other threads' copies
   }
 };
 
@@ -55,11 +56,11 @@ __global__ void filter_tile(Fir fir, Tile tile) {
   fir.out[blockIdx.y * fir.pitch + frame] = sum;
 }
 
-// A thread's outputs, and the taps that it takes at once. Lanes are then an odd number of float4s apart, so
-// they read different banks.
+// How many outputs a thread has, and how many taps it takes at once. With 20, lanes are an odd number of
+// float4s apart, so they read different banks.
 constexpr int run = 20;
 
-// Both must start at a multiple of 16 bytes.
+// Copies `count` floats as float4s. `from` and `to` must each start at a multiple of 16 bytes.
 template <int count>
 __device__ void copy_in_fours(const float* from, float* to) {
 #pragma unroll
@@ -76,6 +77,9 @@ __global__ void filter_in_registers(Fir fir, Tile tile) {
   alignas(16) float sums[run] = {};
   // practice: Make each sums[i] the sum of taps[k] * samples[i + k], for every k below tile.room, which is a
   //   multiple of `run`. Copy a run of taps, and the samples that they meet, to registers with copy_in_fours.
+  //   Blocks are one-dimensional: each has a tile of one channel, and each thread `run` outputs. `taps` and
+  //   `samples` point into dynamic shared memory, which is already filled. Spare threads have already
+  //   returned.
   // budget register_blocked: shared 0.06, conflicts 0
   for (int done = 0; done < tile.room; done += run) {
     alignas(16) float own_taps[run], near[2 * run];

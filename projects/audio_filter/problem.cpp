@@ -12,7 +12,7 @@ using namespace ladder;
 namespace {
 
 constexpr size_t usual_taps = 255;
-constexpr double usual_lowpass = 1000, hamming_slope = 3.3;  // its width, in rates over taps
+constexpr double usual_lowpass = 1000, hamming_slope = 3.3;  // a slope's width, in units of rate / taps
 
 const Case& within_limits(const Case& chosen) {
   const size_t frames = chosen.size.extents[0], taps = chosen.size.extents[1];
@@ -33,7 +33,8 @@ Sound sound_of(const Case& chosen) {
   return {is_noise(chosen) ? generate_noise(frames, chosen.seed) : generate_tune(frames, chosen.seed)};
 }
 
-// In hertz. With none named, noise has none, and anything else the usual low-pass.
+// The band to pass, in hertz. If no option names one, noise gets no band, and any other input gets the usual
+// low-pass.
 std::optional<Band> band_of(const Case& chosen, int rate) {
   const double top = rate / 2.0;
   if (!chosen.has("--lowpass") && !chosen.has("--highpass"))
@@ -49,7 +50,7 @@ std::optional<Band> band_of(const Case& chosen, int rate) {
   return band;
 }
 
-// A sinc's outer taps are so small that a kernel could lose one unseen.
+// These taps are random because a sinc's outer taps are so small that a kernel could drop one and still pass.
 std::vector<float> random_taps(size_t count, uint64_t seed) {
   std::vector<float> taps = generate_noise(count, ~seed);
   for (float& tap : taps) tap /= std::sqrt(static_cast<float>(count));
@@ -106,7 +107,7 @@ Description SoundFilter::describe() {
       .output_help = "The filtered sound, as a .wav",
       .score = Score::items("tap products"),
       .naming = {name_of},
-      // cuFFT's copies are most of it.
+      // cuFFT's copies take most of the memory.
       .footprint_of =
           [](const Case& c) {
             return Footprint{7 * sizeof(float), 4 * sizeof(float)}.times(c.size.extents[0]);
@@ -173,7 +174,8 @@ Facts SoundFilter::answer() const {
   return {{"rms", std::sqrt(squares / static_cast<double>(sound_.samples.size()))}};
 }
 
-// Roundings add up as a random walk does. A transform's do not shrink with the taps.
+// Rounding errors add up as a random walk does. The library's FFT has errors that do not shrink with fewer
+// taps.
 Mistake SoundFilter::find_mistake(Kind kind) const {
   const double roundings = 4 * std::sqrt(fir.tap_count) + (kind == Kind::library ? 64 : 2);
   for (size_t channel = 0; channel < sound_.channels; ++channel) {

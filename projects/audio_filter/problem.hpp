@@ -30,7 +30,7 @@ class SoundFilter : public ladder::Problem {
 
   ladder::Sound sound_;
   std::vector<std::vector<float>> expected_;  // by channel
-  double loudest_sum_;                        // that any samples as loud as these could give
+  double loudest_sum_;                        // the largest output that such loud samples allow
   bool is_charted_;
   std::string remarks_;
 };

@@ -5,8 +5,9 @@
 #include "sorting.cuh"
 
 __global__ void step_brute_force(const Boid* boids, Boid* next, unsigned count) {
-  // practice: A thread for each boid. Have a Neighbours consider every boid, with the `wrapped` offset that
-  //   leads to it, and store after_step in `next`. These are in rules.cuh.
+  // practice: Have a Neighbours consider every boid, with the `wrapped` offset that leads to it, and store
+  //   after_step in `next`. These are in rules.cuh. The grid and its blocks are one-dimensional, with a
+  //   thread for each boid. The last block may have spare threads.
   // budget brute_force: sectors 2400
   const unsigned index = thread_index();
   if (index >= count) return;
@@ -23,7 +24,8 @@ __global__ void step_brute_force(const Boid* boids, Boid* next, unsigned count) 
 template <class Visit>
 __device__ void for_each_slot_near(Vector3 position, const Sorted& sorted, Visit visit) {
   // practice: Go through the box of cells from the grid's first_in_sight to its last_in_sight, both included,
-  //   and through the slots of each. Grid and Sorted are in grid.cuh.
+  //   and through the slots of each. Grid and Sorted are in grid.cuh. Each thread calls this alone, for its
+  //   own boid. Blocks are one-dimensional, and spare threads have already returned.
   // budget scattered_grid, coherent_27_cells: requests 1000
   const int3 first = sorted.grid.first_in_sight(position), last = sorted.grid.last_in_sight(position);
   for (int z = first.z; z <= last.z; ++z) {
@@ -37,7 +39,8 @@ __device__ void for_each_slot_near(Vector3 position, const Sorted& sorted, Visit
   // end practice
 }
 
-// The boids stay where they were, so a warp's lanes are all over the cube, and each loads a different boid.
+// Only the indices are sorted. A warp's boids are all over the cube, so each lane loads a different
+// neighbour.
 __global__ void step_scattered(const Boid* boids, Boid* next, unsigned count, Sorted sorted) {
   const unsigned index = thread_index();
   if (index >= count) return;
@@ -50,10 +53,12 @@ __global__ void step_scattered(const Boid* boids, Boid* next, unsigned count, So
   next[index] = after_step(boid, seen);
 }
 
-// Now a warp's lanes are neighbours. They look in much the same cells, and one load serves many of them.
+// The boids are in the order of their cells, so a warp's boids are near each other. Its lanes search mostly
+// the same cells, and one load serves many lanes.
 __global__ void step_coherent(const Boid* in_order, Boid* next, unsigned count, Sorted sorted) {
   // practice: As step_scattered, but `in_order` has the boid of each slot, and a thread takes a slot. `next`
-  //   keeps the boids in their first order.
+  //   keeps the boids in their first order. The grid and its blocks are one-dimensional, and the last block
+  //   may have spare threads.
   // budget coherent_grid: sectors 3500
   const unsigned own_slot = thread_index();
   if (own_slot >= count) return;

@@ -10,22 +10,23 @@ struct Grid {
 
   __host__ __device__ unsigned cells() const { return columns * rows * rows; }
 
-  // The corners of the box of cells that can hold a neighbour. Near a face, it reaches past the grid.
+  // The first and last corners of the box of cells that can hold a neighbour. Near a face of the cube, the
+  // box reaches past the grid.
   __device__ int3 first_in_sight(Vector3 at) const { return place_of(at - Vector3{sight, sight, sight}); }
   __device__ int3 last_in_sight(Vector3 at) const { return place_of(at + Vector3{sight, sight, sight}); }
 
-  // A place past the grid is one on its other side.
+  // Coordinates past the grid wrap round to its other side.
   __device__ unsigned cell_at(int x, int y, int z) const {
     return (inside(z, rows) * rows + inside(y, rows)) * columns + inside(x, columns);
   }
 
-  // A boid on a face, or a rounding beyond it, belongs to the cell just inside.
+  // A boid on a face, or just beyond it by a rounding error, belongs to the cell just inside.
   __device__ unsigned cell_of(Vector3 at) const {
     const int3 place = place_of(at);
     return cell_at(clamped(place.x, columns), clamped(place.y, rows), clamped(place.z, rows));
   }
 
-  // -1 before the grid, 0 in it, and 1 past it.
+  // Returns -1 for a coordinate before the grid, 0 for one in it, and 1 for one past it.
   __device__ static int lap_of(int place, int extent) { return place < 0 ? -1 : place >= extent; }
 
  private:
@@ -40,9 +41,9 @@ struct Grid {
   }
 };
 
-constexpr Grid wide_cells{20, 20};    // twice a boid's sight, so it looks in 2 x 2 x 2
-constexpr Grid narrow_cells{40, 40};  // once: 3 x 3 x 3
-constexpr Grid thin_cells{160, 40};   // a quarter along x: 9 x 3 x 3
+constexpr Grid wide_cells{20, 20};    // twice as wide as `sight`: a boid searches 2 x 2 x 2 cells
+constexpr Grid narrow_cells{40, 40};  // as wide as `sight`: 3 x 3 x 3 cells
+constexpr Grid thin_cells{160, 40};   // a quarter as wide along x: 9 x 3 x 3 cells
 
 // The flock in the order of its cells. Cell c has the slots from starts[c] to just before ends[c].
 struct Sorted {

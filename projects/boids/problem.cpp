@@ -7,7 +7,7 @@ using namespace ladder;
 
 namespace {
 
-constexpr size_t most_boids = two_to_the(22);  // the cube does not grow, so the work goes with their square
+constexpr size_t most_boids = two_to_the(22);  // the cube is fixed, so work grows as the count squared
 constexpr Camera camera{.target = {}, .reach = 146, .turn = 0.45f, .tilt = 0.35f};
 
 unsigned count_of(const Case& chosen) {

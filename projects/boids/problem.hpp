@@ -15,7 +15,7 @@ class Flock : public ladder::Problem {
   const Boid* boids;
   Boid* next;
 
-  // Room for the grid rungs, which holds rubbish at first.
+  // Scratch memory for the grid rungs. It is not initialised.
   Boid* in_order;
   unsigned *cells, *sorted_cells, *indices, *order, *tickets;  // one for each boid
   unsigned *starts, *ends, *populations;                       // one for each cell

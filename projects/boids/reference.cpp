@@ -11,7 +11,7 @@ using Triple = std::array<double, 3>;
 // In floats, a pair this near to a radius may fall on either side of it, and both results are right.
 constexpr double doubt = 1e-4;
 constexpr size_t most_doubts = 14;  // every combination may have to be tried
-constexpr int cells_across = 39;    // wider than sight with its doubt, and unlike any rung's
+constexpr int cells_across = 39;    // cells are wider than sight + doubt, and unlike any rung's
 
 Triple triple(Vector3 v) { return {v.x, v.y, v.z}; }
 double length(const Triple& v) { return std::sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2]); }
@@ -57,7 +57,8 @@ struct Sums {
     return {velocity[0] / excess, velocity[1] / excess, velocity[2] / excess};
   }
 
-  // An offset through a face is rounded at the size of the cube, and each addition at the size of its sum.
+  // An offset through a face has a rounding error in proportion to the cube's size, and each addition has one
+  // in proportion to its sum.
   double velocity_tolerance() const {
     constexpr double u = 0x1p-24;
     const double of_an_offset = 0x1p-16 + sight * u * seen;

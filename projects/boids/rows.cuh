@@ -4,8 +4,9 @@
 #include "grid.cuh"
 #include "rules.cuh"
 
-// Cells side by side along x are side by side in memory, so a row of them is one range of slots, however
-// thin they are cut. That needs counting_sort's ranges, in which even an empty cell has a true start.
+// Cells that are adjacent along x are adjacent in memory, so a row of cells is one range of slots, however
+// thin the cells are. This kernel needs counting_sort's ranges, in which even an empty cell has a correct
+// start.
 __global__ void step_by_rows(const Boid* __restrict__ in_order, Boid* __restrict__ next, unsigned count,
                              Sorted sorted) {
   const unsigned own_slot = thread_index();
@@ -15,7 +16,7 @@ __global__ void step_by_rows(const Boid* __restrict__ in_order, Boid* __restrict
   const int3 first = grid.first_in_sight(boid.position), last = grid.last_in_sight(boid.position);
 
   Neighbours seen;
-  // At a face, each row is in two pieces, a lap of the cube apart.
+  // Near a face of the cube, a row wraps round and is in two pieces. `lap` (-1, 0 or 1) picks the piece.
   for (int lap = Grid::lap_of(first.x, grid.columns); lap <= Grid::lap_of(last.x, grid.columns); ++lap) {
     const int left = max(first.x - lap * grid.columns, 0),
               right = min(last.x - lap * grid.columns, grid.columns - 1);

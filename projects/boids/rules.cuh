@@ -3,7 +3,8 @@
 
 #include "world.hpp"
 
-// The same place, or the same offset by the shortest way, within a rounding of ±half_side.
+// Wraps a position into the cube, or an offset to the shortest way round. The result is within ±half_side,
+// apart from a rounding error.
 __device__ inline float wrapped(float x) { return x - side * rintf(x * (1 / side)); }
 __device__ inline Vector3 wrapped(Vector3 v) { return {wrapped(v.x), wrapped(v.y), wrapped(v.z)}; }
 

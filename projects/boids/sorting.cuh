@@ -12,7 +12,7 @@ __global__ void label_boids(const Boid* boids, unsigned* cells, unsigned* indice
   indices[index] = index;
 }
 
-// A cell starts where the sorted cells change. An empty one keeps the start and end that were cleared.
+// A cell's range starts where the sorted cell numbers change. An empty cell's start and end stay 0.
 __global__ void find_ranges(const unsigned* sorted_cells, unsigned* starts, unsigned* ends, unsigned count) {
   const unsigned slot = thread_index();
   if (slot >= count) return;
@@ -50,7 +50,8 @@ inline Sorted radix_sort_and_reorder(Flock& flock, Grid grid, unsigned block) {
   return sorted;
 }
 
-// The atomic counts a cell's boids, and what it returns gives each a ticket of its own within the cell.
+// The atomic counts a cell's boids. The value that it returns is the boid's ticket: a unique number within
+// the cell.
 __global__ void take_tickets(const Boid* boids, unsigned* cells, unsigned* tickets, unsigned* populations,
                              unsigned count, Grid grid) {
   const unsigned index = thread_index();
@@ -66,8 +67,9 @@ __global__ void list_by_ticket(const unsigned* cells, const unsigned* tickets, c
   if (index < count) indices[starts[cells[index]] + tickets[index]] = index;
 }
 
-// Tickets come in any order, and so would the terms of each sum: no two runs would round alike, and a flock
-// magnifies that. So a boid's final slot comes from how many in its cell have a lower index.
+// Tickets come in any order, so the terms of each sum would too. No two runs would round alike, and a flock
+// magnifies such differences. So a boid's final slot comes from how many boids in its cell have a lower
+// index.
 __global__ void settle_in_order(const Boid* boids, const unsigned* indices, const unsigned* starts,
                                 unsigned* order, Boid* in_order, unsigned count, Grid grid) {
   if (thread_index() >= count) return;
@@ -80,7 +82,7 @@ __global__ void settle_in_order(const Boid* boids, const unsigned* indices, cons
   in_order[slot] = boid;
 }
 
-// The running sum of the cells' populations is where they start, so the ranges come for nothing.
+// An exclusive scan of the cells' populations gives each cell's start, so no kernel has to find the ranges.
 inline Sorted counting_sort(Flock& flock, Grid grid, unsigned block) {
   const unsigned blocks = ladder::blocks_for(flock.count, block);
   ladder::part("label");

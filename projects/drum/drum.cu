@@ -2,7 +2,7 @@
 #include <ladder/whole_grid.hpp>
 
 #include "graph.cuh"
-#include "leap.cuh"
+#include "temporal_blocking.cuh"
 #include "wave.cuh"
 
 __global__ void take_step(Body body, const float* now, float* next, float* sample) {
@@ -16,7 +16,8 @@ void launch_per_sample(Drum& drum, unsigned block) {
   });
 }
 
-// A graph repeats its kernels' arguments too, so what changes between its runs must be in memory.
+// A graph replays its kernels with the same arguments, so a value that changes between replays must be in
+// memory.
 __global__ void take_step_of_batch(Body body, const float* now, float* next, float* sample,
                                    const int* steps_done) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
@@ -26,7 +27,7 @@ __global__ void take_step_of_batch(Body body, const float* now, float* next, flo
 __global__ void count_batch(int* steps_done, int steps) { *steps_done += steps; }
 
 void graph(Drum& drum, unsigned block) {
-  const int batch = 2 * std::clamp(drum.steps / 8, 1, 100);  // even, so each begins with the same array
+  const int batch = 2 * std::clamp(drum.steps / 8, 1, 100);  // even, so each batch starts in `now`
   float *now = drum.steps % 2 ? drum.spare : drum.end, *next = drum.steps % 2 ? drum.end : drum.spare;
   cudaMemcpyAsync(now, drum.start, 2 * drum.cells() * sizeof(float), cudaMemcpyDeviceToDevice);
   cudaMemsetAsync(drum.counter, 0, sizeof(int));
@@ -42,11 +43,12 @@ void graph(Drum& drum, unsigned block) {
   launch_batch(drum.steps % batch, nullptr);
 }
 
-// One launch for all the steps. A barrier across the grid, as on day 17, takes the launches' place.
+// One launch runs all the steps. A barrier across the grid, as on day 17, replaces the wait between launches.
 __global__ void __launch_bounds__(1024)
     take_all_steps(Body body, const float* start, float* end, float* spare, float* samples, int steps) {
-  // practice: For each step, call move_spot for every spot, of which there may be more than threads, and then
-  //   ladder::sync_grid(). The first step reads `start`, and the last must write `end`.
+  // practice: For each step, call move_spot for every spot, and then ladder::sync_grid(). The first step
+  //   reads `start`, and the last must write `end`. The grid and its blocks are one-dimensional. There may be
+  //   more spots (body.cells) than threads, or spare threads, which must still reach every barrier.
   // budget persistent: barriers 2.2
   const float* now = start;
   for (int step = 0; step < steps; ++step) {
@@ -70,7 +72,7 @@ void persistent(Drum& drum, unsigned block) {
 void in_tiles(Drum& drum, unsigned) {
   const ladder::Tiles tiles(drum.height, drum.width, kept_side, kept_side);
   drum.each_leap<halo>([&](const float* now, float* next, int step, auto count) {
-    leap<count()>
+    take_fused_steps<count()>
         <<<tiles.count, dim3(tile_side, tile_side)>>>(drum.body, now, next, drum.samples + step, tiles);
   });
 }
@@ -79,7 +81,7 @@ int main(int argc, char** argv) {
   ladder::Exercise<Drum> exercise(argc, argv);
   exercise.rung("launch_per_sample", ladder::any_blocks, launch_per_sample);
   exercise.rung("graph", ladder::any_blocks, graph);
-  // Large blocks leave the barrier fewer to wait for.
+  // Larger blocks mean fewer blocks for the grid's barrier to wait for.
   exercise.rung("persistent", ladder::any_blocks.preferring(ladder::on_gpu ? 1024 : 128), persistent);
   exercise.rung("in_tiles", ladder::blocks_of(tile_side * tile_side), in_tiles);
   return exercise.run();

@@ -1,4 +1,4 @@
-// Records launches once as a CUDA graph, to make them all again with one call.
+// Records launches once as a CUDA graph, which one call can then replay.
 #pragma once
 
 #include <functional>
@@ -19,6 +19,6 @@ inline void replay(int times, const Launches& launches) {
   cudaGraphExec_t runnable;
   ladder::check(cudaGraphInstantiate(&runnable, graph, 0));
   for (int i = 0; i < times; ++i) cudaGraphLaunch(runnable, nullptr);
-  cudaGraphExecDestroy(runnable);  // it lasts until its launches have ended
+  cudaGraphExecDestroy(runnable);  // CUDA frees it only after its launches have ended
   cudaGraphDestroy(graph);
 }

@@ -13,7 +13,8 @@ namespace {
 
 constexpr double first_bessel_zero = 2.404826;
 
-// The skin ends between its last moving spots and the still ones, about a third of a cell past this.
+// The skin's true edge lies between its last moving spots and the still ones, about a third of a cell past
+// this radius.
 double radius_of(const Instrument& drum) { return (std::min(drum.width, drum.height) - 3) / 2.0; }
 
 std::pair<double, double> strike_of(const Case& chosen) {

@@ -5,18 +5,20 @@
 #include <ladder/case.hpp>
 #include <vector>
 
-// A still spot is always 0. To skin it is a clamp, and counts as a neighbour. To air a wall does not count.
+// A still spot is always 0. In a drum it clamps the skin, and counts as a neighbour. In a pipe it is a wall,
+// and does not count.
 enum class Role : uint8_t { still, moving, reed };
 
 struct alignas(8) Spot {
-  float keep = 0;  // of its velocity, at each step
+  float keep = 0;  // the share of its velocity that it keeps at each step
   uint8_t neighbours = 4;
   Role role = Role::still;
 };
 
 constexpr double most_courant = 0.64;  // 1/sqrt(2), less what the viscosity takes
 
-// Below this drop in pressure, a reed's flow is in proportion to it. Above, it goes with the square root.
+// Below this drop in pressure, a reed's flow is in proportion to the drop. Above it, the flow grows as the
+// drop's square root.
 constexpr float smooth_drop = 0.1f;
 
 struct Medium {

@@ -7,7 +7,7 @@ __global__ void draw_map(ladder::Canvas canvas, const float* state, Body body) {
   const bool is_air = body.medium.reed_flow > 0;
   const float* heights = is_air ? state + body.cells : state;
   const int rows = body.cells / body.width;
-  const auto level_at = [&](ladder::Vector3 place) {  // between the four nearest spots
+  const auto level_at = [&](ladder::Vector3 place) {  // interpolates the four nearest spots
     const float x = fminf(fmaxf(place.x - 0.5f, 0), body.width - 1.001f),
                 y = fminf(fmaxf(-place.y - 0.5f, 0), rows - 1.001f);
     const float* near = heights + static_cast<int>(y) * body.width + static_cast<int>(x);

@@ -83,7 +83,7 @@ Facts Drum::answer() const {
   return {{"step", first_step + steps}, {"rms", std::sqrt(squares / steps)}};
 }
 
-// Roundings have no bias and the waves no gain, so the errors add up as a random walk does.
+// Rounding errors have no bias, and the waves do not amplify them, so they add up as a random walk does.
 double Drum::tolerance() const { return 0x1p-20 * std::sqrt(steps + 16.0); }
 
 Mistake Drum::find_mistake(Kind kind) const {

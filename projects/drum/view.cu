@@ -1,4 +1,4 @@
-// The drum in a window. A click strikes it: you hear that at full speed, and see it in slow motion.
+// The drum in a window. A click strikes it. You hear the strike at full speed, and see it in slow motion.
 #include <ladder/sound.hpp>
 #include <ladder/view.hpp>
 
@@ -12,7 +12,7 @@ class DrumView : public ladder::GridView<Drum> {
     Medium& medium = simulation.body.medium;
     steps_per_frame = 2;
     tools = {"strike"};
-    // Named, because nvcc 13 crashes on a choice between two temporaries in this list.
+    // These two parameters have names because nvcc 13 crashes on a ?: between two temporaries in the list.
     const ladder::Parameter breath{"breath", &medium.breath, 0, 0.9f};
     const ladder::Parameter tension{"tension", &medium.courant_squared, 0.01f, most_courant * most_courant};
     parameters = {medium.reed_flow > 0 ? breath : tension, {"viscosity", &medium.viscosity, 0.01f, 0.1f}};
@@ -30,7 +30,7 @@ class DrumView : public ladder::GridView<Drum> {
     simulation.listens = false;
     sound = ladder::at_full_volume(std::exchange(simulation.sound, {}));
     for (size_t i = 0; i < fade; ++i)
-      sound[sound.size() - 1 - i] *= static_cast<float>(i) / fade;  // or it clicks
+      sound[sound.size() - 1 - i] *= static_cast<float>(i) / fade;  // a sudden end would click
     simulation.buffers.overwrite_input(simulation.start, state.data());
   }
 

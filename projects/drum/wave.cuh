@@ -3,7 +3,7 @@
 
 #include "problem.hpp"
 
-// The more the mouth's pressure exceeds the pipe's, the faster the air, but the further the reed shuts.
+// As the mouth's pressure rises above the pipe's, the air flows faster, but the reed also shuts further.
 __device__ inline float flow_through_reed(Medium medium, float pressure) {
   const float drop = medium.breath - pressure;
   return medium.reed_flow * fmaxf(1 - drop, 0) * drop / sqrtf(fabsf(drop) + smooth_drop);
@@ -23,7 +23,7 @@ struct Motion {
   }
 };
 
-// From one state in memory to the next. The spot at the microphone also gives the sample.
+// Moves one spot on by a step, from `now` to `next`. The spot at the microphone also writes the sample.
 __device__ inline void move_spot(const Body& body, int index, const float* now, float* next, float* sample) {
   const Spot spot = body.spots[index];
   const auto motion_at = [&](int offset) {

@@ -1,8 +1,8 @@
-// Electromagnetic waves by finite differences in the time domain: E turns H, and then H turns E.
-// A step reads one copy of the fields and writes another.
+// Electromagnetic waves by finite differences in the time domain (FDTD). A step updates the magnetic field H
+// from the electric field E, and then E from H. It reads one copy of the fields and writes another.
 #include <ladder/cell.hpp>
 
-#include "leap.cuh"
+#include "temporal_blocking.cuh"
 #include "yee.cuh"
 
 using ladder::Cell;
@@ -19,7 +19,8 @@ __global__ void step_h(Fields<const float> now, Fields<float> next, Space space,
   next.hy[own] = hy;
 }
 
-// It needs the new H of cells in other blocks, and only the end of a kernel waits for those.
+// Updating E needs the new H of cells in other blocks. Only the end of a kernel waits for all blocks, so this
+// is a second kernel.
 __global__ void step_e(Fields<const float> now, Fields<float> next, Space space, float source,
                        ladder::Tiles tiles) {
   const Cell cell(tiles, space.width, space.height);
@@ -29,10 +30,12 @@ __global__ void step_e(Fields<const float> now, Fields<float> next, Space space,
                          next.hx[own], next.hy[cell.at(-1, 0)], next.hy[own]);
 }
 
-// Instead of waiting for two neighbours' H, a thread works them out again.
+// A thread computes the new H of two neighbours again, instead of waiting for their threads.
 __global__ void step_fused(Fields<const float> now, Fields<float> next, Space space, float source,
                            ladder::Tiles tiles) {
-  // practice: Do the work of step_h and step_e for one cell, without reading `next`.
+  // practice: Do the work of step_h and step_e for one cell, without reading `next`. Each thread has one
+  //   cell, and a two-dimensional block covers one of `tiles`. A tile that overhangs the edge has spare
+  //   threads.
   // budget fused: requests 24
   const Cell cell(tiles, space.width, space.height);
   if (!cell.exists()) return;
@@ -76,10 +79,10 @@ void in_registers(Waves& waves, unsigned block) {
   constexpr int most_rows = 128;
   const Space space = waves.space;
   const ladder::Strips strips(space.width / lane_cells, space.height, halo_lanes, most_rows);
-  waves.each_leap<steps_in_leap>([&](const float* from, float* to, int step, auto count) {
+  waves.each_leap<steps_per_launch>([&](const float* from, float* to, int step, auto count) {
     Sources sources{};
     for (int i = 0; i < count; ++i) sources.at[i] = waves.source_at(step + i);
-    leap<count()>
+    take_fused_steps<count()>
         <<<strips.blocks(block), block>>>(Fields(from, space), Fields(to, space), space, sources, strips);
   });
 }

@@ -9,14 +9,14 @@ namespace {
 
 constexpr int clearance = 10;  // between the border and what is inside
 
-// It opens to the left. Its focus is a quarter of the height before its vertex.
+// The mirror opens to the left. Its focus is a quarter of the height before its vertex.
 bool is_mirror(double x, double off_axis, int width, int height) {
   const double focal_length = height / 4.0, vertex = width - border_depth - clearance;
   const double behind = x - (vertex - off_axis * off_axis / (4 * focal_length));
   return behind >= 0 && behind < 4;
 }
 
-// Where two circles overlap.
+// The lens is where two circles overlap.
 bool is_lens(double x, double off_axis, int height) {
   const double half_height = height / 2.0 - border_depth, radius = 1.5 * half_height;
   const double half_thickness = radius - std::sqrt(radius * radius - half_height * half_height);
@@ -36,8 +36,8 @@ uint8_t kind_at(const std::string& scene, int x, int y, int width, int height) {
 
 }  // namespace
 
-// The border takes as much of H as of E, so a wave that meets it head on finds no change to reflect from.
-// For the others, it sets in gently.
+// The border absorbs as much of H as of E, so a wave that meets it head on is not reflected. For waves at
+// other angles, the absorption rises gently with depth.
 std::vector<Material> material_table(float dt, float index_of_glass) {
   std::vector<Material> table{{1, dt, 0},
                               {1, dt / (index_of_glass * index_of_glass), 0},

@@ -6,7 +6,7 @@
 #include <vector>
 
 struct alignas(16) Material {
-  float keep;   // of its fields, at each step
+  float keep;   // the share of its fields that a cell keeps at each step
   float gain;   // how much a curl of H adds to E: dt over the permittivity, and 0 in metal
   float drive;  // how much of the source's wave it adds to E
 };
@@ -18,5 +18,5 @@ constexpr float glass_index = 1.5f;
 
 std::vector<Material> material_table(float dt, float index_of_glass = glass_index);
 
-// Row by row.
+// Returns each cell's kind, row by row.
 std::vector<uint8_t> kinds_in_scene(const std::string& scene, int width, int height, uint64_t seed);

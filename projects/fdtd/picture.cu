@@ -10,7 +10,7 @@ __global__ void draw_field(ladder::Canvas canvas, const float* ez, Space space) 
     const bool is_outline =
         is_glass(x) && !(is_glass(max(x - 2, 0)) && is_glass(min(x + 2, space.width - 1)));
     if (space.kinds[index] == metal || is_outline) return ladder::Canvas::faint_ink;
-    return canvas.signed_ink(tanhf(ez[index] / 2.5f));  // so that a focus and a ripple both show
+    return canvas.signed_ink(tanhf(ez[index] / 2.5f));  // tanh lets strong and weak waves both show
   });
 }
 

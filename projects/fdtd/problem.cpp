@@ -64,7 +64,7 @@ Waves::Waves(const Case& chosen)
     throw UsageError("--scene " + scene_ + " needs " + std::to_string(least_side) + " cells each way");
   kinds_ = kinds_in_scene(scene_, width, height, chosen.seed);
   start_with(3 * cells(), [&, random = Random(chosen.seed)](size_t i) {
-    // Metal would keep an Ez for ever, and the H beside it would grow, and with it the tolerance.
+    // Metal would keep its first Ez for ever. The H beside it would then grow, and so would the tolerance.
     const bool is_ez_in_metal = i < cells() && kinds_[i] == metal;
     return is_noise && !is_ez_in_metal ? random.signed_unit(i) : 0;
   });

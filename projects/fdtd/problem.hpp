@@ -29,7 +29,7 @@ class Waves : public ladder::SimulationOf<float> {
   Space space;
   float wavelength;
 
-  float source_at(int step) const;  // counted from the rung's first
+  float source_at(int step) const;  // `step` counts from the rung's first step
 
   static ladder::Description describe();
   explicit Waves(const ladder::Case& chosen);

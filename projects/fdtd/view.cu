@@ -5,7 +5,8 @@
 
 namespace {
 
-// The border stays as it is. Metal would keep for ever what field it was drawn over.
+// Paints a material, except on the border. New metal has its Ez cleared, or it would keep that field for
+// ever.
 __global__ void lay_material(uint8_t* kinds, float* ez, Space space, ladder::Stroke stroke, uint8_t kind,
                              float radius) {
   const int y = blockIdx.x;

@@ -1,4 +1,5 @@
-// A weighted mean of two pictures. No byte needs its neighbours, so a picture is only a run of bytes.
+// A weighted mean of two images. No byte needs its neighbours, so an image is treated as a flat array of
+// bytes.
 #pragma once
 
 #include "problem.hpp"
@@ -9,8 +10,8 @@ __global__ void fade_bytes(const uint8_t* first, const uint8_t* second, uint8_t*
   if (index < count) out[index] = (first[index] * (255 - mix) + second[index] * mix + 127) / 255;
 }
 
-// Alternate bytes get 16 bits each, so one multiplication serves two. For these sums, (x + x / 256) / 256 is
-// the same as a division by 255.
+// Alternate bytes get 16 bits each, so one multiplication serves two bytes. For these sums, (x + x / 256) /
+// 256 is the same as a division by 255.
 __device__ inline unsigned fade_word(unsigned first, unsigned second, unsigned mix) {
   constexpr unsigned even_bytes = 0x00ff00ff;
   const auto fade_pair = [=](unsigned a, unsigned b) {

@@ -7,5 +7,5 @@
 
 using ladder::Tiles;
 
-// The nearest place within a row or a column of that length.
+// Clamps a coordinate to a row or a column of that length.
 __device__ inline int inside(int place, int length) { return min(max(place, 0), length - 1); }

@@ -1,5 +1,5 @@
-// A Gaussian blur, and three homes for its weights. The last rung is in fused.cuh, and the other filters are
-// in three_by_three.cuh and crossfade.cuh.
+// A Gaussian blur, with its weights in global memory, in constant memory or in the instructions. The last
+// rung is in fused.cuh, and the other filters are in three_by_three.cuh and crossfade.cuh.
 #include "crossfade.cuh"
 #include "fused.cuh"
 #include "three_by_three.cuh"
@@ -24,14 +24,14 @@ struct InGlobalMemory {
   __device__ float operator[](int tap) const { return weights[tap]; }
 };
 
-// It has a cache of its own, which is fast when a whole warp reads the same address.
+// Constant memory has its own cache, which is fast when a whole warp reads the same address.
 __constant__ float constant_weights[taps];
 
 struct InConstantMemory {
   __device__ float operator[](int tap) const { return constant_weights[tap]; }
 };
 
-// Those of the usual sigma. Once the loop is unrolled, each is part of an instruction.
+// The weights for the usual sigma. Once the loop is unrolled, each weight is part of an instruction.
 struct InInstructions {
   __device__ float operator[](int tap) const {
     constexpr float from_middle[] = {0.159981259f,  0.147681315f, 0.116170237f,   0.0778712387f,
@@ -40,12 +40,13 @@ struct InInstructions {
   }
 };
 
-// Every row of blur_direct is the same sum for 15 outputs. So this works each out once,
+// blur_direct computes the same row sum for 15 different outputs. This first pass computes each row sum once.
 template <class WeightsType>
 __global__ void blur_across(Pictures p, WeightsType weights, float* row_sums, Tiles tiles) {
-  // practice: Blur byte tiles.left() + threadIdx.x of row tiles.top() along its row, and store the float
-  //   where that byte would be. weights[tap] is for the pixel tap - radius away, and `inside` keeps that in
-  //   the row.
+  // practice: Blur byte tiles.left() + threadIdx.x of row tiles.top() along its row, and store the float in
+  //   row_sums, at that byte's index. weights[tap] is for the pixel tap - radius away, and `inside` keeps
+  //   that pixel in the row. A one-dimensional block covers a piece of one row, with a thread for each byte.
+  //   A row's last block may have spare threads.
   // budget separable: requests 200
   // budget constant_weights: requests 110
   const int byte = tiles.left() + threadIdx.x, x = byte / 3, y = tiles.top();
@@ -58,7 +59,7 @@ __global__ void blur_across(Pictures p, WeightsType weights, float* row_sums, Ti
   // end practice
 }
 
-// and this adds them up.
+// The second pass adds up the weighted row sums down each column.
 template <class WeightsType>
 __global__ void blur_down(const float* row_sums, WeightsType weights, Pictures p, Tiles tiles) {
   const int byte = tiles.left() + threadIdx.x, y = tiles.top();

@@ -3,13 +3,14 @@
 
 #include "edges.cuh"
 
-constexpr int tile_words = 128, tile_rows = 16;  // a thread takes a column of words
-constexpr int run = 16;                          // and then this many bytes of a row
+constexpr int tile_words = 128, tile_rows = 16;  // in the first pass, a thread takes a column of words
+constexpr int run = 16;                          // in the second pass, it takes this many bytes of a row
 constexpr int halo = 24;                         // seven pixels, rounded up to whole words
 constexpr int runs_in_row = (4 * tile_words - 2 * halo) / run;
 
 // The sums down the columns, for a tile and the halo at its sides. Lanes write neighbouring words, but read
-// words that are four apart, which would share banks (day 10). So each eight are shuffled differently.
+// words that are four apart, which would cause bank conflicts (day 10). So of_word swizzles the index: it
+// reorders each group of eight words differently from the next.
 struct ColumnSums {
   float4 fours[tile_rows][tile_words];
 
@@ -38,7 +39,7 @@ __device__ inline void sum_columns(const Pictures& p, const Weights& weights, in
   }
 }
 
-// Where the tile overhangs the picture, puts the sums of the pixel on the edge.
+// Where the tile overhangs the image, fills in the sums of the pixel on the edge.
 __device__ inline void repeat_edges(int width, int first_byte, ColumnSums& tile) {
   for (int byte = threadIdx.x; byte < 4 * tile_words; byte += tile_words) {
     const int in_row = first_byte + byte + halo, x = in_row / 3 - halo / 3;  // kept positive, to round down

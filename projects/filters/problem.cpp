@@ -20,7 +20,7 @@ Footprint footprint_of(const Case& c) {
   return Footprint{3 * (2 + sizeof(float)), 3 * (3 + 2 * sizeof(float))}.times(padded.count());
 }
 
-// An option that would change nothing is more likely a slip than a wish.
+// Refuses an option that would change nothing, since it is probably a mistake.
 const Case& consistent(const Case& chosen) {
   const std::string& filter = chosen.text("--filter");
   const bool moves = is_named_gif(chosen.output_file);
@@ -34,7 +34,8 @@ const Case& consistent(const Case& chosen) {
   return chosen;
 }
 
-// With no file, the first one backwards, which turns it over and swaps red with blue.
+// With no file, the second image is the first one's bytes reversed, which turns it over and swaps red with
+// blue.
 Image second_picture(const Case& chosen, const Image& first) {
   if (chosen.is_generated())
     return {first.width, first.height, 3, {first.color.rbegin(), first.color.rend()}};
@@ -164,7 +165,7 @@ std::vector<Baseline> Filter::baselines() {
       npp_sobel(in, out, rows, std::array{red_share / 256.0f, green_share / 256.0f, blue_share / 256.0f})};
 }
 
-// There and back, so that it loops.
+// The crossfade goes to the second image and back, so that the GIF loops.
 bool Filter::play(const RunRung& run_rung) {
   const unsigned checked_mix = mix;
   for (int frame = 0; frame < frames_; ++frame) {

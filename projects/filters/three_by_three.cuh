@@ -1,9 +1,10 @@
-// Filters of a pixel and the eight round it. A pixel travels as a word, with red in its lowest byte.
+// Filters of a pixel and the eight round it. A pixel is held in one word, with red in its lowest byte.
 #pragma once
 
 #include "edges.cuh"
 
-// A filter makes a value of each pixel, and then a result of three rows of three values.
+// Each filter has two functions: value_of turns a pixel into a value, and result_of turns 3 x 3 values into
+// an output pixel.
 
 struct Sobel {
   static constexpr int channels = 1;
@@ -20,7 +21,7 @@ struct Sobel {
   }
 };
 
-// Twice the pixel, less the mean of its neighbours.
+// The result is twice the pixel, minus the mean of its neighbours.
 struct Sharpen {
   static constexpr int channels = 3;
 
@@ -54,7 +55,8 @@ __global__ void filter_bytes(Pictures p, Tiles tiles) {
   for (int i = 0; i < Mask::channels; ++i) p.out[Mask::channels * p.pixel_at(x, y) + i] = result >> 8 * i;
 }
 
-// Four pixels from x on are three words. The word on each side of those holds the pixel on that side.
+// Reads the six pixels from x - 1 to x + 4. The middle four fill three words, and the word on each side of
+// those holds one more.
 template <class Mask>
 __device__ void read_six(const Pictures& p, int x, int y, unsigned (&values)[6]) {
   const auto* own = reinterpret_cast<const unsigned*>(p.in + 3 * p.pixel_at(x, y));
@@ -84,7 +86,7 @@ __device__ void write_four(uint8_t* first, const unsigned (&results)[4]) {
 
 constexpr int rows_each = 8;
 
-// A thread takes four pixels of eight rows. It asks for all that it needs before it uses any.
+// A thread takes four pixels in each of eight rows. It issues all its loads before it computes any result.
 template <class Mask>
 __global__ void filter_words(Pictures p, Tiles tiles) {
   const int x = tiles.left() + 4 * threadIdx.x, top = tiles.top();

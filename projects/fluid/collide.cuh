@@ -3,7 +3,8 @@
 
 #include "problem.hpp"
 
-// Water moves them a part of the way to equilibrium. A wall sends each back where it came from.
+// In water, the populations move a part of the way to equilibrium. A wall sends each one back where it came
+// from.
 __device__ inline Populations collided(const Populations& arrived, uint8_t kind, float relaxation) {
   Populations leaving;
   if (kind == wall || kind == lid) {

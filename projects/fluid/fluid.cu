@@ -1,9 +1,10 @@
 // A fluid by the lattice Boltzmann method. In each step the populations stream to the neighbouring cells, and
-// then collide there. It is little arithmetic for 72 bytes, so what matters is how they lie in memory.
+// then collide there. A cell needs little arithmetic for the 72 bytes that it moves, so the layout in memory
+// matters most.
 #include <ladder/cell.hpp>
 
 #include "collide.cuh"
-#include "leap.cuh"
+#include "temporal_blocking.cuh"
 
 using ladder::Cell;
 
@@ -19,7 +20,7 @@ struct StructOfArrays {
   }
 };
 
-// A thread pulls what is bound for its cell, so that its stores are to its own.
+// Each thread gathers the populations that move into its cell, so it stores only to its own cell.
 template <class Layout>
 __global__ void stream(const float* __restrict__ now, float* __restrict__ next, Tank tank,
                        ladder::Tiles tiles) {
@@ -51,11 +52,12 @@ __global__ void rearrange(const float* __restrict__ from, float* __restrict__ to
     to[To::at(tank, cell.at(0, 0), d)] = from[From::at(tank, cell.at(0, 0), d)];
 }
 
-// What has streamed in stays in registers.
+// The populations stay in registers between streaming and colliding.
 __global__ void stream_and_collide(const float* __restrict__ now, float* __restrict__ next, Tank tank,
                                    ladder::Tiles tiles) {
   // practice: Do the work of stream and collide on a StructOfArrays, with one load and one store for each
-  //   population.
+  //   population. Each thread has one cell, and a one-dimensional block covers one of `tiles`: a piece of one
+  //   row. A row's last block may have spare threads.
   // budget fused: requests 20, sectors 100
   const Cell cell(tiles, tank.width, tank.height);
   if (!cell.exists()) return;
@@ -80,7 +82,7 @@ void stream_then_collide(const float* from, float* to, Tank tank, ladder::Tiles 
   collide<Layout><<<tiles.count, tiles.width>>>(to, tank, tiles);
 }
 
-// The problem's state is in planes, so the first and the last pass rearrange it.
+// The problem's state is a struct of arrays, so the first and the last launch convert the layout.
 void array_of_structs(Fluid& fluid, unsigned block) {
   const ladder::Tiles tiles = pieces_of_rows(fluid, block);
   ladder::ping_pong(
@@ -108,12 +110,12 @@ void fused(Fluid& fluid, unsigned block) {
   });
 }
 
-// A lane is one cell, so each step costs a lane of halo on each side.
+// A lane holds one cell, so each fused step needs one more lane of halo on each side.
 void in_registers(Fluid& fluid, unsigned block) {
   constexpr int steps = 4, most_rows = 64;
   const ladder::Strips strips(fluid.width, fluid.height, steps, most_rows);
   fluid.each_leap<steps>([&](const float* from, float* to, int, auto count) {
-    leap<count()><<<strips.blocks(block), block>>>(from, to, fluid.tank, strips);
+    take_fused_steps<count()><<<strips.blocks(block), block>>>(from, to, fluid.tank, strips);
   });
 }
 

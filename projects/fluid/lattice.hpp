@@ -17,7 +17,7 @@ __host__ __device__ constexpr float weight_of(int direction) {
 
 // A lid is a wall that slides to the right. An inlet is held at a steady flow that way.
 enum : uint8_t { water, wall, lid, inlet };
-constexpr float drive_speed = 0.1f;  // of both, in cells for each step; sound's is 0.577
+constexpr float drive_speed = 0.1f;  // of a lid or an inlet, in cells per step; sound's is 0.577
 
 struct Populations {
   float of[directions];

@@ -95,7 +95,7 @@ Work Fluid::work() const { return work_moving(2 * sizeof(Populations)); }
 
 Facts Fluid::input() const { return {{"width", width}, {"height", height}, {"scene", scene_}}; }
 
-// A piece at a time, since the whole state may not fit on the host.
+// Downloads the state a piece at a time, since all of it may not fit on the host.
 std::vector<float> Fluid::last_u() const {
   std::vector<float> u(cells());
   for (size_t first = 0; first < cells(); first += piece_elements / 16) {

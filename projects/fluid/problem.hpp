@@ -10,7 +10,7 @@ struct Tank {
   int width, height;
   size_t cells;
   const uint8_t* kinds;
-  float relaxation;  // from 0 to 2: the more, the less viscous
+  float relaxation;  // from 0 to 2; a larger value makes the fluid less viscous
 };
 
 class Fluid : public ladder::SimulationOf<float> {
@@ -35,5 +35,5 @@ class Fluid : public ladder::SimulationOf<float> {
 
   std::string scene_;
   std::vector<uint8_t> kinds_;
-  double length_;  // by which the Reynolds number is reckoned
+  double length_;  // the length in the Reynolds number
 };

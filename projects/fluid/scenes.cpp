@@ -32,7 +32,7 @@ Flow Scene::flow_at(size_t cell) const {
     const auto stir = [&](int which) { return 0.05f * random_.signed_unit(4 * cell + which); };
     return {1 + stir(1), stir(2), stir(3)};
   }
-  // A symmetric wake takes long to tip over, so a puff across it helps.
+  // A symmetric wake takes a long time to become unstable, so a sideways puff of flow helps it to start.
   const int x = static_cast<int>(cell % width_), y = static_cast<int>(cell / width_);
   const double from_puff = std::hypot(x - 4 * length(), y - height_ / 2.0) / length();
   return {1, kind_at(cell) == wall ? 0 : drive_speed,

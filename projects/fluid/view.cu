@@ -15,7 +15,7 @@ __global__ void touch_water(float* state, uint8_t* kinds, Tank tank, ladder::Str
     const float nearness = 1 - stroke.distance_to(x, y) / radius;
     if (nearness <= 0 || kinds[cell] != (stroke.tool == erase ? wall : water)) continue;
 
-    // A spoon draws the water towards its own speed, which must stay well under that of sound.
+    // Stirring pulls the water towards the pointer's velocity, scaled to stay well under the speed of sound.
     const ladder::Vector3 moved = stroke.to - stroke.from;
     const float gearing = 1.5f * drive_speed / (length(moved) + 1);
     const Flow wanted = stroke.tool == stir ? Flow{1, gearing * moved.x, -gearing * moved.y} : Flow{1, 0, 0};

@@ -28,7 +28,7 @@ __host__ __device__ Block padded_block(ByteAt byte_at, size_t length, size_t whi
   return block;
 }
 
-// Every counter's block is this one, but for its first two words.
+// The padded block of counter 0. Any other counter's block differs from it only in the first two words.
 template <class Algorithm>
 __host__ __device__ Block block_of_counter_zero() {
   return padded_block<Algorithm>([](size_t) { return 0; }, sizeof(uint64_t), 0);

@@ -1,12 +1,12 @@
-// SHA-256 and RIPEMD-160. There is almost no memory to read, so the time is in the instructions, and those
-// depend on how much the compiler knows.
+// SHA-256 and RIPEMD-160. There is almost no memory to read, so the time goes on instructions. How many it
+// takes depends on how much the compiler knows.
 #include "ripemd160.cuh"
 #include "search.cuh"
 #include "tables.cuh"
 
 __constant__ Sha256Tables sha256_in_memory = sha256_tables;
 
-// One instruction: it shifts the 64 bits x:x, and keeps 32.
+// A rotation is one funnel shift, which shifts the 64 bits x:x and keeps 32 of them.
 __device__ uint32_t rotate_right(uint32_t x, unsigned bits) { return __funnelshift_r(x, x, bits); }
 
 // The standard's functions, under its names.
@@ -25,14 +25,16 @@ struct Sha256 {
   static constexpr bool is_big_endian = true;
   static __device__ Digest start() { return sha256_start(); }
 
-  // Rolled, `w` is indexed by a variable and so lives in local memory. Unrolled, it is 64 names for
-  // registers, of which only 16 are in use at once.
+  // When the loops are rolled, `w` is indexed by a variable, and so lives in local memory. When they are
+  // unrolled, its 64 words can be in registers, and only 16 are in use at once.
   template <Style style>
   static __device__ void compress(Digest& state, const Block& block) {
     const uint32_t* k = tables_for<style>(sha256_in_memory, sha256_tables).constants;
-    // practice: Mix the block into the state, by the README's formulas. They are section 6.2.2 of
-    //   FIPS 180-4. Put `#pragma unroll(unrolling<style>)` above each loop over t. Once it is right, pass
-    //   choice, majority and the big sigmas through by_other_pipe<style>. Only a card's clock can check that.
+    // practice: Mix the block into the state, by the README's formulas. They are section 6.2.2 of FIPS 180-4.
+    //   Put `#pragma unroll(unrolling<style>)` above each loop over t. Once it is right, pass choice,
+    //   majority and the big sigmas through by_other_pipe<style>. Only a timing on a GPU can check that part.
+    //   Each thread of a one-dimensional launch calls this alone, for its own message. Spare threads have
+    //   already returned.
     // budget rolled, unrolled, known_tables, known_length, both_pipes: atomics 0.1
     uint32_t w[64];
 #pragma unroll
@@ -46,7 +48,7 @@ struct Sha256 {
       const uint32_t t1 =
           w[t] + k[t] + h + by_other_pipe<style>(choice(e, f, g)) + by_other_pipe<style>(big_sigma1(e));
       const uint32_t t2 = by_other_pipe<style>(majority(a, b, c)) + by_other_pipe<style>(big_sigma0(a));
-      h = g, g = f, f = e, e = d + t1;  // unrolled, these moves cost nothing: the names move instead
+      h = g, g = f, f = e, e = d + t1;  // when unrolled, these moves are free: they only rename registers
       d = c, c = b, b = a, a = t1 + t2;
     }
     const uint32_t mixed[] = {a, b, c, d, e, f, g, h};

@@ -165,8 +165,8 @@ std::string Hash::remarks() const {
   return text;
 }
 
-// The host cannot hash a billion counters, so the rung must also find the very last. Or in a small range, it
-// must pass over each digest that is wrong in one word.
+// The host cannot hash a billion counters, so the rung is also asked to find the last counter's digest. In a
+// small range, it must also reject each digest that is wrong in only one word.
 void Hash::rehearse(const RunRung& run_rung) {
   const Search real = search;
   const auto look_for = [&](const Digest& digest, unsigned long long known) {
@@ -205,7 +205,7 @@ Mistake Hash::find_wrong_index(unsigned long long known) const {
 Mistake Hash::find_mistake(Kind) const {
   if (Mistake mistake = find_wrong_digest()) return mistake;
   if (Mistake mistake = find_wrong_index(known_)) return mistake;
-  known_ = index_found();  // what one rung has found, the others must
+  known_ = index_found();  // later rungs must find what this rung has found
   return rehearsal_;
 }
 

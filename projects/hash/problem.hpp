@@ -10,7 +10,7 @@
 struct Search {
   size_t count;  // of messages
   Digest wanted;
-  unsigned long long* found;  // the least index that has it, or `nowhere`; rubbish until a rung clears it
+  unsigned long long* found;  // the least index with that digest, or `nowhere`; a rung must reset it
   Digest* digests;            // those of the first `kept` messages; every line's is kept
   size_t kept;
 };

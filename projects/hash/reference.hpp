@@ -1,5 +1,5 @@
-// The two hashes on the host. They share no code with the kernels, and work out the constants that those
-// list.
+// The two hashes on the host. They share no code with the kernels, and compute the constants that the kernels
+// take from tables.
 #pragma once
 
 #include "digest.hpp"

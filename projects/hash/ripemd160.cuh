@@ -1,4 +1,5 @@
-// RIPEMD-160 has no schedule. Each of two lines takes the block's own words, in an order that a table gives.
+// RIPEMD-160 has no message schedule. It runs two chains of steps, called lines, and each reads the block's
+// own words in an order that a table gives.
 #pragma once
 
 #include "blocks.cuh"
@@ -29,7 +30,7 @@ struct Ripemd160 {
   struct Line {
     uint32_t a, b, c, d, e;
 
-    // Any function of three words, bit by bit, is one instruction.
+    // Any bitwise function of three words is one instruction.
     __device__ uint32_t mix(int function) const {
       if (function == 0) return b ^ c ^ d;
       if (function == 1) return (b & c) | (~b & d);
@@ -38,8 +39,8 @@ struct Ripemd160 {
       return b ^ (c | ~d);
     }
 
-    // Registers have no addresses. Unless the compiler knows which word this is, it must put the block in
-    // memory, or pick the word by a chain of comparisons.
+    // Registers cannot be indexed by a variable. Unless the compiler knows which word a step reads, it must
+    // put the block in local memory, or pick the word by a chain of comparisons.
     template <Style style>
     __device__ void step(int function, const Ripemd160Line& table, int round, int i, const Block& block) {
       const uint32_t sum = block.words[table.words[round][i]] + table.constants[round] + a +

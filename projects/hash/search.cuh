@@ -1,12 +1,13 @@
-// A message's blocks must be taken in order, so a thread has a whole message, and the parallelism is in how
-// many there are.
+// A message's blocks must be hashed in order. So each thread has a whole message, and the parallelism comes
+// from hashing many messages.
 #pragma once
 
 #include "blocks.cuh"
 #include "problem.hpp"
 #include "styles.cuh"
 
-// No word is tested early, so that every message is hashed in full.
+// Compares a digest with the wanted one. There is no early exit after one word, so every message is hashed in
+// full.
 __device__ inline void report(const Search& search, size_t index, const Digest& digest) {
   uint32_t difference = 0;
 #pragma unroll
@@ -15,8 +16,8 @@ __device__ inline void report(const Search& search, size_t index, const Digest& 
   if (index < search.kept) search.digests[index] = digest;
 }
 
-// A card that drives a screen stops a kernel after seconds. So a launch takes only so many counters, or so
-// many blocks of each line.
+// A GPU that drives a display stops any kernel that runs for seconds. So each launch takes a limited number
+// of counters, or of blocks of each line.
 constexpr size_t counters_in_launch = ladder::two_to_the(ladder::on_gpu ? 28 : 18), blocks_in_launch = 4096;
 
 template <class Algorithm, Style style>
@@ -29,7 +30,7 @@ __global__ void hash_counters(Search search, uint64_t first_counter, Block paddi
   report(search, index, state);
 }
 
-// A line that goes on past this launch leaves its state in `digests` for the next.
+// A line that is too long for one launch leaves its state in `digests` for the next launch.
 template <class Algorithm, Style style>
 __global__ void hash_lines(Search search, Lines lines, size_t first_block) {
   const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
@@ -65,7 +66,7 @@ void launch_search(Hash& hash, unsigned block) {
     const size_t blocks = blocks_in(hash.lines.longest);
     for (size_t first = 0; first < blocks; first += blocks_in_launch) {
       if (first > 0) {
-        ladder::check(cudaDeviceSynchronize());  // or the pace would be that of queueing launches
+        ladder::check(cudaDeviceSynchronize());  // so that keep_pace times work, not queueing
         ladder::keep_pace(static_cast<double>(first) / blocks);
       }
       hash_lines<Algorithm, style>

@@ -1,17 +1,18 @@
-// The rungs are one source, compiled five ways. Four tell the compiler more and more; the last hides a thing.
+// The rungs are one source, compiled five ways. The first four tell the compiler more and more. The last
+// hides one value from it.
 #pragma once
 
 #include <cstdint>
 
 enum class Style {
   rolled,
-  unrolled,      // which step it is at
-  known_tables,  // what the algorithm's constants are
-  known_length,  // how long the message is, and so most of its block
-  both_pipes,    // hides that a factor is 1
+  unrolled,      // the compiler knows which step it is at
+  known_tables,  // it also knows the algorithm's constants
+  known_length,  // it also knows the message's length, and so most of its block
+  both_pipes,    // it cannot see that a factor is 1: see by_other_pipe
 };
 
-// For `#pragma unroll`: 1 keeps a loop, and no loop here has more than 80 turns.
+// The count for `#pragma unroll`. 1 keeps a loop rolled, and 80 fully unrolls the longest loop here.
 template <Style style>
 constexpr int unrolling = style == Style::rolled ? 1 : 80;
 
@@ -23,8 +24,8 @@ __device__ const Tables& tables_for(const Tables& in_constant_memory, const Tabl
 
 __constant__ uint32_t unknown_one = 1;
 
-// Shifts, logic and additions queue for one pipe, while the pipe that multiplies stands idle. Adding
-// `x * 1` is a multiply-add, and so goes to that one.
+// Shifts, logic and additions all queue for one of the SM's pipes (execution units), while the pipe that
+// multiplies is idle. Adding `x * 1` is a multiply-add, and so goes to the idle pipe.
 template <Style style>
 __device__ uint32_t by_other_pipe(uint32_t x) {
   return style == Style::both_pipes ? x * unknown_one : x;

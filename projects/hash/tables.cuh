@@ -5,7 +5,8 @@
 
 #include "digest.hpp"
 
-// The first 32 bits after the point: of the square roots of the first 8 primes, and of the cube roots of 64.
+// SHA-256 starts from the square roots of the first 8 primes, and its constants are the cube roots of the
+// first 64. Each word is the first 32 bits after the point.
 __device__ inline Digest sha256_start() {
   return {{0x6a09e667, 0xbb67ae85, 0x3c6ef372, 0xa54ff53a, 0x510e527f, 0x9b05688c, 0x1f83d9ab, 0x5be0cd19}};
 }

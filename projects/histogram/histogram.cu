@@ -1,5 +1,5 @@
-// A histogram: the data decides where each thread writes, so the work is to keep them out of each other's
-// way.
+// A histogram. The data decides where each thread writes, so the task is to keep threads from contending for
+// the same counter.
 #include "problem.hpp"
 
 __device__ size_t thread_of_grid() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
@@ -10,7 +10,7 @@ __global__ void count_globally(const uint8_t* bytes, unsigned* counts, size_t co
   if (index < count) atomicAdd(counts + bytes[index], 1);
 }
 
-// The whole block must call these two.
+// The whole block must call clear and add_to_counts.
 __device__ void clear(unsigned* counters, unsigned size) {
   for (unsigned i = threadIdx.x; i < size; i += blockDim.x) counters[i] = 0;
   __syncthreads();
@@ -21,10 +21,11 @@ __device__ void add_to_counts(const unsigned* own, unsigned* counts) {
   for (unsigned bin = threadIdx.x; bin < bins; bin += blockDim.x) atomicAdd(counts + bin, own[bin]);
 }
 
-// Each block counts in a histogram of its own, where an atomic never leaves the multiprocessor.
+// Each block counts in its own histogram in shared memory, where an atomic never leaves the SM.
 __global__ void count_privately(const uint8_t* bytes, unsigned* counts, size_t count) {
-  // practice: The grid has far fewer threads than bytes. Count the block's share in shared memory, and then
-  //   add that to `counts`. clear and add_to_counts, above, may help.
+  // practice: Count the block's share of the bytes in shared memory, and then add those counts to `counts`.
+  //   clear and add_to_counts, above, may help. The grid and its blocks are one-dimensional. There are
+  //   usually far fewer threads than bytes, but a small input leaves spare threads.
   // budget privatised: requests 1.1, global_atomics 1
   __shared__ unsigned own[bins];
   clear(own, bins);
@@ -33,14 +34,16 @@ __global__ void count_privately(const uint8_t* bytes, unsigned* counts, size_t c
   // end practice
 }
 
-// A byte to a load leaves too few bytes on their way to keep the memory busy. A batch has 32 for each thread.
+// Loads of one byte leave too few bytes in flight to keep the memory busy. A batch loads 32 bytes for each
+// thread.
 constexpr unsigned loads_in_batch = 2, bytes_in_batch = loads_in_batch * sizeof(uint4);
 
 // Calls tally(byte) for this thread's share of the bytes.
 template <class Tally>
 __device__ void for_each_byte(const uint8_t* bytes, size_t count, Tally tally) {
-  // practice: Load a uint4 at a time, and take its 16 bytes apart with shifts. The grid has far fewer threads
-  //   than bytes, a block is whole warps, and `count` need not be a multiple of 16.
+  // practice: Load a uint4 at a time, and take its 16 bytes apart with shifts. `count` need not be a multiple
+  //   of 16. The grid and its blocks are one-dimensional, and a block is whole warps. There are usually far
+  //   fewer threads than bytes, but a small input leaves spare threads.
   // budget vectorised, conflict_free: requests 0.1, sectors 1.1
   const auto tally_word = [&](unsigned word) {
 #pragma unroll
@@ -74,8 +77,9 @@ __global__ void count_vectors(const uint8_t* bytes, unsigned* counts, size_t cou
   add_to_counts(own, counts);
 }
 
-// A bin is a row of 32 counters, one in each bank, and a lane keeps to its own column. Whatever the bytes
-// are, no two lanes of a warp meet. Other warps use the same column, so it still takes an atomic.
+// A bin is a row of 32 counters, one in each bank, and each lane uses only its own column. So a warp has no
+// bank conflicts, whatever the bytes are. Other warps use the same columns, so the addition must still be
+// atomic.
 __global__ void count_by_lane(const uint8_t* bytes, unsigned* counts, size_t count) {
   __shared__ unsigned own[bins * 32];
   clear(own, bins * 32);
@@ -85,12 +89,12 @@ __global__ void count_by_lane(const uint8_t* bytes, unsigned* counts, size_t cou
 
   for (unsigned bin = threadIdx.x; bin < bins; bin += blockDim.x) {
     unsigned sum = 0;
-    for (unsigned i = 0; i < 32; ++i) sum += own[bin * 32 + (bin + i) % 32];  // each starts in another bank
+    for (unsigned i = 0; i < 32; ++i) sum += own[bin * 32 + (bin + i) % 32];  // a different bank per lane
     atomicAdd(counts + bin, sum);
   }
 }
 
-// Every block pays for clearing and adding up its counters, so there are only enough to fill the card.
+// Every block must clear and add up its counters, so the grid has only enough blocks to fill the GPU.
 unsigned grid_for(size_t count, unsigned block) {
   return std::min(ladder::blocks_for(count, block * bytes_in_batch), ladder::blocks_to_fill_device(block));
 }

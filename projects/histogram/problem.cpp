@@ -19,7 +19,7 @@ Case of_values(size_t count, const char* values) { return {{count}, {{"--values"
 Description Histogram::describe() {
   std::vector<Case> awkward = awkward_lengths();
   awkward.push_back(of_values(70001, "constant"));         // overflows a counter of 16 bits
-  if (on_gpu) awkward.push_back({{two_to_the(25) + 13}});  // a card's wide loads need this many to go round
+  if (on_gpu) awkward.push_back({{two_to_the(25) + 13}});  // a GPU's wide loads need this many to loop
   return {.name = "histogram",
           .title = "A histogram of bytes",
           .standard = {of_values(two_to_the(30), "uniform"), of_values(two_to_the(30), "constant")},

@@ -1,10 +1,11 @@
-// Counts the neighbours of 32 cells at once. Each bit of a count has a word of its own, so adding is logic.
+// Counts the neighbours of 32 cells at once. Each binary digit of the 32 counts has its own word, so bitwise
+// logic can add them.
 #pragma once
 
 #include "gate.cuh"
 #include "problem.hpp"
 
-// 32 numbers from 0 to 3.
+// 32 numbers from 0 to 3. Bit i of `ones` and bit i of `twos` are the two digits of number i.
 struct Sums {
   unsigned ones, twos;
 };
@@ -25,7 +26,8 @@ __device__ inline Census census_of(Sums above, Sums level, Sums below) {
   return {low.ones, low.twos, high.ones, high.twos};
 }
 
-// B3/S23. With itself counted, a cell will be alive if there are three, and stay as it is if there are four.
+// Conway's rule, B3/S23. Counting the cell itself, a total of three makes it alive, and a total of four
+// leaves it as it is.
 struct Conway {
   __device__ unsigned operator()(unsigned alive, Census census) const {
     const auto [ones, twos, more_twos, fours] = census;
@@ -35,7 +37,7 @@ struct Conway {
   }
 };
 
-// Asks of each total in turn which cells have it.
+// Applies any rule: for each total from 0 to 9, it finds the cells that have that total.
 struct AnyRule {
   ladder::LifeRule rule;
 

@@ -22,7 +22,8 @@ __global__ void step_bytes(const uint8_t* now, uint8_t* next, Torus torus, ladde
   next[torus.byte_at(x, y)] = fate(rule, level[x], neighbours);
 }
 
-// The halo lies from -1 to one past the end. A tile that overhangs the torus has no use for what is further.
+// Wraps a halo's coordinate, from -1 to `period`, round the torus. A tile that overhangs the torus also asks
+// for larger coordinates, but never uses those cells.
 __device__ inline int round_torus(int place, int period) {
   if (place < 0) return period - 1;
   return place < period ? place : 0;
@@ -54,7 +55,7 @@ __global__ void unpack(const unsigned* words, uint8_t* bytes, Torus torus, ladde
     bytes[torus.byte_at(x, y)] = torus.cell_in(words + torus.word_at(0, y), x);
 }
 
-// A warp is 32 cells of a row, so its vote is their word.
+// A warp has 32 cells of a row, so its ballot is the packed word of those cells.
 __global__ void pack(const uint8_t* bytes, unsigned* words, Torus torus, ladder::Tiles tiles) {
   const int x = tiles.left() + threadIdx.x, y = tiles.top() + threadIdx.y;
   if (y >= torus.height) return;

@@ -1,5 +1,5 @@
-// Any logic of three words, as one instruction. The compiler finds this instruction by itself, but it first
-// regroups a long formula, and then needs more of them.
+// Any bitwise function of three words, as one lop3 instruction. The compiler can use lop3 by itself, but it
+// first regroups a long formula, and then needs more instructions.
 #pragma once
 
 // The three inputs. Their bits go through all eight cases, so a formula in them gives its own truth table.

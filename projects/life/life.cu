@@ -4,8 +4,8 @@
 #include "bits.cuh"
 #include "bytes.cuh"
 
-// For the cells of one word: how many are alive of each cell and the two beside it. The row's last word may
-// be short, and its ends are neighbours.
+// For each cell of one word, counts how many are alive of that cell and the two beside it. The row's last
+// word may be short, and the row's two ends are neighbours.
 __device__ Sums sums_across(const unsigned* row, int word, Torus torus) {
   const int first = 32 * word, last = min(first + 32, torus.width) - 1;
   const unsigned cells = row[word];
@@ -16,7 +16,9 @@ __device__ Sums sums_across(const unsigned* row, int word, Torus torus) {
 template <class Rule>
 __global__ void step_packed(Rule rule, const unsigned* now, unsigned* next, Torus torus) {
   // practice: A thread for each word. Take the census_of three rows' sums_across, and store rule(word,
-  //   census). The bits past a row's end must stay 0. Torus, `before` and `after` are in problem.hpp.
+  //   census). The bits past a row's end must stay 0. Torus, `before` and `after` are in problem.hpp. The
+  //   grid and its blocks are one-dimensional, and cover the words of all the rows. The last block may have
+  //   spare threads.
   // budget packed: requests 0.5
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
   const int word = index % torus.words, y = index / torus.words;
@@ -29,8 +31,8 @@ __global__ void step_packed(Rule rule, const unsigned* now, unsigned* next, Toru
   // end practice
 }
 
-// One generation, as a lane sees it. The rows go in one by one, and each lets out the row above, a
-// generation older. The whole warp must push together.
+// One generation of a lane's column. Rows are pushed in one by one, and each push returns the row above, one
+// generation later. The whole warp must call push together.
 struct Generation {
   Sums above, level;
   unsigned alive;
@@ -46,14 +48,16 @@ struct Generation {
   }
 };
 
-// A warp marches down a strip, with a chain of generations in its registers.
+// Temporal blocking: a warp moves down a strip of the grid, with a chain of generations in its registers.
 template <int generations, class Rule>
 __global__ void leap(Rule rule, const unsigned* now, unsigned* next, Torus torus, ladder::Strips strips) {
   const ladder::Lane lane = strips.own_lane();
   if (lane.rows == 0) return;
   // practice: Push the lane's column through a chain of `generations` Generations, and store what comes out,
-  //   for lane.rows rows from lane.top. Start that many rows above them, and end that many below, round the
-  //   torus. A lane that is_halo stores nothing. Lane and `wrapped` are in ladder/strips.hpp.
+  //   for lane.rows rows from lane.top. Start `generations` rows above them, and end as many below, round the
+  //   torus. A lane that is_halo stores nothing. Lane and `wrapped` are in ladder/strips.hpp. Blocks are
+  //   one-dimensional: each warp has one strip, and each lane one column of words. Spare warps have already
+  //   returned.
   // budget in_registers: requests 0.02
   Generation chain[generations] = {};
   int y = ladder::wrapped(lane.top - generations, torus.height);
@@ -62,7 +66,7 @@ __global__ void leap(Rule rule, const unsigned* now, unsigned* next, Torus torus
   for (int leaving = -2 * generations; leaving < lane.rows; ++leaving) {
     unsigned cells = ahead;
     y = after(y, torus.height);
-    ahead = now[torus.word_at(lane.column, y)];  // it arrives while the chain works
+    ahead = now[torus.word_at(lane.column, y)];  // the next row loads while the chain works
 #pragma unroll
     for (Generation& generation : chain) cells = generation.push(rule, cells);
     if (leaving >= 0 && !lane.is_halo) next[torus.word_at(lane.column, lane.top + leaving)] = cells;

@@ -11,7 +11,7 @@ __global__ void count_ages(const unsigned* words, uint8_t* ages, Torus torus) {
   }
 }
 
-// A pixel that covers several cells shows the youngest, or a lone glider would vanish.
+// A pixel that covers several cells shows the youngest live one. Otherwise a lone glider would vanish.
 __global__ void draw_cells(ladder::Canvas canvas, const unsigned* words, const uint8_t* ages, Torus torus) {
   const int covered = min(16, static_cast<int>(ceilf(canvas.place_of(1, 0).x - canvas.place_of(0, 0).x)));
   canvas.paint(torus.width, torus.height, [&](int left, int top) {

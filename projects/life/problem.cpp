@@ -12,7 +12,8 @@ std::optional<LifePattern> pattern_of(const Case& chosen) {
   return chosen.is_generated() ? std::nullopt : std::optional(load_life_pattern(chosen.input_file));
 }
 
-// With no --size, a torus that the pattern cannot cross in that many steps, at Life's top speed of a half.
+// With no --size, picks a torus that the pattern cannot cross during the run, at Life's top speed of half a
+// cell for each step.
 Case with_room_for(const std::optional<LifePattern>& pattern, Case chosen) {
   if (!pattern) return chosen;
   std::vector<size_t>& extents = chosen.size.extents;

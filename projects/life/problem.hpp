@@ -1,4 +1,5 @@
-// Generations of Life on a torus. The state is a bit for each cell, whatever a rung makes of it meanwhile.
+// Generations of Life on a torus. The state is a bit for each cell, though a rung may use another form while
+// it runs.
 #pragma once
 
 #include <ladder/life_pattern.hpp>
@@ -19,7 +20,7 @@ __host__ __device__ inline int after(int place, int period) { return place + 1 =
 
 class Life : public ladder::SimulationOf<unsigned> {
  public:
-  static constexpr int oldest = 14;  // that a picture tells apart
+  static constexpr int oldest = 14;  // the greatest age that has its own colour
 
   Torus torus;
   ladder::LifeRule rule;

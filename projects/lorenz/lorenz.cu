@@ -1,4 +1,5 @@
-// The Lorenz system. Each step needs the last, so a trajectory is serial. A card wins by following millions.
+// The Lorenz system. Each step needs the one before, so a trajectory is serial. A GPU wins by following
+// millions of trajectories at once.
 #include "on_cpu.hpp"
 #include "problem.hpp"
 
@@ -18,11 +19,13 @@ __global__ void follow_one(Step step, const Vector3* start, Vector3* path, int s
   for (int i = 0; i < steps; ++i) path[i] = point = step(point);
 }
 
-// An Euler step is nine instructions, and the loop would add three. Unrolled, it adds them once in 64 steps.
+// An Euler step is nine instructions, and the loop's own counting would add three. Unrolling pays for those
+// three only once in 64 steps.
 template <class Step>
 __global__ void follow_each(Step step, const Vector3* starts, Vector3* ends, unsigned count, int steps) {
   // practice: A thread for each of `count` trajectories. step(point) returns the next point. Go to global
-  //   memory only for the start and for the end.
+  //   memory only for the start and for the end. The grid and its blocks are one-dimensional, and the last
+  //   block may have spare threads.
   // budget in_registers: requests 0.1
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;
@@ -36,8 +39,9 @@ __global__ void follow_each(Step step, const Vector3* starts, Vector3* ends, uns
 // Euler's step in units that absorb its constants: X = dt x, Y = k y and W = k (rho - z), with
 // k = sigma dt^2. It is the same step, in five instructions.
 __global__ void follow_each_rescaled(const Vector3* starts, Vector3* ends, unsigned count, int steps) {
-  // practice: Put the start into these units, take the steps, and put the end back. Multiply out Euler's
-  //   step on paper first: X needs one multiply-add, and Y and W two each.
+  // practice: Put the start into these units, take the steps, and put the end back. Multiply out Euler's step
+  //   on paper first: X needs one multiply-add, and Y and W two each. The grid and its blocks are
+  //   one-dimensional, with a thread for each of `count` trajectories. The last block may have spare threads.
   // budget rescaled: requests 0.1
   const unsigned index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= count) return;

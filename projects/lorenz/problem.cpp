@@ -30,7 +30,7 @@ Footprint footprint_of(const Case& c) {
   return {vectors * sizeof(Vector3), 2 * vectors * sizeof(Vector3)};
 }
 
-// Puts the steps back even if the rung skips itself.
+// Shortens the run for a while, and restores the number of steps even if the rung throws Skip.
 struct Shortened {
   int &steps, by;
   Shortened(int& whole, int fewer) : steps(whole), by(fewer) { steps -= by; }

@@ -12,7 +12,8 @@ using Point = std::array<double, 3>;
 
 constexpr double step_tolerance = 0x1p-17;  // two units in the last place of a float from 32 to 64
 
-// For each step of a run. A rounding also turns the spiral a little, and the gap from that keeps growing.
+// The error allowed for each step of a run. A rounding error also turns the spiral a little, and the
+// resulting gap keeps growing.
 constexpr double run_tolerance = 4 * step_tolerance;
 
 Point widened(Vector3 v) { return {v.x, v.y, v.z}; }
@@ -110,7 +111,7 @@ Mistake find_mistake_in_ends(Method method, const std::vector<Vector3>& starts,
   return stray ? *stray + ", which is off the attractor" : compare_statistics(method, starts, ends, steps);
 }
 
-// Not all of them: near the origin, a rounding can decide which wing comes next.
+// Only half of the ends must agree: near the origin, a rounding error can decide which wing comes next.
 Mistake find_mistake_in_last_stretch(Method method, const std::vector<Vector3>& before,
                                      const std::vector<Vector3>& ends) {
   size_t astray = 0;

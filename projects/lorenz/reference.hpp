@@ -1,5 +1,5 @@
-// Judges trajectories in double precision. Two right ones soon part, since every rounding grows, so no long
-// run can be held to a reference point by point.
+// Judges trajectories in double precision. Two correct trajectories soon drift apart, since every rounding
+// error grows. So a long run cannot be compared with a reference point by point.
 #pragma once
 
 #include <ladder/arrays.hpp>

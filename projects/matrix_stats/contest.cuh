@@ -1,12 +1,12 @@
-// A test of the float atomic_min. Without a GPU, blocks hardly ever reach it together, so one that gave up
-// after a lost swap would seem right.
+// A test of the float atomic_min. In the simulator, blocks hardly ever call it at the same time, so a version
+// that gave up after a failed swap would seem right.
 #pragma once
 
 #include <algorithm>
 
 #include "reductions.cuh"
 
-// All threads go for each word at once. They take it in turns to offer the least value, 1.
+// All threads call atomic_min on each word at once. They take turns to offer the least value, 1.
 __global__ void contest(float* words, unsigned count) {
   for (unsigned i = threadIdx.x; i < count; i += blockDim.x) words[i] = RuleForB<float>::largest;
   __syncthreads();

@@ -18,7 +18,7 @@ __device__ inline size_t right_of(size_t column, Shape shape) {
   return column + 1 == shape.columns ? 0 : column + 1;
 }
 
-// Made from A's totals, once they are complete. T is int, or float for --normalized.
+// The formula for an element of B. It needs A's complete totals. T is int, or float for --normalized.
 template <class T>
 struct RuleForB {
   static constexpr bool is_normalized = std::is_same_v<T, float>;

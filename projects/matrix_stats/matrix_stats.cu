@@ -5,18 +5,19 @@
 #include "reductions.cuh"
 #include "wide.cuh"
 
-// CUDA has none for floats, and the one for ints would put negative floats' bits in the wrong order.
+// CUDA has no atomicMin for floats, and the one for ints would put negative floats in the wrong order.
 __device__ void atomic_min(float* address, float value) {
-  // practice: Lower *address, which began as the largest float, to `value` if that is less.
-  //   atomicCAS(word, expected, bits) stores the bits only if the word is as expected, and returns what it
-  //   was. __float_as_int and __int_as_float turn a float into its bits and back.
+  // practice: Lower *address, which began as the largest float, to `value` if that is less. atomicCAS(word,
+  //   expected, bits) stores the bits only if the word is as expected, and returns what it was.
+  //   __float_as_int and __int_as_float turn a float into its bits and back. Thread 0 of each one-dimensional
+  //   block calls this, so many threads may call it at once.
   // budget separate: atomics 0.1
   float guess = RuleForB<float>::largest;
   while (value < guess) {
     const int expected = __float_as_int(guess);
     const int found = atomicCAS(reinterpret_cast<int*>(address), expected, __float_as_int(value));
     if (found == expected) return;
-    guess = __int_as_float(found);  // a wrong guess stored nothing, and told us the truth
+    guess = __int_as_float(found);  // the failed swap stored nothing, and returned the current value
   }
   // end practice
 }
@@ -66,6 +67,8 @@ __global__ void make_c(const int* __restrict__ a, int* c, Shape shape) {
 // Only B has to wait for another result. The other three can share one reading of A.
 __global__ void make_totals_and_c(const int* __restrict__ a, Totals* totals, int* c, Shape shape) {
   // practice: Do the work of find_sum, find_max and make_c in one pass, and load no more than make_c does.
+  //   Blocks are one-dimensional, and each takes a row at a time, as in for_each_element. A short row leaves
+  //   spare threads, which must still call contribute_sum and contribute_max.
   // budget fused: requests 6.5
   long long sum = 0;
   int most = INT_MIN;
@@ -85,7 +88,8 @@ __global__ void make_totals_and_c(const int* __restrict__ a, Totals* totals, int
 // Resets the totals, and then calls launch(grid, b) with B as its own type: of ints, or of floats.
 template <class Launch>
 void after_reset(MatrixStats& p, Launch launch) {
-  // A block for each row, unless rows are too short to be worth a tree and an atomic.
+  // The grid has a block for each row, unless the rows are too short to be worth a reduction and an atomic
+  // each.
   const unsigned grid =
       std::min<size_t>(p.shape.rows, ladder::blocks_for(p.shape.rows * p.shape.columns, 1024));
   const auto run = [&](auto b) {

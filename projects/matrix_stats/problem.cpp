@@ -187,7 +187,7 @@ Mistake MatrixStats::find_mistake_in(MatrixB<float> made) const {
     return Tolerance{0x1p-22 *
                      (std::abs(expected_normalized_b(0)) + std::abs(1.0 * element / expected_.max))};
   };
-  // Only in the smallest case, so that its launch does not spoil the counts of a real one.
+  // The contest runs only in the smallest case, so that its launch does not spoil the counts of a real case.
   if (count() == 1 && !atomic_min_wins_contest())
     return "atomic_min loses a value when threads call it at once, as if it gave up after a failed swap";
   const Mistake mistake = compare_within(

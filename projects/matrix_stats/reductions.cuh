@@ -1,4 +1,4 @@
-// From a value in each thread to one for the matrix: a tree in each block, and then an atomic.
+// Reduces a value in each thread to one for the matrix: a tree in each block, and then an atomic.
 #pragma once
 
 #include <climits>
@@ -7,8 +7,8 @@
 
 constexpr unsigned largest_block = 512;
 
-// Day 11's tree, for any way of combining two values. Thread 0 gets the result. The block is a power of two,
-// and all of it must call.
+// Day 11's tree, for any way of combining two values. Thread 0 gets the result. The block's size must be a
+// power of two, and all its threads must call this.
 template <class T, class Combine>
 __device__ T block_reduce(T value, Combine combine) {
   __shared__ T partial[largest_block];
@@ -41,7 +41,7 @@ __device__ void contribute_min(MatrixB<T> b, T least) {
   if (threadIdx.x == 0) atomic_min(b.min, least);
 }
 
-// Not with zeros, which would be the maximum of a negative matrix.
+// The maximum starts at INT_MIN, because a start of 0 would be larger than all of a negative matrix.
 template <class T>
 __global__ void reset(Totals* totals, MatrixB<T> b) {
   *totals = {0, INT_MIN};

@@ -1,12 +1,13 @@
-// The two fused passes, with enough bytes on their way at once to keep memory busy. Columns come in fours.
+// The two fused passes, with enough bytes in flight to keep the memory busy. The number of columns must be a
+// multiple of four.
 #pragma once
 
 #include "reductions.cuh"
 
 constexpr int loads_in_flight = 4;
 
-// Calls visit(row, column, four elements from there) for this thread's share of the matrix. It asks for
-// several int4s before it uses the first, so that their waits overlap.
+// Calls visit(row, column, four elements from there) for this thread's share of the matrix. It loads several
+// int4s before it uses the first, so that their latencies overlap.
 template <class Visit>
 __device__ void for_each_four(const int* __restrict__ a, Shape shape, Visit visit) {
   const unsigned stride = 4 * blockDim.x;

@@ -1,4 +1,4 @@
-// Where a path begins, and what happens to it at a surface. It runs backwards, from the eye to the light.
+// Where a path begins, and what happens to it at a surface. A path runs backwards, from the eye to the light.
 #pragma once
 
 #include "world.hpp"
@@ -15,13 +15,14 @@ struct Hit {
   int sphere = no_sphere;
 };
 
-// A point on a circle in x and y.
+// Returns a random point on a circle in the x-y plane.
 __device__ inline Vector3 round_circle(float radius, Dice& dice) {
   const float angle = 6.2831853f * (dice.roll() - 0.5f);
   return {radius * __cosf(angle), radius * __sinf(angle)};
 }
 
-// Bands of equal height on a sphere have equal area. So it needs no loop of tries, which would split warps.
+// Returns a random unit vector. Bands of equal height on a sphere have equal area, so z is uniform. That
+// avoids a loop of retries, which would make warps diverge.
 __device__ inline Vector3 any_direction(Dice& dice) {
   const float z = 1 - 2 * dice.roll();
   return round_circle(sqrtf(1 - z * z), dice) + Vector3{0, 0, z};
@@ -58,10 +59,10 @@ __device__ inline Vector3 bounce(const World& world, Hit hit, Ray& ray, Dice& di
   Vector3 next = ray.direction + 2 * cosine * normal;
 
   if (surface.finish == Finish::matt) {
-    next = 1.0001f * normal + any_direction(dice);  // which cannot be 0
+    next = 1.0001f * normal + any_direction(dice);  // the 1.0001 keeps the sum from being 0
   } else if (surface.finish == Finish::metal) {
     next += surface.fuzz * any_direction(dice);
-    next += -2 * fminf(dot(next, normal), 0) * normal;  // one that the fuzz sends inwards comes back out
+    next += -2 * fminf(dot(next, normal), 0) * normal;  // reflects a ray that the fuzz sent inwards
   } else if (!is_reflected(cosine, ratio, dice)) {
     const Vector3 sideways = ratio * (ray.direction + cosine * normal);  // Snell's law
     next = sideways - sqrtf(fabsf(1 - dot(sideways, sideways))) * normal;

@@ -1,4 +1,4 @@
-// A picture against which every pixel of a large one is compared, since the host could not trace them all.
+// Traces the reference image for a large render, since the host could not trace all its pixels.
 #include "reference.hpp"
 #include "search.cuh"
 
@@ -26,7 +26,7 @@ __global__ void trace_pixels(World world, Lens lens, int first, int end, Vector3
 
 }  // namespace
 
-// In several launches, so that none is long enough to meet a display's watchdog.
+// Uses several launches, so that none runs long enough for a display's watchdog to stop it.
 void trace_plainly(const World& world, const Lens& lens, Vector3* pixels) {
   constexpr int block = 128, paths_per_launch = 1 << 24;
   const int count = lens.width * lens.height, each = paths_per_launch / lens.samples;

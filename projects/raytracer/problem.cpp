@@ -46,7 +46,7 @@ Description Render::describe() {
             return Footprint{sizeof(Vector3), 3 * sizeof(Vector3)}.times(c.size.extents[0] *
                                                                          c.size.extents[1]);
           },
-      .forecasts = !on_gpu,  // a trial has too few pixels to fill a card
+      .forecasts = !on_gpu,  // a trial has too few pixels to fill a GPU
       .explained = {8, 8, 12},
       .sweep = {.sizes = {{{240, 135, usual_samples}},
                           {{480, 270, usual_samples}},
@@ -119,8 +119,8 @@ Facts Render::answer() const {
   return {{"mean_red", red / count}, {"mean_green", green / count}, {"mean_blue", blue / count}};
 }
 
-// Each bounce magnifies a rounding, so now and then a right path goes another way than the reference's. So
-// the mean error has a tight limit, and each pixel a looser one.
+// Each bounce magnifies rounding errors, so now and then a correct path goes another way than the
+// reference's. The mean error therefore has a tight limit, and each pixel a looser one.
 Mistake Render::find_mistake(Kind) const {
   const std::vector<Vector3> got = download(pixels, pixel_count());
   for (size_t at = 0; at < 3 * got.size(); ++at) {
@@ -171,7 +171,8 @@ Mistake Render::find_wrong_pixel(const std::vector<Vector3>& got) const {
   return wrong < plain_.size() ? mistake_at(wrong) : std::nullopt;
 }
 
-// A screen squares what it is given, more or less.
+// Applies gamma correction, because a screen's brightness is roughly the square of the value that it is
+// given.
 void Render::write_output(const std::string& path) const {
   const std::vector<Vector3> colors = download(pixels, pixel_count());
   Image image{static_cast<size_t>(lens.width), static_cast<size_t>(lens.height), 3,

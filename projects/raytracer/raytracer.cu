@@ -9,7 +9,7 @@
 using ladder::Cell;
 using ladder::Tiles;
 
-// The light that comes along a ray is what comes along the next, times the surface's colour.
+// The light along a ray is the light along the bounced ray, times the surface's colour.
 __device__ Vector3 light_along(const World& world, Ray ray, Dice& dice, int bounces_left) {
   if (bounces_left == 0) return {};
   const Hit hit = EverySphere::nearest(world, ray);
@@ -18,7 +18,7 @@ __device__ Vector3 light_along(const World& world, Ray ray, Dice& dice, int boun
   return times(color, light_along(world, ray, dice, bounces_left - 1));
 }
 
-// __noinline__ works round nvcc 13.0: with this loop and the recursion in a kernel, a card gets wrong pixels.
+// __noinline__ works round nvcc 13.0: with this loop and the recursion in a kernel, a GPU gets wrong pixels.
 __device__ __noinline__ Vector3 color_of(const World& world, const Lens& lens, int pixel) {
   Vector3 sum;
   for (int sample = 0; sample < lens.samples; ++sample) {
@@ -35,7 +35,8 @@ __global__ void trace_recursively(World world, Lens lens, Vector3* pixels, Tiles
   pixels[pixel] = color_of(world, lens, pixel);
 }
 
-// The colours can be multiplied on the way out instead of on the way back. Then nothing has to be remembered.
+// A path multiplies the surfaces' colours as it goes, instead of when a recursion returns. So it needs no
+// stack.
 struct Path {
   __device__ Path(const Lens& lens, int pixel, int sample)
       : dice(lens.seed, pixel, sample), ray(first_ray(lens, pixel, dice)) {}
@@ -71,13 +72,14 @@ __global__ void trace_in_a_loop(World world, Lens lens, Vector3* pixels, Tiles t
   pixels[pixel] = 1.0f / lens.samples * sum;
 }
 
-// One loop instead of two, so a lane whose path has ended begins its next at once.
+// The loops over samples and bounces are merged, so a lane whose path has ended begins its next path at once.
 __global__ void trace_with_full_warps(World world, Lens lens, Vector3* pixels, Tiles tiles) {
   const Cell cell(tiles, lens.width, lens.height);
   const int pixel = cell.at(0, 0);
   // practice: Do what trace_in_a_loop<ThroughTree> does, in a single loop that advances a path once each time
   //   round. Let __any_sync decide when it ends, which keeps the lanes together; so no thread may return
-  //   early.
+  //   early. Each thread has one pixel, and a two-dimensional block covers one of `tiles`. A tile that
+  //   overhangs the image has spare threads, for which cell.exists() is false.
   // budget full_warps: requests 460
   const int samples = cell.exists() ? lens.samples : 0;
   Vector3 sum;
@@ -100,7 +102,8 @@ auto launcher_of(Kernel* trace) {
   };
 }
 
-// A thread's stack is 1 KiB unless the host asks for more. The card reserves it for every thread it holds.
+// A thread's stack is 1 KiB unless the host asks for more. The GPU reserves a stack for every thread that it
+// can hold.
 void make_room_to_recurse() {
   constexpr size_t frame_bytes = 256, needed = (most_bounces + 4) * frame_bytes;
   size_t bytes = 0;

@@ -1,4 +1,5 @@
-// A pixel on the host, in doubles. It shares the scene and the dice with the kernels, and no geometry.
+// Traces a pixel on the host, in doubles. It shares the scene and the random numbers with the kernels, but no
+// geometry code.
 #pragma once
 
 #include <array>
@@ -11,5 +12,5 @@ std::array<double, 3> trace_pixel(const Scene& scene, const Lens& lens, int pixe
 // path grazes an edge, so that in floats it may rightly go another way.
 bool has_unstable_paths(const Scene& scene, const Lens& lens, int pixel, int count);
 
-// Every pixel, by a plain kernel in floats.
+// Traces every pixel with a plain kernel, in floats.
 void trace_plainly(const World& world, const Lens& lens, Vector3* pixels);

@@ -15,7 +15,7 @@ __device__ inline void try_sphere(const World& world, int index, const Ray& ray,
   if (distance < nearest.distance) nearest = {distance, index};
 }
 
-// From within a ball there is nothing to search for.
+// A ray inside a ball must hit that ball's far side, so it needs no search.
 __device__ inline Hit far_side(const World& world, const Ray& ray) {
   const Sphere sphere = world.spheres[ray.within];
   return {2 * dot(sphere.centre() - ray.origin, ray.direction), ray.within};
@@ -30,13 +30,14 @@ struct EverySphere {
   }
 };
 
-// A ray as boxes want it: how far it goes for a step along each axis.
+// A ray in the form that the box test needs: how far it travels for each unit along each axis.
 struct Slopes {
   __device__ explicit Slopes(const Ray& ray)
       : per_step{over(ray.direction.x), over(ray.direction.y), over(ray.direction.z)},
         to_origin(times(ray.origin, per_step)) {}
 
-  // A ray is in a box while it is between all three pairs of faces. Infinity if not before `limit`.
+  // Returns the distance at which the ray enters the box, or infinity if it does not before `limit`. A ray is
+  // in a box while it is between all three pairs of faces.
   __device__ float entry_into(const Branch& box, float limit) const {
     const Vector3 middle = times({box.x, box.y, box.z}, per_step) - to_origin;
     const Vector3 reach = times(box.half, {fabsf(per_step.x), fabsf(per_step.y), fabsf(per_step.z)});
@@ -50,7 +51,8 @@ struct Slopes {
   Vector3 per_step, to_origin;
 };
 
-// The nearer box first, since a hit in it may rule the other out. That one waits on a stack.
+// The search enters the nearer box first, since a hit in it may rule out the farther box, which waits on a
+// stack.
 struct ThroughTree {
   __device__ static Hit nearest(const World& world, const Ray& ray) {
     if (ray.within != no_sphere) return far_side(world, ray);
@@ -59,8 +61,8 @@ struct ThroughTree {
     const Slopes slopes(ray);
     int waiting[deepest_tree], count = 0;
     waiting[count++] = no_branch;
-    // A turn is one node, one sphere, or both. With an inner loop down to a sphere, the lanes that had found
-    // theirs would stand idle until the last had.
+    // Each iteration handles one node, one sphere, or both. With an inner loop down to a sphere, the lanes
+    // that had reached a sphere would be idle until the last lane had.
     for (int index = world.root; index != no_branch;) {
       if (index >= 0) {
         const Node node = world.nodes[index];

@@ -13,7 +13,7 @@ Branch box_round(Members members, const std::vector<Sphere>& spheres) {
   Vector3 low{INFINITY, INFINITY, INFINITY}, high = -1 * low;
   for (const int member : members) {
     const auto [x, y, z, radius] = spheres[member];
-    const float reach = radius + 0.001f;  // more than a box's test can be off by
+    const float reach = radius + 0.001f;  // the margin exceeds the box test's rounding error
     low = {std::min(low.x, x - reach), std::min(low.y, y - reach), std::min(low.z, z - reach)};
     high = {std::max(high.x, x + reach), std::max(high.y, y + reach), std::max(high.z, z + reach)};
   }
@@ -21,7 +21,8 @@ Branch box_round(Members members, const std::vector<Sphere>& spheres) {
   return {middle.x, middle.y, middle.z, no_branch, 0.5f * (high - low)};
 }
 
-// A ray's chance of meeting a box goes with its area, and the work inside with what it holds.
+// A ray's chance of meeting a box grows with the box's area, and the work inside grows with its number of
+// spheres.
 float cost_of(Members members, const std::vector<Sphere>& spheres) {
   const Vector3 half = box_round(members, spheres).half;
   return (half.x * half.y + half.y * half.z + half.z * half.x) * static_cast<float>(members.size());

@@ -10,5 +10,5 @@ struct Tree {
   int root;
 };
 
-// Of all but the first, whose box would hold everything.
+// Builds the tree of all the spheres but the first (the ground), whose box would hold everything.
 Tree make_tree(const std::vector<Sphere>& spheres);

@@ -1,9 +1,11 @@
-// One pass: a tile asks the tiles before it for their sums, while they are still running.
+// A scan in one pass, by look-back: each block reads the sums of earlier tiles while their blocks are still
+// running.
 #pragma once
 
 #include "tile.cuh"
 
-// A sum and what it stands for share one word. Nobody can see one without the other, so no fence is needed.
+// A status is one word: a sum, and a flag that says what the sum covers. No thread can see one without the
+// other, so no fence is needed.
 using Status = unsigned long long;
 constexpr Status nothing_yet = 0, of_this_tile = 1ull << 32, of_all_so_far = 2ull << 32;
 
@@ -17,7 +19,7 @@ __device__ inline Status wait_for(const volatile Status* status) {
 }
 
 // Gives lane 0 the sum of all the tiles before this one. The warp reads 32 statuses at a time, backwards,
-// until one of them has all the rest.
+// until it finds one that is marked of_all_so_far.
 template <unsigned spacing>
 __device__ unsigned look_back(const volatile Status* statuses, int tile) {
   const int lane = threadIdx.x % 32;
@@ -35,7 +37,8 @@ __device__ unsigned look_back(const volatile Status* statuses, int tile) {
 template <unsigned spacing>
 __global__ void __launch_bounds__(1024) scan_in_one_pass(const unsigned* values, unsigned* sums, size_t count,
                                                          volatile Status* statuses, Status* tiles_begun) {
-  // Blocks may start in any order. Taking a ticket means that any tile we wait for has a block already.
+  // Blocks may start in any order. So a block takes its tile's number from a counter, which ensures that the
+  // blocks of all earlier tiles have started.
   __shared__ unsigned ticket, earlier_tiles;
   if (threadIdx.x == 0) ticket = atomicAdd(tiles_begun, 1);
   __syncthreads();

@@ -8,7 +8,7 @@ using namespace ladder;
 
 namespace {
 
-// Generated sums wrap round on purpose. In someone's own numbers that would be a wrong answer.
+// Generated sums wrap round on purpose. For a user's own numbers, a wrapped sum would be a wrong answer.
 void require_sums_to_fit(const MatrixFile& list, const std::string& path) {
   long long sum = 0;
   for (size_t i = 0; i < list.values.size(); ++i) {

@@ -4,7 +4,7 @@
 
 #include <ladder/exercise.hpp>
 
-constexpr unsigned words_in_line = 128 / sizeof(unsigned long long);  // of L2
+constexpr unsigned words_in_line = 128 / sizeof(unsigned long long);  // in one cache line of L2
 
 class Scan : public ladder::Problem {
  public:
@@ -12,7 +12,7 @@ class Scan : public ladder::Problem {
   const unsigned* values;
   unsigned* sums;
 
-  // Room to work in, for blocks of 32 threads or more. It holds rubbish at first.
+  // Scratch memory, enough for blocks of 32 threads or more. It is not initialised.
   unsigned* totals;              // one for each block, then one for each block of those, and so on
   unsigned long long* statuses;  // a line for each 1,024 values, and one more
 

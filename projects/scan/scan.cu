@@ -1,22 +1,24 @@
-// Running sums. Each depends on the one before, and yet they can all be found at once.
+// Running sums, also called a scan. Each sum depends on the one before, and yet they can be found in
+// parallel.
 #include "look_back.cuh"
 #include "problem.hpp"
 #include "three_phase.cuh"
 
-// Both of these scan a word for each thread, in shared memory. The block has just met at a barrier, and must
-// meet at one after its last write.
+// A BlockScan scans one word for each thread, in shared memory. The block has passed a barrier just before
+// the call, and the function must have another after its last write.
 using BlockScan = void(unsigned* words);
 
 // After the step with stride s, each word is the sum of the 2s values that end there.
 __device__ void hillis_steele(unsigned* words) {
   // practice: Scan the block's words in place. At each step, every thread adds the word `stride` places to
-  //   its left, if there is one, and then the stride doubles.
+  //   its left, if there is one, and then the stride doubles. The block is one-dimensional, and `words` is
+  //   dynamic shared memory with a word for each thread. Spare threads take part too, with words of 0.
   // budget hillis_steele: shared 24, conflicts 0
   const unsigned thread = threadIdx.x;
   unsigned sum = words[thread];
   for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
     if (thread >= stride) sum += words[thread - stride];
-    __syncthreads();  // nobody may overwrite a word that another has yet to read
+    __syncthreads();  // no thread may overwrite a word that another has yet to read
     words[thread] = sum;
     __syncthreads();
   }
@@ -25,9 +27,11 @@ __device__ void hillis_steele(unsigned* words) {
 
 // Brent and Kung's tree does two additions for each value, however many there are.
 __device__ void brent_kung(unsigned* words) {
-  // practice: The same with a tree, in which the threads that have work stay next to each other. Going up,
-  //   leave the sum of each aligned run of 2, 4, 8... words in its last word. Coming down, pass those sums on
-  //   to the middle of the next run. The block is a power of two.
+  // practice: Scan the block's words in place with a tree, in which the threads that have work stay next to
+  //   each other. Going up, leave the sum of each aligned run of 2, 4, 8... words in its last word. Coming
+  //   down, pass those sums on to the middle of the next run. The block is one-dimensional and a power of
+  //   two, and `words` is dynamic shared memory with a word for each thread. Spare threads take part too,
+  //   with words of 0.
   // budget work_efficient: shared 14
   for (unsigned stride = 1; stride < blockDim.x; stride *= 2) {
     const unsigned last = 2 * stride * (threadIdx.x + 1) - 1;
@@ -59,7 +63,8 @@ __global__ void add_earlier_blocks(unsigned* sums, const unsigned* scanned_total
   if (index < count) sums[index] += scanned_totals[blockIdx.x];
 }
 
-// What each block lacks is a running sum of the blocks' totals: the same problem, only smaller.
+// Each block still needs the sum of all earlier blocks. Scanning the blocks' totals gives those sums, and is
+// the same problem, only smaller.
 template <BlockScan scan_words>
 void scan_by_levels(const unsigned* values, unsigned* sums, unsigned* totals, size_t count, unsigned block) {
   const unsigned grid = ladder::blocks_for(count, block);
@@ -69,8 +74,8 @@ void scan_by_levels(const unsigned* values, unsigned* sums, unsigned* totals, si
   add_earlier_blocks<<<grid - 1, block>>>(sums, totals, count);
 }
 
-// Many blocks poll the latest statuses while others write them, and L2 takes the requests for one line in
-// turn. So it pays to give each a line of its own.
+// Many blocks poll the latest statuses while others write them, and L2 serves the requests for one cache line
+// in turn. So it pays to give each status its own cache line.
 template <unsigned spacing>
 void scan_looking_back(Scan& scan, unsigned block) {
   const unsigned tiles = ladder::blocks_for(scan.count, block * values_each), words = tiles * spacing;

@@ -13,7 +13,7 @@ __global__ void __launch_bounds__(1024) sum_tiles(const unsigned* values, unsign
   if (threadIdx.x == 0) totals[blockIdx.x] = total;
 }
 
-// They are so few that one block takes them all, a tile after another.
+// There are so few totals that one block scans them all, one tile after another.
 __global__ void __launch_bounds__(1024) scan_totals(unsigned* totals, unsigned count) {
   unsigned earlier_tiles = 0;
   for (unsigned tile = 0; tile * blockDim.x * values_each < count; ++tile) {

@@ -16,7 +16,8 @@ __device__ inline size_t place_of(unsigned tile, unsigned row) {
   return (size_t{tile} * blockDim.x + first_lane) * values_each + row * 128 + lane * 4;
 }
 
-// Only the last tile can be short. The others test nothing, so all their loads are on their way at once.
+// Only the last tile can be short. Whole tiles skip the bounds checks, so all their loads are in flight at
+// once.
 __device__ inline bool is_whole(unsigned tile, size_t count) {
   return (size_t{tile} + 1) * blockDim.x * values_each <= count;
 }
@@ -42,7 +43,7 @@ __device__ inline uint4 plus(uint4 four, unsigned each) {
   return {four.x + each, four.y + each, four.z + each, four.w + each};
 }
 
-// Adds `before` to every value on its way out.
+// Stores the share, with `before` added to every value.
 __device__ inline void store_share(const Share& share, unsigned before, unsigned* sums, size_t count,
                                    unsigned tile) {
 #pragma unroll
@@ -60,12 +61,13 @@ __device__ inline void store_share(const Share& share, unsigned before, unsigned
   }
 }
 
-// What a part of some whole learns from a scan of all the parts.
+// What a scan gives one lane or one warp: the sum of those before it, and the sum of all.
 struct Sums {
   unsigned before, total;
 };
 
-// Hillis and Steele's scan again. A shuffle reads and then writes, so it needs no barrier.
+// Hillis and Steele's scan, across the lanes of a warp. A shuffle reads and then writes, so it needs no
+// barrier.
 __device__ inline Sums scan_lanes(unsigned value) {
   unsigned sum = value;
 #pragma unroll
@@ -86,8 +88,8 @@ __device__ inline Sums scan_warps(unsigned total_of_warp) {
   return {__shfl_sync(ladder::all_lanes, sums.before, warp), sums.total};
 }
 
-// Turns the share into running sums from the start of the warp's stretch. Returns what the tile holds before
-// that stretch, and in all. The whole block must call it.
+// Turns the share into running sums from the start of the warp's stretch. Returns the sum of the tile's
+// values before that stretch, and the tile's total. The whole block must call it.
 __device__ inline Sums scan_share(Share& share) {
   unsigned earlier_rows = 0;
 #pragma unroll

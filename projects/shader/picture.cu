@@ -1,4 +1,5 @@
-// The picture that the rungs are held to. A shader is its own definition, so this only calls it plainly.
+// Draws the reference image that the rungs are checked against. A shader has no other definition, so this
+// file only calls it in the plainest way.
 #include "shaders.cuh"
 
 namespace {

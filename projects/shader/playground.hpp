@@ -7,7 +7,7 @@
 #include <ladder/vector3.hpp>
 
 using ladder::dot, ladder::length, ladder::unit, ladder::times;  // `times` goes channel by channel
-using ladder::Vector3;                                           // with +, -, and a number times one
+using ladder::Vector3;                                           // it has +, - and multiplication by a number
 
 struct Place {
   float x, y;
@@ -32,7 +32,8 @@ __host__ __device__ T mix(T from, T to, float share) {
   return from + share * (to - from);
 }
 
-// The --input, or some coloured rings. It is as high as the picture, and past its edges they repeat.
+// The --input image, or some coloured rings. The photo is as high as the frame, and past an edge the pixel on
+// the edge repeats.
 struct Photo {
   const uint8_t* bytes;
   int width, height;
@@ -42,7 +43,7 @@ struct Photo {
     return 1 / 255.0f * Vector3{1.0f * own[0], 1.0f * own[1], 1.0f * own[2]};
   }
 
-  // Between its four nearest pixels.
+  // Interpolates between the four nearest pixels.
   __host__ __device__ Vector3 at(Place place) const {
     const float x = clamp((width + place.x * height - 1) / 2, 0, width - 1);
     const float y = clamp((height - place.y * height - 1) / 2, 0, height - 1);

@@ -11,7 +11,8 @@ namespace {
 constexpr int usual_frames = 80, frames_each_second = 20;
 const std::vector<std::string> shader_names{"scene", "ripples", "mine"};
 
-// With an input and no size, the photo's; or for a GIF, as much of that as it would keep.
+// With an input and no size, the frame has the photo's size. For a GIF, it is reduced to the size that the
+// GIF would keep.
 std::pair<int, int> size_of(const Case& chosen, const Image& photo) {
   size_t width = chosen.size.extents[0], height = chosen.size.extents[1];
   if (width == 0) {

@@ -4,7 +4,7 @@
 __device__ float distance_to_shapes(Vector3 point, float ball_height) {
   const float ball = length(point - Vector3{0, ball_height, 0}) - 0.5f;
   const float ring = length({length({point.x, 0, point.z}) - 0.85f, point.y - 0.9f, 0}) - 0.2f;
-  const float overlap = fmaxf(0.5f - fabsf(ball - ring), 0);  // where they are about as near, it fills in
+  const float overlap = fmaxf(0.5f - fabsf(ball - ring), 0);  // blends the shapes where both are near
   return fminf(ball, ring) - overlap * overlap / 2;
 }
 
@@ -13,7 +13,8 @@ struct Shapes {
 
   __device__ float distance(Vector3 point) const { return distance_to_shapes(point, ball_height); }
 
-  // A step of that distance cannot pass through anything. Infinity, if the ray meets nothing before `limit`.
+  // Returns how far the ray goes to a surface, or infinity if it meets none before `limit`. Each step is the
+  // distance to the nearest surface, so it cannot pass through anything.
   __device__ float march(Vector3 origin, Vector3 direction, float limit) const {
     float gone = 0;
     for (int step = 0; step < 100 && gone < limit; ++step) {
@@ -24,13 +25,14 @@ struct Shapes {
     return INFINITY;
   }
 
-  // The way in which the distance grows fastest.
+  // The surface's normal is the direction in which the distance grows fastest.
   __device__ Vector3 normal(Vector3 point) const {
     const auto growth = [&](Vector3 step) { return distance(point + step) - distance(point - step); };
     return unit({growth({0.002f, 0, 0}), growth({0, 0.002f, 0}), growth({0, 0, 0.002f})});
   }
 
-  // A ray that only just gets past is in half shadow.
+  // Returns how much sunlight reaches the point, from 0 to 1. A ray that only just misses a shape gives half
+  // shadow.
   __device__ float sunlight(Vector3 point, Vector3 sun) const {
     float light = 1, gone = 0.05f;
     for (int step = 0; step < 40 && gone < 5 && light > 0; ++step) {

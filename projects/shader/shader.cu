@@ -13,11 +13,13 @@ __global__ void shade_strips(Frame frame) {
 
 constexpr int patch_width = 8, patch_height = 4;
 
-// A warp takes as long as its slowest pixel, and near pixels are alike. So it gets a compact patch.
+// A warp takes as long as its slowest pixel, and nearby pixels are alike. So each warp gets a compact patch
+// of pixels.
 template <Shader shader>
 __global__ void shade_patches(Frame frame, ladder::Tiles tiles) {
-  // practice: The block has blockDim.x threads in a line, and its tile is patch_height rows of patches side
-  //   by side. Call shade_pixel<shader> so that each warp has one patch. A tile may overhang the frame.
+  // practice: Call shade_pixel<shader> so that each warp has one patch, and each thread one pixel. The block
+  //   is one-dimensional, and covers one of `tiles`: a row of patches side by side, patch_height pixels high.
+  //   A tile that overhangs the frame has spare threads.
   // budget patches: divergence 9
   const int warp = threadIdx.x / 32, lane = threadIdx.x % 32;
   const int x = tiles.left() + warp * patch_width + lane % patch_width, y = tiles.top() + lane / patch_width;

@@ -1,4 +1,4 @@
-// A shader in a window. Panning and zooming move the places that it is asked about.
+// A shader in a window. Panning and zooming change the coordinates that are passed to the shader.
 #include <ladder/view.hpp>
 
 #include "problem.hpp"
@@ -11,7 +11,7 @@ class ShaderView : public ladder::View {
     camera = {.target = {}, .reach = scale, .turn = 0, .tilt = pi / 2, .aspect = 1};
     is_in_full_color = true;
     turns = false;
-    steps_per_frame = ladder::on_gpu ? 1 : 4;  // which has fewer frames in a second
+    steps_per_frame = ladder::on_gpu ? 1 : 4;  // the simulator draws fewer frames in a second
   }
 
   void step(int count, const ladder::RunRung&) override { frame_.time += count / 40.0f; }

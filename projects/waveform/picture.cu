@@ -1,4 +1,4 @@
-// Draws each column from its low to its high, over a faint line at zero.
+// Draws each column from its lowest value to its highest, over a faint line at zero.
 #include "problem.hpp"
 
 namespace {
@@ -7,7 +7,7 @@ constexpr unsigned background = 0x1a100d, faint = 0x58443e, ink = 0xe9b456;
 
 __global__ void draw_columns(Plot plot, unsigned* pixels, Range scale, Tint tint) {
   const int y = blockIdx.x, height = gridDim.x;
-  const auto row_of = [=](double value) {  // with a margin, and a flat line in the middle
+  const auto row_of = [=](double value) {  // leaves a margin; a flat signal goes in the middle
     const double share =
         scale.high > scale.low ? (scale.high - value) / (double{scale.high} - scale.low) : 0.5;
     return floor(height * (0.04 + 0.92 * share));

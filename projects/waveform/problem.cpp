@@ -23,7 +23,7 @@ Sound series_of(const Case& chosen) {
                                             : generate_noise(count, chosen.seed)};
 }
 
-// It cuts the line at the columns' edges, in doubles, and shares no code with the rungs.
+// The reference. It cuts the line at the columns' edges, in doubles, and shares no code with the rungs.
 std::vector<Range> ranges_of(const std::vector<float>& samples, const Plot& plot) {
   std::vector<Range> ranges(plot.columns);
   const auto cover = [&](size_t begin, size_t end) {
@@ -129,7 +129,8 @@ Facts Waveform::answer() const {
   return {{"min", double{all.low}}, {"max", double{all.high}}};
 }
 
-// Only a crossing of an edge is rounded, and so is its place: by 2^-24 of a sample at the very end.
+// Only the values where the line crosses a column's edge are rounded. The place of a crossing is rounded too:
+// by 2^-24 of a sample at the very end.
 Mistake Waveform::find_mistake(Kind) const {
   const std::vector<Range> got = download(plot.ranges, plot.columns);
   const Tolerance tolerance{0x1p-20 * peak_ + 0x1p-126};

@@ -55,7 +55,7 @@ class Waveform : public ladder::Problem {
  public:
   Plot plot;
   Plot host_plot;  // the same, in the host's memory
-  float* staging;  // room on the card for all the samples
+  float* staging;  // room on the GPU for all the samples
   int rate;        // of the sound, or the usual one
 
   static ladder::Description describe();

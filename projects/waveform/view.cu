@@ -8,7 +8,8 @@
 
 namespace {
 
-// A camera's floats cannot tell 2^28 places apart. So each frame takes over its move, and puts it back.
+// The camera's floats cannot tell 2^28 places apart. So each frame applies the camera's movement to the plot,
+// which uses doubles, and then resets the camera to at_rest.
 constexpr ladder::Camera at_rest{.target = {}, .reach = 1000, .turn = 0, .tilt = 0, .aspect = 0};
 
 class WaveformView : public ladder::View {
@@ -37,7 +38,7 @@ class WaveformView : public ladder::View {
               std::to_string(shown.high);
   }
 
-  // Both ways get the same gain, so that what the filter takes away is heard.
+  // The plain and the filtered sound get the same gain, so you can hear what the filter removes.
   void apply(const ladder::Stroke& stroke, const ladder::RunRung&) override {
     if (!stroke.begins) return;
     const auto first = static_cast<size_t>(std::clamp(place_at(stroke.to.x), 0.0, last()));

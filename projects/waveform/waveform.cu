@@ -25,7 +25,8 @@ void all_cores(Waveform& waveform) {
   for (int index = 0; index < waveform.plot.columns; ++index) cover_on_host(waveform.host_plot, index);
 }
 
-// The host's loop as it stands. Each lane reads its own stretch of memory, and there are few threads.
+// The host's loop, with a thread for each column. Each lane reads its own stretch of memory, and there are
+// few threads.
 __global__ void cover_by_thread(Plot plot) {
   const int index = blockIdx.x * blockDim.x + threadIdx.x;
   if (index >= plot.columns) return;
@@ -69,12 +70,14 @@ __global__ void cover_in_fours(Plot plot) {
   const Column column = plot.column(blockIdx.x);
   Range range = column.edges;
   // practice: Add this thread's share of the samples from column.begin to column.end to `range`, four to a
-  //   load. A float4 starts at a multiple of four samples, and a column starts and ends anywhere.
+  //   load. A float4 starts at a multiple of four samples, and a column starts and ends anywhere. Each
+  //   one-dimensional block has one column. A short column leaves spare threads, which must still reach
+  //   store_range_of_block.
   // budget wide_loads: requests 0.75
   const size_t first_four = (column.begin + 3) / 4, end_four = column.end / 4;
   const auto* fours = reinterpret_cast<const float4*>(plot.samples);
-  // It does no harm to take a sample twice, so a load outside the column is moved to the nearest within it.
-  // Then a warp can start on a whole cache line, and no test stands between the loads of a batch.
+  // Taking a sample twice does no harm, so a load outside the column is clamped to the nearest float4 within
+  // it. Then a warp can start on a whole cache line, and no test stands between the loads of a batch.
   constexpr int batch = 4;
   const size_t start = first_four < end_four ? first_four / 32 * 32 : end_four;
   for (size_t i = start + threadIdx.x; i < end_four; i += batch * blockDim.x) {
@@ -89,7 +92,7 @@ __global__ void cover_in_fours(Plot plot) {
       range.add(four.w);
     }
   }
-  // That may leave three at each end.
+  // The float4s may miss up to three samples at each end of the column.
   if (threadIdx.x < 3 && column.begin + threadIdx.x < column.end) {
     range.add(plot.samples[column.begin + threadIdx.x]);
     range.add(plot.samples[column.end - 1 - threadIdx.x]);

@@ -1,12 +1,12 @@
-// Several steps for one trip to memory, by the march that projects/life/README.md explains.
+// Temporal blocking: several fused steps for one trip to memory. projects/life/README.md explains it.
 #pragma once
 
 #include <ladder/strips.hpp>
 
 #include "yee.cuh"
 
-// Each step uses up a cell of the halo.
-constexpr int lane_cells = 4, halo_lanes = 2, steps_in_leap = halo_lanes * lane_cells;
+// Each step makes one more cell of the halo wrong, so the halo's width limits the steps in a launch.
+constexpr int lane_cells = 4, halo_lanes = 2, steps_per_launch = halo_lanes * lane_cells;
 
 // A lane's cells in one row.
 struct Cells {
@@ -16,7 +16,8 @@ struct Cells {
   unsigned kinds;  // a byte each
 };
 
-// One step. It holds a row until the row below has come, and the new Hx of the row above.
+// One time step of the chain. It holds a row until the row below arrives, and keeps the new Hx of the row
+// above.
 struct Step {
   Cells held;
   Cells::Floats hx_above;
@@ -45,12 +46,12 @@ struct Step {
 };
 
 struct Sources {
-  float at[steps_in_leap];
+  float at[steps_per_launch];
 };
 
 template <int steps>
-__global__ void leap(Fields<const float> now, Fields<float> next, Space space, Sources sources,
-                     ladder::Strips strips) {
+__global__ void take_fused_steps(Fields<const float> now, Fields<float> next, Space space, Sources sources,
+                                 ladder::Strips strips) {
   const ladder::Lane lane = strips.own_lane();
   const auto load = [&](int y) {
     const size_t index = space.index_of(lane_cells * lane.column, y);

@@ -1,4 +1,4 @@
-// Several steps for one trip to memory, by the march that projects/life/README.md explains.
+// Temporal blocking: several fused steps for one trip to memory. projects/life/README.md explains it.
 #pragma once
 
 #include <ladder/strips.hpp>
@@ -11,7 +11,8 @@ struct Contents {
   uint8_t kind;
 };
 
-// One step. What moves down waits here for two rows, and what stays in its row for one.
+// One time step of the chain. Populations that move down are held here while two more rows arrive, and those
+// that stay in their row while one does.
 struct Step {
   Contents level;
   Populations above;
@@ -32,8 +33,8 @@ struct Step {
 };
 
 template <int steps>
-__global__ void leap(const float* __restrict__ now, float* __restrict__ next, Tank tank,
-                     ladder::Strips strips) {
+__global__ void take_fused_steps(const float* __restrict__ now, float* __restrict__ next, Tank tank,
+                                 ladder::Strips strips) {
   const ladder::Lane lane = strips.own_lane();
   const auto cell_in = [&](int y) { return static_cast<size_t>(y) * tank.width + lane.column; };
   const auto load = [&](int y) {

@@ -1,18 +1,19 @@
-// Several steps for one launch. The idea is Life's, but a block holds its whole tile at once: the grid is too
-// small to give each warp a long strip.
+// Temporal blocking: one launch runs several steps, as in the Life project. Here a block holds its whole tile
+// at once, because the drum is too small to give each warp a long strip.
 #pragma once
 
 #include <ladder/tiles.hpp>
 
 #include "wave.cuh"
 
-// A thread has one spot. The rim lacks neighbours, and what is wrong there spreads a spot inwards each step.
+// Each thread has one spot of the tile. The spots on the rim lack neighbours, so their results are wrong, and
+// the error spreads inwards by one spot at each step. Only the middle of the tile is stored.
 constexpr int tile_side = 32, halo = 8, kept_side = tile_side - 2 * halo;
 
 template <int steps>
 __global__ void __launch_bounds__(tile_side* tile_side)
-    leap(Body body, const float* now, float* next, float* samples, ladder::Tiles tiles) {
-  __shared__ float tensions[2][tile_side * tile_side];  // two by turns, so one barrier serves a step
+    take_fused_steps(Body body, const float* now, float* next, float* samples, ladder::Tiles tiles) {
+  __shared__ float tensions[2][tile_side * tile_side];  // double-buffered: one barrier for each step
   const int column = threadIdx.x, row = threadIdx.y, own = row * tile_side + column;
   const int from_rim = min(min(column, row), tile_side - 1 - max(column, row));
   const int x = static_cast<int>(tiles.left()) + column - halo,
