@@ -50,7 +50,8 @@ struct Generation {
 
 // Temporal blocking: a warp moves down a strip of the grid, with a chain of generations in its registers.
 template <int generations, class Rule>
-__global__ void leap(Rule rule, const unsigned* now, unsigned* next, Torus torus, ladder::Strips strips) {
+__global__ void take_fused_steps(Rule rule, const unsigned* now, unsigned* next, Torus torus,
+                                 ladder::Strips strips) {
   const ladder::Lane lane = strips.own_lane();
   if (lane.rows == 0) return;
   // practice: Push the lane's column through a chain of `generations` Generations, and store what comes out,
@@ -89,7 +90,7 @@ void in_registers(Life& life, unsigned block) {
   const ladder::Strips strips(life.torus.words, life.height, halo_lanes, most_rows);
   with_rule(life, [&](auto rule) {
     life.each_leap<generations>([&](const unsigned* now, unsigned* next, int, auto count) {
-      leap<count()><<<strips.blocks(block), block>>>(rule, now, next, life.torus, strips);
+      take_fused_steps<count()><<<strips.blocks(block), block>>>(rule, now, next, life.torus, strips);
     });
   });
 }

@@ -1,6 +1,6 @@
-"""python3 tests/prediction/accuracy.py [kernels] [NAME...]: holds predictions against recorded times.
+"""python3 tests/prediction/accuracy.py [kernels] [NAME...] [CARD]: holds predictions against recorded times.
 
-It predicts the learners' kernels and the named exercises, or else everything, for each calibrated card.
+It predicts the learners' kernels and the named exercises, or else everything, for that card or for both.
 predicted.json keeps the predictions, from which it redraws the chart and the table of docs/predict.md.
 """
 
@@ -188,9 +188,11 @@ def refreshed(document, stored):
 
 def main(names):
     stored = json.loads(STORED.read_bytes()) if STORED.exists() else {}
+    chosen_cards = [name for name in names if name in CARDS] or CARDS
+    names = [name for name in names if name not in CARDS]
     exercises = course.select([name for name in names or ["all"] if name != "kernels"])
     with ThreadPoolExecutor(min(os.cpu_count(), 2)) as pool:  # A lesson's case may take gigabytes.
-        for card in map(cards.find, CARDS):
+        for card in map(cards.find, chosen_cards):
             own = stored.setdefault(card.name, {"kernels": {}, "rungs": {}})
             files = list(timings_of(card)) if "kernels" in names or not names else []
             own["kernels"].update(zip(files, pool.map(predict_kernels, files, itertools.repeat(card))))

@@ -28,7 +28,10 @@ def bring_up_to_date(file: Path, exercise: Exercise) -> None:
     sources.read_lines(file)  # It refuses what is no source.
     old = file.read_bytes()
     text = old.decode(errors="surrogateescape")
-    gone = [*renames.HEADERS.get(exercise.name, {}), *[_OLD_HEADER] * (not (exercise.folder / _OLD_HEADER).exists())]
+    gone = [
+        *renames.HEADERS.get(exercise.name, {}),
+        *[_OLD_HEADER] * (not (exercise.folder / _OLD_HEADER).exists()),
+    ]
     has_its_own = any((file.parent / name).exists() for name in gone)
     if has_its_own or (fresh := migrated(text, exercise)) == text:
         return
@@ -82,7 +85,9 @@ def _lacks_problem(text: str, exercise: Exercise) -> bool:
     name = re.search(r"Exercise<(\w+)>", lesson)
     if not name or not _PROBLEM.search(lesson) or not _includes_of_course(text, exercise):
         return False
-    is_used, is_defined = (re.search(rf"\b{before}\s*{name[1]}\b", code) for before in (r"Exercise\s*<", r"(struct|class)\s"))
+    is_used, is_defined = (
+        re.search(rf"\b{before}\s*{name[1]}\b", code) for before in (r"Exercise\s*<", r"(struct|class)\s")
+    )
     return bool(is_used and not is_defined)
 
 

@@ -2,6 +2,7 @@
 
 # A file that includes one of these headers is an old one. Each has the header that now holds its code.
 HEADERS = {
+    **{name: {"leap.cuh": "temporal_blocking.cuh"} for name in ("drum", "fdtd", "fluid")},
     "sgemm": {
         **dict.fromkeys(["window.cuh", "layouts.cuh", "sums.cuh"], "tile.cuh"),
         **dict.fromkeys(["packing.cuh", "copies.cuh", "read_ahead.cuh"], "packed.cuh"),
@@ -9,12 +10,17 @@ HEADERS = {
     },
     "tensor_matmul": {
         **dict.fromkeys(["swizzled.cuh", "pipelined.cuh"], "mma.cuh"),
-        **dict.fromkeys(["warpgroups.cuh", "specialised.cuh", "persistent.cuh", "clusters.cuh"], "hopper.cuh"),
+        **dict.fromkeys(
+            ["warpgroups.cuh", "specialised.cuh", "persistent.cuh", "clusters.cuh"], "hopper.cuh"
+        ),
     },
 }
 
 NAMES = {
     "day17_bfs": {"leap": "fused_levels", "try_leap": "try_running_ahead"},
+    "drum": {"leap": "take_fused_steps"},
+    "fdtd": {"leap": "take_fused_steps", "steps_in_leap": "steps_per_launch"},
+    "fluid": {"leap": "take_fused_steps"},
     "sgemm": {
         "side": "block_tile",
         "depth": "tile_k",

@@ -9,7 +9,7 @@ import timings
 from common.launcher import course
 from common.launcher.predict import cards
 
-CARD = cards.find("h200")
+CARD = cards.find("h100")
 STORED = json.loads(accuracy.STORED.read_bytes())
 REFRESH = "run python3 tests/prediction/accuracy.py"
 
@@ -31,8 +31,8 @@ def test_the_charts_predictions_are_current(predicted):
     for file, times in predicted.items():
         assert times == pytest.approx(STORED[CARD.name]["kernels"][file], rel=0.05), REFRESH
     (day,) = course.select(["day18"])
-    now = accuracy.predict_rungs(day, cards.find("h200"))
-    kept = STORED["h200"]["rungs"][day.name]
+    now = accuracy.predict_rungs(day, CARD)
+    kept = STORED[CARD.name]["rungs"][day.name]
     assert [rung["predicted_ms"] for rung in now] == pytest.approx(
         [rung["predicted_ms"] for rung in kept], rel=0.05
     ), REFRESH
@@ -43,8 +43,9 @@ def test_the_docs_table_is_current():
     assert accuracy.refreshed(document, STORED) == document, REFRESH
 
 
-def test_the_times_are_those_of_todays_kernels():
-    recorded = {file: timed["source_hash"] for file, timed in accuracy.timings_of(CARD).items()}
+@pytest.mark.parametrize("card", accuracy.CARDS)
+def test_the_times_are_those_of_todays_kernels(card):
+    recorded = {file: timed["source_hash"] for file, timed in accuracy.timings_of(cards.find(card)).items()}
     assert recorded == {
         str(file.relative_to(timings.FOLDER)): timings.digest(file) for file in timings.programs()
     }

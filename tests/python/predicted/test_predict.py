@@ -134,7 +134,7 @@ def line_of(text):
 
 def test_each_kernel_gets_its_limit_its_line_and_its_advice(predict, program):
     report = predict(program, "--ptx", "--", "limits", **SAMPLES_ONLY)
-    assert (report.status, report.format, report.card, report.calibrated) == (0, 1, "h100", False)
+    assert (report.status, report.format, report.card, report.calibrated) == (0, 1, "h100", True)
     for name, limit, advice in [
         ("copy", "dram", "fewer bytes"),
         ("conflicts", "l1", "32 times the passes"),
@@ -162,7 +162,7 @@ def test_a_copy_takes_as_long_as_each_cards_memory_needs(predict, program):
         report = predict(program, "--card", name, "--", "limits", **SAMPLES_ONLY)
         at_peak = 2 * 16 * 2**24 / cards.find(name).constants["dram_gbps"] / 1e6
         assert at_peak < report.by_name["copy"]["predicted_ms"] < 1.3 * at_peak
-        assert report.calibrated == (name == "h200") == ("uncalibrated" not in report.text)
+        assert report.calibrated == (name in ("h100", "h200")) == ("uncalibrated" not in report.text)
     assert report.by_name["tiled"]["predicted_ms"] is None and "more than this GPU allows" in report.text
 
 
@@ -269,7 +269,7 @@ def test_a_bad_card_is_refused_by_its_cause(tmp_path, content, cause):
 
 def test_every_card_that_ships_can_be_read():
     calibrated = [path.stem for path in sorted(cards.SHIPPED.iterdir()) if cards.read(path).is_calibrated]
-    assert calibrated == ["h200"]
+    assert calibrated == ["h100", "h200"]
 
 
 def test_an_unknown_card_gets_the_list(ladder):
