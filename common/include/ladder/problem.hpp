@@ -170,6 +170,7 @@ void Problem::expect(const T* array, Tolerance tolerance,
 
 // The harness has these templates compiled and optimised already, so a lesson builds sooner and fills its
 // arrays faster.
+// NOLINTBEGIN(bugprone-macro-parentheses)
 #define LADDER_PROBLEM_MEMBERS(prefix, T)                                                 \
   prefix template const T* Problem::random_input<T>(const char*, size_t, double, double); \
   prefix template T* Problem::output<T>(const char*, size_t);                             \
@@ -181,6 +182,7 @@ void Problem::expect(const T* array, Tolerance tolerance,
   LADDER_PROBLEM_MEMBERS(prefix, unsigned)  \
   LADDER_PROBLEM_MEMBERS(prefix, long long) \
   LADDER_PROBLEM_MEMBERS(prefix, uint8_t)
+// NOLINTEND(bugprone-macro-parentheses)
 LADDER_FOR_USUAL_TYPES(extern)
 
 }  // namespace ladder

@@ -97,10 +97,10 @@ def _includes_of_course(text: str, exercise: Exercise) -> list[re.Match[str]]:
 
 
 def _with_problem(text: str, exercise: Exercise) -> str:
-    """It is copied from the lesson, and goes after the last of the course's headers, since it may need any."""
+    """It is copied from the lesson, and goes after the course's headers, since it may need them."""
     lesson, place = markers.lesson_text(exercise), _includes_of_course(text, exercise)[-1].end()
     present = {line[1] for line in _includes(text[:place])}
     added = "".join(line[0] for line in _includes(lesson) if line[1] not in present)
-    added += "\n" + _PROBLEM.findall(lesson)[0]
+    added += "\n" + str(_PROBLEM.findall(lesson)[0])
     before = re.sub(rf'#[ \t]*include[ \t]*"{_OLD_HEADER}"[ \t]*(\r?\n)?', "", text[:place])
     return before + added.replace("\n", "\r\n" if "\r\n" in text else "\n") + text[place:]
