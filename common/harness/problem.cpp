@@ -45,6 +45,10 @@ Facts Problem::answer() const {
 }
 
 Mistake Problem::find_mistake(Kind) const {
+  if (!unchecked_outputs_.empty()) {
+    throw UsageError("nothing says what `" + unchecked_outputs_.front() +
+                     "` should hold: call expect() on it, or make it with workspace()");
+  }
   if (checks_.empty())
     throw UsageError("nothing says what is right: call expect() in the problem's constructor");
   for (const auto& check_output : checks_) {

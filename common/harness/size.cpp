@@ -36,6 +36,12 @@ size_t Size::count() const {
   return product;
 }
 
+size_t Size::extent(size_t axis) const {
+  if (axis < extents.size()) return extents[axis];
+  throw UsageError("the size " + text() +
+                   " has too few extents; for a matrix, write .standard = {{{4096, 1024}}}");
+}
+
 Size Size::halved() const {
   Size half = *this;
   for (size_t& extent : half.extents) extent = (extent + 1) / 2;

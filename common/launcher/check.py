@@ -30,7 +30,8 @@ def find_work(names: Sequence[str], folder: Path | None) -> tuple[Exercise, Path
             raise UsageError(f"there is no {file} to check")
         if not (exercise := course.exercise_of(file)):
             raise UsageError(
-                f"{file} must have a name that starts with its exercise's, as day11_mine.cu does"
+                f"{file} must have a name that starts with its exercise's, as day11_mine.cu does. "
+                f"For a lesson of your own, use {course.LAUNCHER} run FILE.cu --check"
             )
         return exercise, file.absolute()
 

@@ -84,7 +84,9 @@ def _blocks_of(rung: str, text: str) -> str:
     named = re.search(rf"Blocks {re.escape(given[1])} =\s*([^;]+);", text) if given else None
     blocks = named[1] if named else given[1] if given else ""
     if exactly := re.search(r"blocks_of\((.+)\)", blocks):
-        return f"{exactly[1]} threads" if exactly[1][0].isdecimal() else f"`{exactly[1]}` threads"
+        constant = re.search(rf"constexpr \w+ {re.escape(exactly[1])} = ([\d *]+);", text)
+        threads = constant[1] if constant else exactly[1]
+        return f"{threads} threads" if threads[0].isdecimal() else f"`{threads}` threads"
     for name, (words, least) in _BLOCK_SIZES.items():
         if name in blocks:
             limits = {

@@ -9,7 +9,6 @@ import hashlib
 import itertools
 import json
 import os
-import re
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -19,6 +18,7 @@ from typing import Any
 
 from . import atomic, course
 from .course import Exercise
+from .wording import as_name
 
 FORMAT = 1
 _Json = dict[str, Any]
@@ -92,22 +92,28 @@ def record_migration(exercise: Exercise, old: bytes, new: bytes) -> None:
         _update(exercise.name, lambda entry: entry["passed"].update(sha256=_digest(new)))
 
 
-def record_own_lesson(file: Path, wanted: str) -> str:
-    """Returns the name of its results. That is `wanted`, unless the course or another lesson has it."""
-    file, own = file.resolve(), own_lessons(load())
-    if known := [name for name, path in own.items() if path == file]:
-        return known[0]
-    folder = re.sub(r"[^\w-]+", "_", file.parent.name, flags=re.ASCII).lstrip("-")
-    longer = f"{folder if folder != wanted else 'my'}_{wanted}"
+def record_own_lesson(file: Path, wanted: str, is_new: bool = False) -> str:
+    """Returns the name of its results. That is `wanted`, unless the course or another lesson has it.
+
+    A lesson may have been moved, so it takes over the name of one that has gone, unless it is new.
+    """
+    file, done = file.resolve(), load()
+    own = own_lessons(done)
+    for known in (name for name, path in own.items() if path == file):
+        if not is_new:
+            return known
+        _update(known, lambda entry: entry.pop("started"))
+    longer = f"{as_name(file.parent.name) if file.parent.name != wanted else 'my'}_{wanted}"
     names = itertools.chain([wanted, longer], (f"{longer}_{number}" for number in itertools.count(2)))
-    taken = {*own, *(name for exercise in course.exercises() for name in (exercise.name, exercise.family))}
+    ours = (name for exercise in course.exercises() for name in (exercise.name, exercise.family))
+    taken = {*ours, *(done if is_new else own)}
     name = next(name for name in names if name not in taken)
     _update(name, lambda entry: entry.update(started=str(file)))
     return name
 
 
 def own_lessons(done: Mapping[str, Entry]) -> dict[str, Path]:
-    """Those that still exist, by name. One that has gone, or moved, frees its name."""
+    """Those that still exist, by name."""
     ours = {exercise.name for exercise in course.exercises()}
     started = {name: entry.started for name, entry in done.items() if name not in ours}
     return {name: file for name, file in started.items() if file and os.path.isfile(file)}  # noqa: PTH113

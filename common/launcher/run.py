@@ -78,6 +78,11 @@ def status_of(program: Path, status: int) -> int:
         return status
     if -status != signal.SIGPIPE:
         print(f"{program.name} was ended by {signal.Signals(-status).name}", file=sys.stderr)
+    if -status == signal.SIGSEGV:
+        print(
+            "Does the host read an array that is on the GPU? A reference needs host_copy(array).",
+            file=sys.stderr,
+        )
     return WRONG_RESULT
 
 

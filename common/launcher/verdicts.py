@@ -166,15 +166,19 @@ def _diagnose_excess(run: Run, missed: list[str], program: Program) -> list[str]
         for name in missed
     ]
     parts = [paragraph(" ".join(sentences))]
-    deeds = next((MEASURES[name].deeds for name in missed if MEASURES[name].is_cost), ())
+    access_kinds = next((MEASURES[name].access_kinds for name in missed if MEASURES[name].is_cost), ())
     for kernel in run.kernels:
         if any(kernel is _largest_spender(run, MEASURES[name]) for name in missed):
-            parts += [annotated.listing(kernel, program), annotated.worst_line(kernel, deeds)]
+            parts += [annotated.listing(kernel, program), annotated.worst_line(kernel, access_kinds)]
     return parts
 
 
 def _spending(kernel: counts.Kernel, measure: Measure) -> dict[counts.Subject, int]:
-    return {of: measure.of(tally) for of, tally in kernel.tallies.items() if of.deed in measure.deeds}
+    return {
+        of: measure.of(tally)
+        for of, tally in kernel.tallies.items()
+        if of.access_kind in measure.access_kinds
+    }
 
 
 def _largest_spender(run: Run, measure: Measure) -> counts.Kernel:

@@ -27,6 +27,11 @@ def aligned(rows: Sequence[Sequence[str]]) -> str:
     return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
 
 
+def as_name(text: str) -> str:
+    """With only such characters as suit a file's name in any command."""
+    return re.sub(r"[^\w-]+", "_", text, flags=re.ASCII).lstrip("-") or "lesson"
+
+
 def printable(text: str) -> str:
     """With nothing that a terminal would obey, and no byte that is not UTF-8."""
     return re.sub("[\x00-\x09\x0b-\x1f\x7f-\x9f\ud800-\udfff]", "?", text.expandtabs(4))

@@ -27,8 +27,7 @@ __device__ void multiply_fragments(const Product<Half>& product, size_t top, siz
     a.fill(product.a, top, first_step);
     b.fill(product.b, first_step, left);
     __syncthreads();
-    // practice: The block is 256 threads in a line, and each of its warps has fragments_down x
-    // fragments_across
+    // practice: The block is 256 threads in a line. Each warp has fragments_down x fragments_across
     //   fragments of sums, from own_top and own_left. Add the product of the k-tiles `a` and `b` to them, 16
     //   steps along k at a time. You need wmma::load_matrix_sync(fragment, &a.elements[row][column], a.pitch)
     //   and wmma::mma_sync(sum, of_a, of_b, sum). The types are in fragments.cuh. Load no fragment twice.

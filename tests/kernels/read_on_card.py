@@ -10,8 +10,8 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 METRICS = {
-    f"l1tex__{metric}_op_{op}.sum": (f"{space}_{deed}", field)
-    for op, deed in (("ld", "load"), ("st", "store"))
+    f"l1tex__{metric}_op_{op}.sum": (f"{space}_{access_kind}", field)
+    for op, access_kind in (("ld", "load"), ("st", "store"))
     for space, field, metric in (
         ("global", "requests", "t_requests_pipe_lsu_mem_global"),
         ("global", "sectors", "t_sectors_pipe_lsu_mem_global"),
@@ -35,9 +35,9 @@ def count(program):
     output = run("ncu", "--clock-control", "none", "--csv", "--metrics", ",".join(METRICS), program).stdout
     kernels = {}
     for row in csv.DictReader(line for line in output.splitlines() if line.startswith('"')):
-        deed, field = METRICS[row["Metric Name"]]
+        access_kind, field = METRICS[row["Metric Name"]]
         kernel = kernels.setdefault(row["Kernel Name"].partition("(")[0], {})
-        kernel.setdefault(deed, {})[field] = int(row["Metric Value"].replace(",", ""))
+        kernel.setdefault(access_kind, {})[field] = int(row["Metric Value"].replace(",", ""))
     return kernels
 
 

@@ -42,3 +42,4 @@ def test_lessons_of_one_name_keep_their_results_apart(monkeypatch, tmp_path):
     for _ in range(2):
         names = [progress.record_own_lesson(file, file.stem) for file in files]
         assert names == ["kernel", "day_2_kernel", "my_scan"]
+    assert progress.record_own_lesson(files[0], "kernel", is_new=True) == "day_1_kernel"

@@ -29,13 +29,13 @@ def test_the_learners_text_and_a_backup_are_kept(exercise, released, start, endi
     changed = [*renames.NAMES.get(exercise.name, {}), "#include", "launch_"]
     assert all(any(word.encode() in line for word in changed) for line in lost)
     text = exercise.lesson.read_text()
-    assert migration.migrated(text, exercise) == text
+    assert migration.migrated([text], exercise) == [text]
 
 
 def test_a_learners_name_is_not_captured_by_a_new_one():
     old = '#include "sums.cuh"\nint tile_k = depth;  // depth\n'
     new = '#include "tile.cuh"\nint my_tile_k = tile_k;  // depth\n'
-    assert migration.migrated(old, course.select(["sgemm"])[0]) == new
+    assert migration.migrated([old], course.select(["sgemm"])[0]) == [new]
 
 
 def test_a_link_an_earlier_backup_and_a_pass_survive(released, tmp_path):
@@ -50,8 +50,18 @@ def test_a_link_an_earlier_backup_and_a_pass_survive(released, tmp_path):
     assert not progress.load()[DAY01.name].passed.edited_since()
 
 
-def test_a_file_with_a_problem_of_its_own_beside_it_is_left_alone(released, tmp_path):
-    (tmp_path / "problem.hpp").touch()
+@pytest.mark.parametrize("folder", [".", "include"])
+def test_a_file_with_a_problem_of_its_own_is_left_alone(released, folder, tmp_path):
+    (tmp_path / "include").mkdir()
+    (tmp_path / folder / "problem.hpp").touch()
     (file := tmp_path / "day01.cu").write_bytes(released(DAY01))
-    migration.bring_up_to_date(file, DAY01)
+    migration.bring_up_to_date(file, DAY01, [tmp_path / "include"])
     assert file.read_bytes() == released(DAY01)
+
+
+def test_the_problem_goes_into_a_header_of_the_learners_that_wanted_it(released, tmp_path):
+    (header := tmp_path / "mine.cuh").write_text('#include "problem.hpp"\nvoid launch(VectorAdd&);\n')
+    (file := tmp_path / "day01.cu").write_bytes(b'#include "mine.cuh"\n' + released(DAY01))
+    migration.bring_up_to_date(file, DAY01)
+    assert header.read_text().index("struct VectorAdd") < header.read_text().index("void launch")
+    assert "problem.hpp" not in header.read_text() + file.read_text()

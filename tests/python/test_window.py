@@ -70,9 +70,9 @@ class Screen:
         self.wait_until(is_still)
         return self.picture()
 
-    def change_by(self, deed):
+    def change_by(self, action):
         before = self.at_rest()
-        deed()
+        action()
         self.wait_until(lambda: not np.array_equal(before, self.picture()))
         return self.at_rest()
 

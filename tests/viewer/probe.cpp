@@ -7,10 +7,10 @@
 
 bool ladder::run_if_viewed(const Lesson& lesson, const Options& options) {
   Session session(lesson, options);
-  const auto picture_after = [&](int steps, const std::function<void()>& deed) {
+  const auto picture_after = [&](int steps, const std::function<void()>& action) {
     session.restart();
     session.picture(240, 160);
-    deed();
+    action();
     if (steps > 0) session.step(steps);
     return std::pair(session.picture(240, 160), session.view().sound);
   };

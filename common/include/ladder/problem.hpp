@@ -125,6 +125,7 @@ class Problem {
   uint64_t seed_, random_inputs_ = 0;
   size_t workspace_bytes_ = 0;
   std::vector<size_t> host_bytes_;
+  std::vector<std::string> unchecked_outputs_;
   std::vector<std::function<Mistake()>> checks_;
   std::function<Fact()> sum_of_first_output_;
 };
@@ -143,6 +144,7 @@ const T* Problem::random_input(const char* name, size_t count, double least, dou
 template <class T>
 T* Problem::output(const char* name, size_t count) {
   T* array = buffers.output<T>(name, count);
+  unchecked_outputs_.emplace_back(name);
   if constexpr (std::is_constructible_v<float, T>) {
     if (!sum_of_first_output_) sum_of_first_output_ = [=] { return Fact(sum_of<Widened<T>>(array, count)); };
   }
@@ -158,6 +160,7 @@ std::vector<T> Problem::host_copy(const T* array) {
 template <class T>
 void Problem::expect(const T* array, Tolerance tolerance,
                      const std::function<void(std::span<double>)>& reference) {
+  std::erase(unchecked_outputs_, buffers.name_of(array));
   if (is_predicted()) return;
   std::vector<double> want(buffers.bytes_of(array) / sizeof(T));
   host_bytes_.push_back(want.size() * sizeof(double));

@@ -15,9 +15,10 @@ struct Size {
   Size() = default;
   Size(std::initializer_list<size_t> extents) : extents(extents) {}
 
-  size_t count() const;  // the product of the extents
-  size_t rows() const { return extents.at(0); }
-  size_t columns() const { return extents.at(1); }
+  size_t count() const;              // the product of the extents
+  size_t extent(size_t axis) const;  // Throws UsageError if the size has too few.
+  size_t rows() const { return extent(0); }
+  size_t columns() const { return extent(1); }
   Size halved() const;
   std::string text() const;
   bool operator==(const Size&) const = default;

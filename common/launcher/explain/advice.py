@@ -21,19 +21,19 @@ class Waste:
     example: Request
 
     @property
-    def deed(self) -> str:
-        return self.subject.deed
+    def access_kind(self) -> str:
+        return self.subject.access_kind
 
     @property
     def weight(self) -> int:
-        return (self.tally.cost - self.tally.ideal) * (_SPLIT_WEIGHT if self.deed == "branch" else 1)
+        return (self.tally.cost - self.tally.ideal) * (_SPLIT_WEIGHT if self.access_kind == "branch" else 1)
 
 
-def worst_waste(kernel: Kernel, deeds: Collection[str]) -> Waste | None:
+def worst_waste(kernel: Kernel, access_kinds: Collection[str]) -> Waste | None:
     wastes = [
         Waste(subject, tally, tally.worst)
         for subject, tally in kernel.tallies.items()
-        if subject.deed in deeds and tally.worst
+        if subject.access_kind in access_kinds and tally.worst
     ]
     return max(
         (waste for waste in wastes if _matters(waste, kernel)), key=lambda waste: waste.weight, default=None
@@ -42,7 +42,7 @@ def worst_waste(kernel: Kernel, deeds: Collection[str]) -> Waste | None:
 
 def _matters(waste: Waste, kernel: Kernel) -> bool:
     tally = waste.tally
-    if waste.deed != "branch":
+    if waste.access_kind != "branch":
         is_wasteful_itself = tally.cost - tally.ideal >= 0.1 * max(tally.ideal, tally.requests)
         is_often_run = 20 * (tally.cost - tally.ideal) >= kernel.total(*GLOBAL, *SHARED).requests
         return is_wasteful_itself and is_often_run
@@ -54,25 +54,25 @@ def _matters(waste: Waste, kernel: Kernel) -> bool:
 
 def sentence(waste: Waste) -> str:
     tally, array = waste.tally, waste.subject.array
-    access = f"store to {array}" if waste.deed.endswith("store") else f"load from {array}"
+    access = f"store to {array}" if waste.access_kind.endswith("store") else f"load from {array}"
     cost, ideal = tally.cost / tally.requests, tally.ideal / tally.requests
     average = "" if number(cost) == number(waste.example.cost) else " on average"
-    if waste.deed in GLOBAL:
+    if waste.access_kind in GLOBAL:
         return (
             f"a warp's {access} touches {plural(cost, 'sector')}{average}, where {number(ideal)} would "
             f"hold its bytes. {_cure_for_sectors(waste.example)}"
         )
-    if waste.deed in SHARED:
+    if waste.access_kind in SHARED:
         return (
             f"a warp's {access} has {plural(cost, 'bank conflict')}{average}, and each costs another pass "
             f"through shared memory. {_cure_for_conflicts(waste.example)}"
         )
-    if waste.deed in ATOMIC:
+    if waste.access_kind in ATOMIC:
         return (
             f"a warp's {plural(cost, 'atomic')} queue at {plural(ideal, 'address', 'addresses')}. Combine "
             "the values within the warp or the block first, and let one thread do the atomic."
         )
-    if waste.deed == "constant_load":
+    if waste.access_kind == "constant_load":
         return (
             f"a warp reads {number(cost)} addresses of constant memory, which serves one at a time. Keep it "
             "for what all lanes read alike, and put this table in shared or global memory."

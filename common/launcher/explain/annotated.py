@@ -36,9 +36,9 @@ def _heading(kernel: Kernel) -> str:
     return heading + sampling * kernel.is_sampled
 
 
-def worst_line(kernel: Kernel, deeds: Collection[str]) -> str:
+def worst_line(kernel: Kernel, access_kinds: Collection[str]) -> str:
     """Empty if none is bad."""
-    waste = advice.worst_waste(kernel, deeds)
+    waste = advice.worst_waste(kernel, access_kinds)
     if not waste:
         return ""
     file = f" of {waste.subject.file.name}" if waste.subject.file != kernel.span.file else ""
@@ -73,14 +73,14 @@ def _with_gaps(program: Program, file: Path, numbers: list[int]) -> Iterator[tup
 def _note(subject: Subject, tally: Tally) -> list[str] | None:
     """What was done, and what one warp paid for it on average."""
     name = subject.array.strip("`") if subject.array.startswith("`") else ""
-    what, mean = f"{subject.deed.partition('_')[2]} {name}".strip(), tally.cost / tally.requests
-    if subject.deed in GLOBAL:
+    what, mean = f"{subject.access_kind.partition('_')[2]} {name}".strip(), tally.cost / tally.requests
+    if subject.access_kind in GLOBAL:
         return [what, f"{sectors_over_ideal(tally)} sectors"]
-    if subject.deed in SHARED:
+    if subject.access_kind in SHARED:
         return [what, plural(mean, "conflict")]
-    if subject.deed in ATOMIC:
+    if subject.access_kind in ATOMIC:
         return [what, plural(mean, "lane")]
-    if subject.deed == "constant_load":
+    if subject.access_kind == "constant_load":
         return [what, plural(mean, "address", "addresses")]
     return ["branch", f"{float(f'{100 * mean:.2g}'):g}% split"] if tally.cost else None
 

@@ -37,14 +37,17 @@ def describe(diagnosis: Diagnosis) -> _Json:
 
 
 def _counts(tallies: Mapping[str, Tally]) -> _Json:
-    return {deed: dict(zip(_FIELDS[deed], (t.requests, t.cost, t.ideal))) for deed, t in tallies.items()}
+    return {
+        access_kind: dict(zip(_FIELDS[access_kind], (t.requests, t.cost, t.ideal)))
+        for access_kind, t in tallies.items()
+    }
 
 
 def _line(tallies: Mapping[Subject, Tally]) -> _Json:
-    by_deed: dict[str, Tally] = {}
+    by_access_kind: dict[str, Tally] = {}
     for subject, tally in tallies.items():
-        by_deed[subject.deed] = by_deed.get(subject.deed, Tally()) + tally
-    return _counts(by_deed)
+        by_access_kind[subject.access_kind] = by_access_kind.get(subject.access_kind, Tally()) + tally
+    return _counts(by_access_kind)
 
 
 def _kernel(kernel: Kernel) -> _Json:
@@ -55,20 +58,20 @@ def _kernel(kernel: Kernel) -> _Json:
         "blocks": kernel.blocks,
         "traced_blocks": kernel.traced_blocks,
         "sampled": kernel.is_sampled,
-        **_counts({deed: kernel.total(deed) for deed in _FIELDS}),
+        **_counts({access_kind: kernel.total(access_kind) for access_kind in _FIELDS}),
         "lines": [{"file": str(file), "line": line, **_line(tallies)} for (file, line), tallies in lines],
     }
 
 
 def _finding(finding: Finding) -> _Json:
-    deeds = "; ".join(f"line {place.line}: {place.deed}" for place in finding.places)
+    actions = "; ".join(f"line {place.line}: {place.action}" for place in finding.places)
     return {
         "kind": finding.kind,
         "file": str(finding.places[0].file),
         "line": finding.places[0].line,
-        "message": f"{finding.summary}. {deeds[0].upper()}{deeds[1:]}.",
+        "message": f"{finding.summary}. {actions[0].upper()}{actions[1:]}.",
         "cure": finding.cure,
-        "places": [{"file": str(p.file), "line": p.line, "deed": p.deed} for p in finding.places],
+        "places": [{"file": str(p.file), "line": p.line, "deed": p.action} for p in finding.places],
         **{key: value for key in ("kernel", "rung", "options") if (value := getattr(finding, key))},
     }
 

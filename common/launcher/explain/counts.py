@@ -18,7 +18,7 @@ ATOMIC = ("global_atomic", "shared_atomic")
 class Measure(NamedTuple):
     """A total that a budget may limit."""
 
-    deeds: tuple[str, ...]
+    access_kinds: tuple[str, ...]
     is_cost: bool  # what they cost, and not how many they are
     meaning: str
 
@@ -75,7 +75,7 @@ class Subject(NamedTuple):
 
     file: Path
     line: int
-    deed: str
+    access_kind: str
     array: str  # in backticks if it has a name
 
 
@@ -95,8 +95,10 @@ class Kernel:
     def is_sampled(self) -> bool:
         return not self.has_stopped and (self.traced_blocks < self.blocks or self.has_block_cut_short)
 
-    def total(self, *deeds: str) -> Tally:
-        return sum((tally for subject, tally in self.tallies.items() if subject.deed in deeds), Tally())
+    def total(self, *access_kinds: str) -> Tally:
+        return sum(
+            (tally for subject, tally in self.tallies.items() if subject.access_kind in access_kinds), Tally()
+        )
 
     def by_line(self) -> dict[tuple[Path, int], dict[Subject, Tally]]:
         lines: dict[tuple[Path, int], dict[Subject, Tally]] = {}
@@ -111,11 +113,11 @@ class Kernel:
         self.traced_warps += stored["traced_warps"]
         self.has_block_cut_short |= stored["has_block_cut_short"]
         self.has_stopped |= stored["has_stopped"]
-        for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["deed"])):
+        for entry in sorted(stored["tallies"], key=lambda entry: (entry["site"], entry["access_kind"])):
             if not (site := program.sites.get(entry["site"])):
                 continue
             array = names.fill_in(names.of_access(entry, stored, program), program, self.span)
-            subject = Subject(site.file, site.line, entry["deed"], array)
+            subject = Subject(site.file, site.line, entry["access_kind"], array)
             tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]))
             self.tallies[subject] = self.tallies.get(subject, Tally()) + tally
             if (array or tally.cost) and site.function not in self.functions:
@@ -131,9 +133,9 @@ def gather_kernels(stored: Iterable[Mapping[str, Any]], program: Program) -> lis
     return sorted(kernels.values(), key=lambda kernel: (kernel.span.file, kernel.span.lines.start))
 
 
-def total(kernels: Iterable[Kernel], *deeds: str) -> Tally:
-    return sum((kernel.total(*deeds) for kernel in kernels), Tally())
+def total(kernels: Iterable[Kernel], *access_kinds: str) -> Tally:
+    return sum((kernel.total(*access_kinds) for kernel in kernels), Tally())
 
 
 def measures(kernels: list[Kernel]) -> dict[str, int]:
-    return {name: measure.of(total(kernels, *measure.deeds)) for name, measure in MEASURES.items()}
+    return {name: measure.of(total(kernels, *measure.access_kinds)) for name, measure in MEASURES.items()}

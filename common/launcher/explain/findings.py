@@ -19,7 +19,7 @@ _WORST_FIRST = ("launch", "out_of_bounds", "misaligned", "barrier", "race", "uni
 class Place:
     file: Path
     line: int
-    deed: str
+    action: str
 
 
 @dataclass(frozen=True)
@@ -82,8 +82,8 @@ def _place(
     stored: Mapping[str, Any], counted: Mapping[str, Any] | None, kernel: Span | None, program: Program
 ) -> Place:
     text = names.with_parameters(stored, counted, program) if counted else stored["deed"]
-    site, deed = program.sites.get(stored["site"]), names.fill_in(text, program, kernel)
-    return Place(site.file, site.line, deed) if site else Place(next(iter(program.sources)), 0, deed)
+    site, action = program.sites.get(stored["site"]), names.fill_in(text, program, kernel)
+    return Place(site.file, site.line, action) if site else Place(next(iter(program.sources)), 0, action)
 
 
 def _unset_variable(variable: UnsetVariable) -> Finding:

@@ -15,11 +15,11 @@ def draw(waste: Waste) -> list[str]:
     request = waste.example
     x, y, z = request.block
     warp = f"warp {request.warp} of block {f'({x}, {y}, {z})' if z else f'({x}, {y})' if y else x}"
-    if waste.deed == "branch":
+    if waste.access_kind == "branch":
         return [f"The way that each lane goes, in {warp}:", *_ways(request)]
-    if waste.deed in SHARED:
+    if waste.access_kind in SHARED:
         return [f"The lanes that each bank serves, in {warp}:", *_banks(request)]
-    pieces = "sectors" if waste.deed.startswith("global") else "addresses"
+    pieces = "sectors" if waste.access_kind.startswith("global") else "addresses"
     partly = ", and + for fewer" * (request.bytes < _WORD_BYTES)
     return [f"The {pieces} of {warp}, with # for each 4 bytes that it wants{partly}:", *_sectors(request)]
 

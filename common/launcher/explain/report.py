@@ -73,8 +73,8 @@ def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
     """A heading, and a row for each rung that was traced whole. Columns that say nothing are left out."""
     runs = [run for run in diagnosis.counted_rungs if run.elements and run.kernels and not run.is_sampled]
 
-    def per_request(run: Run, deed: str) -> str:
-        tally = counts.total(run.kernels, deed)
+    def per_request(run: Run, access_kind: str) -> str:
+        tally = counts.total(run.kernels, access_kind)
         return annotated.sectors_over_ideal(tally) if tally.requests else "0"
 
     columns = [["a load", *(per_request(run, "global_load") for run in runs)]]
@@ -143,7 +143,7 @@ def _finding(finding: Finding, program: Program) -> str:
     context += f", with {finding.options}" if finding.options else ""
     lines = [f"{'NOTE' if finding.is_note else 'FAULT'}  {finding.summary}{context}"]
     for place, following in zip(finding.places, [*finding.places[1:], None]):
-        lines.append(f"  {shown(place.file)}:{place.line}: {place.deed}")
+        lines.append(f"  {shown(place.file)}:{place.line}: {place.action}")
         is_repeated = following and (following.file, following.line) == (place.file, place.line)
         if (text := program.line_of(place.file, place.line).strip()) and not is_repeated:
             lines.append(f"      {text}")

@@ -20,9 +20,12 @@ _HEADING = """\
 // {name}, from CUDA Ladder. It checks each rung, and then times it.
 //
 //   {build}
-//   ./{name} [--size SIZE]
+//   ./a.out [--size SIZE]
 //
 // The lesson starts on line {line}. All before and after it is the harness, which is under the MIT licence.
+#if __cplusplus < 202002L
+#error "This file needs -std=c++20."
+#endif
 """
 _LESSON, _AFTER = f"// {' The lesson ':=^100}\n", f"// {' The rest of the harness ':=^100}\n"
 _SEAL = re.compile(rb"(?s)(.*)// Exported as (\w+)\n")
@@ -67,7 +70,7 @@ def _build_command(lesson: Lesson, file: Path) -> str:
     words += (
         word for option in lesson.given.options if option[0] not in ("-I", "-D") for word in option if word
     )
-    return shlex.join([*words, as_operand(file), "-o", lesson.name])
+    return shlex.join([*words, as_operand(file)])
 
 
 def _own_text(lesson: Lesson) -> str:

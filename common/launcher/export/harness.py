@@ -83,28 +83,32 @@ def _reached(before: Sequence[_File], after: Sequence[_File], lessons_words: set
     kept: set[Declaration] = set()
     declared: set[tuple[str, frozenset[str]]] = set()
     homes: dict[tuple[str, frozenset[str]], _File] = {}
-    count = -1
-    while count < (count := len(kept)):
+    files = [*before, *after]
+
+    def is_wanted(one: Declaration, file: _File, words: set[str]) -> bool:
+        if one.is_private:
+            return bool(one.names & file.words)
+        if not file.is_header:
+            return _key(one) in declared and homes.setdefault(_key(one), file) is file
+        if one.names:
+            return bool(one.names & words)
+        return bool(one.owner or file.words)
+
+    has_grown = True
+    while has_grown:
+        has_grown = False
         # A template may use a member of a class that it has never seen.
-        all_words = lessons_words.union(*(file.words for file in (*before, *after)))
-        for file in (*before, *after):
-            words = {word for user in (*before, *after) if user.can_use(file) for word in user.words}
+        all_words = lessons_words.union(*(file.words for file in files))
+        for file in files:
+            words = {word for user in files if user.can_use(file) for word in user.words}
             words |= lessons_words if file in before else set()
-            for one in (each for top in file.declarations for each in (top, *top.members * (top in kept))):
-                if one.is_private:
-                    is_wanted = bool(one.names & file.words)
-                elif file.is_header:
-                    is_wanted = bool(
-                        one.names & (all_words if one.owner else words)
-                        if one.names
-                        else one.owner or file.words
-                    )
-                else:
-                    is_wanted = _key(one) in declared and homes.setdefault(_key(one), file) is file
-                if is_wanted and one not in kept:
+            members = [member for one in file.declarations if one in kept for member in one.members]
+            for one in (*file.declarations, *members):
+                if one not in kept and is_wanted(one, file, all_words if one.owner else words):
+                    has_grown = True
                     kept.add(one)
                     file.words |= one.words()
-                    declared |= {_key(one)} if one.is_prototype else set()
+                    declared.update([_key(one)] if one.is_prototype else [])
     return kept
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import numbers
-import operator
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -44,16 +43,18 @@ def shape_of(configuration: object) -> list[int]:
     """The three extents of the grid, those of the block, and the bytes of shared memory."""
     if not isinstance(configuration, tuple) or len(configuration) not in (2, 3):
         raise TypeError("a launch is kernel[grid, block] or kernel[grid, block, shared_bytes]")
-    shape: list[int] = []
+    shape: list[Any] = []
     for given in configuration[:2]:
         extents = list(given) if isinstance(given, (tuple, list)) else [given]
         if not 1 <= len(extents) <= 3:
             raise ValueError("a grid or a block has one, two or three extents")
-        shape += [*map(operator.index, extents), 1, 1][:3]
-    shape.append(operator.index(configuration[2]) if len(configuration) == 3 else 0)
+        shape += [*extents, 1, 1][:3]
+    shape.append(configuration[2] if len(configuration) == 3 else 0)
+    if not all(isinstance(extent, numbers.Integral) for extent in shape):
+        raise TypeError(f"a grid, a block and shared bytes are integers, and these are {list(configuration)}")
     if not all(0 <= extent < 2**32 for extent in shape):
         raise ValueError(f"a launch cannot be {list(configuration)}")
-    return shape
+    return list(map(int, shape))
 
 
 def borrow_arrays(kernel: str, values: Sequence[Any], stream: int) -> list[Any]:
@@ -61,11 +62,18 @@ def borrow_arrays(kernel: str, values: Sequence[Any], stream: int) -> list[Any]:
     borrowed = list(values)
     for place, value in enumerate(values):
         try:
-            if dlpack.is_array(value):  # PyTorch lends no tensor that has a gradient.
-                borrowed[place] = dlpack.borrow(value.detach() if hasattr(value, "detach") else value, stream)
+            if dlpack.is_array(value):
+                borrowed[place] = dlpack.borrow(_lendable(value), stream)
         except ValueError as error:
             raise ValueError(f"argument {place + 1} of {kernel}: {error}") from None
     return borrowed
+
+
+def _lendable(array: Any) -> Any:
+    """DLPack has neither NumPy's structured types nor PyTorch's gradients."""
+    if getattr(getattr(array, "dtype", None), "names", None):
+        return array.view("uint8")
+    return array.detach() if hasattr(array, "detach") else array
 
 
 def matched(kernel: str, parameters: Sequence[Parameter], values: Sequence[Any]) -> list[Argument]:
@@ -103,6 +111,8 @@ def _value(parameter: Parameter, value: Any) -> bytes:
         if isinstance(value, numbers.Number) or len(packed := bytes(memoryview(value))) != parameter.bytes:
             raise TypeError(f"expected a struct of {parameter.bytes} bytes, such as a ctypes.Structure")
         return packed
+    if parameter.dtype == "bool" and value in (False, True):  # NumPy's bool is no number.
+        return bytes([bool(value)])
     is_float = "float" in parameter.dtype
     if not isinstance(value, numbers.Real if is_float else numbers.Integral):
         raise TypeError(

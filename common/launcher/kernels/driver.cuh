@@ -58,17 +58,41 @@ const char* signature(void (*)(Parameters...)) {
   return lines.c_str();
 }
 
-// Moves the file's __device__ variables to or from `host`, unless that is null. Returns their bytes.
-template <class... Variables>
-size_t copy_variables([[maybe_unused]] char* host, [[maybe_unused]] bool to_device,
-                      const Variables&... variables) {
+// Each kernel is built apart, so what one has written to a __device__ variable must be carried to the next.
+struct Variable {
+  const void* symbol;
+  std::string initial;
+};
+
+inline std::vector<Variable>& variables() {
+  static std::vector<Variable> all;
+  return all;
+}
+
+inline std::string value_of(const Variable& variable) {
+  std::string value(variable.initial.size(), '\0');
+  cudaMemcpyFromSymbol(value.data(), variable.symbol, value.size());
+  return value;
+}
+
+// Moves the variables to or from `host`, unless that is null, and returns their bytes. A byte before each
+// says whether it has changed, since an initial value may be an address that holds only in its own build.
+inline size_t copy_variables(char* host, bool to_device) {
+  static bool knows_initial = false;
   size_t offset = 0;
-  [[maybe_unused]] const auto copy = [&](const void* symbol, size_t bytes) {
-    if (host && to_device) cudaMemcpyToSymbol(symbol, host + offset, bytes);
-    if (host && !to_device) cudaMemcpyFromSymbol(host + offset, symbol, bytes);
-    offset += bytes;
-  };
-  (copy(const_cast<const std::remove_cv_t<Variables>*>(&variables), sizeof variables), ...);
+  for (Variable& variable : variables()) {
+    if (!knows_initial) variable.initial = value_of(variable);
+    const size_t bytes = variable.initial.size();
+    if (host && to_device) {
+      cudaMemcpyToSymbol(variable.symbol, host[offset] ? host + offset + 1 : variable.initial.data(), bytes);
+    } else if (host) {
+      const std::string value = value_of(variable);
+      host[offset] = value != variable.initial;
+      value.copy(host + offset + 1, bytes);
+    }
+    offset += 1 + bytes;
+  }
+  knows_initial = true;
   return offset;
 }
 
@@ -97,8 +121,7 @@ inline std::string read(const std::string& path) {
 
 // In the simulator a launch is a program's whole run. in_simulator.py has put its order and its data in a
 // folder.
-inline int run_from_folder(const std::string& folder, const void* kernel,
-                           size_t (*copy_variables)(char*, bool)) {
+inline int run_from_folder(const std::string& folder, const void* kernel) {
   std::ifstream order(folder + "/order");
   unsigned shape[7];
   size_t arrays = 0, count = 0;
@@ -123,7 +146,9 @@ inline int run_from_folder(const std::string& folder, const void* kernel,
     arguments[i] = values[i].data();
   }
   std::string variables = read(folder + "/variables");
-  if (!variables.empty()) copy_variables(variables.data(), true);
+  const bool is_first = variables.empty();
+  variables.resize(copy_variables(nullptr, false));
+  if (!is_first) copy_variables(variables.data(), true);
 
   const char* error = launch(kernel, shape, arguments.data(), nullptr, 0);
   if (const cudaError_t late = cudaDeviceSynchronize(); error || late != cudaSuccess) {
@@ -135,10 +160,18 @@ inline int run_from_folder(const std::string& folder, const void* kernel,
     cudaFree(on_device[i]);
     std::ofstream(folder + "/array" + std::to_string(i) + ".after", std::ios::binary) << on_host[i];
   }
-  variables.resize(copy_variables(nullptr, false));
   copy_variables(variables.data(), false);
   std::ofstream(folder + "/variables.after", std::ios::binary) << variables;
   return 0;
 }
 
 }  // namespace ladder_python
+
+// The compiler's start-up code registers each variable with the runtime. The linker's --wrap sends it here
+// first.
+extern "C" void __real___cudaRegisterVar(void**, char*, char*, const char*, int, size_t, int, int);
+extern "C" void __wrap___cudaRegisterVar(void** file, char* symbol, char* address, const char* name,
+                                         int is_extern, size_t bytes, int is_constant, int is_global) {
+  if (!is_constant) ladder_python::variables().push_back({symbol, std::string(bytes, '\0')});
+  __real___cudaRegisterVar(file, symbol, address, name, is_extern, bytes, is_constant, is_global);
+}

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import io
-import re
 import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -22,7 +21,7 @@ _AFTER = """
 #undef main
 extern "C" const char* ladder_signature() {{ return ladder_python::signature({kernel}); }}
 extern "C" size_t ladder_copy_variables(char* ladder_host, bool ladder_to_device) {{
-  return ladder_python::copy_variables(ladder_host, ladder_to_device{variables});
+  return ladder_python::copy_variables(ladder_host, ladder_to_device);
 }}
 extern "C" const char* ladder_launch(unsigned* ladder_shape, void** ladder_values, void* ladder_stream,
                                      int ladder_gpu) {{
@@ -31,11 +30,11 @@ extern "C" const char* ladder_launch(unsigned* ladder_shape, void** ladder_value
 #ifdef LADDER_SIMULATOR
 int main(int ladder_count, char** ladder_words) {{
   if (ladder_count == 1) return std::fputs(ladder_signature(), stdout) < 0;
-  return ladder_python::run_from_folder(ladder_words[1], (const void*){kernel}, ladder_copy_variables);
+  return ladder_python::run_from_folder(ladder_words[1], (const void*){kernel});
 }}
 #endif
 """
-_VARIABLES = re.compile(r"^(?:static |volatile )*__device__ ([^(){}=;]*)[=;{]", re.MULTILINE)
+_WRAP = ("-Xcompiler", "-Xlinker,--wrap=__cudaRegisterVar")
 
 
 class KernelFault(RuntimeError):
@@ -53,22 +52,11 @@ class Source:
         files = sources.gather(self.file, folders).values()
         return cpp_text.code_only("\n".join(line for lines in files for line in lines))
 
-    def variables(self) -> list[str]:
-        """Each kernel is built apart, so these have to be carried from one to the next."""
-        declared = [
-            text for text in _VARIABLES.findall(self.code()) if not re.search(r"\bconst|__constant__", text)
-        ]
-        return [
-            name
-            for text in declared
-            for name in re.findall(r"(\w+)\s*(?:\[[^]]*\]\s*)*(?:,|$)", text.strip())
-        ]
-
     def request(self, kernel: str, *options: tuple[str, str]) -> Request:
-        after = _AFTER.format(kernel=kernel, variables="".join(f", {name}" for name in self.variables()))
+        after = _AFTER.format(kernel=kernel)
         folders = [("-I", str(includes.API)), ("-I", str(Path(__file__).parents[1]))]
         stub = with_nvcc.stub_for(self.file, _BEFORE, after)
-        return Request([stub], [("-std", "c++20"), *options, *folders, *self.options])
+        return Request([stub], [("-std", "c++20"), _WRAP, *options, *folders, *self.options])
 
     @contextlib.contextmanager
     def compiling(self, kernel: str) -> Iterator[None]:
@@ -81,15 +69,14 @@ class Source:
 
 
 class _Tee(io.StringIO):
-    """The launcher's own lines still show, since a first build takes minutes and may ask a question."""
+    """Everything still shows, since a first build takes minutes and may ask a question."""
 
     def __init__(self) -> None:
         super().__init__()
         self._terminal = sys.stderr
 
     def write(self, text: str) -> int:
-        if "error" not in text:
-            self._terminal.write(text)
+        self._terminal.write(text)
         return super().write(text)
 
     def flush(self) -> None:

@@ -46,6 +46,8 @@ class Simulated:
         """The tracer may run only a sample of the blocks, so the results come from a second, plain run."""
         with self._order(shape, arguments) as (folder, allocations):
             diagnosis = diagnose(self._program, [str(folder)])
+            for refusal in (finding for finding in diagnosis.findings if finding.kind == "launch"):
+                raise KernelFault(f"{refusal.summary}: {'; '.join(place.action for place in refusal.places)}")
             if diagnosis.findings:
                 raise KernelFault(report.of_findings(diagnosis.findings, self._program))
             done = subprocess.run([self._program.path, folder], stdout=subprocess.PIPE, check=False)

@@ -18,6 +18,9 @@ from .in_simulator import Prediction, Simulated
 from .on_gpu import Loaded
 
 _KERNEL = re.compile(r"__global__\b(?:\s*(?:__\w+__\s*\([^{;]*?\)|\w+)\s)*?\s*(?!__\w+__\b)(\w+)\s*\(")
+# On a GPU, carrying variables makes the host wait. That is spared if every __device__ starts a function's
+# body.
+_MAYBE_VARIABLE = re.compile(r"__device__[^;{=]*(;|=|[^)\s;{=]\s*\{)")
 _DEFAULT_STREAM, _NO_WAIT = 1, -1  # as DLPack has them
 _Built = TypeVar("_Built", Simulated, Loaded)
 
@@ -46,9 +49,9 @@ class Kernels:
         if re.search(r"\b__managed__\b", code := source.code()):
             raise ValueError(f"{source.file} has a __managed__ variable; pass that as an array instead")
         self._names = list(dict.fromkeys(_KERNEL.findall(code)))
-        self._has_variables = bool(source.variables())
+        self._has_variables = bool(_MAYBE_VARIABLE.search(code))
         self._built: dict[tuple[type, str], Any] = {}
-        self._last: Simulated | Loaded | None = None  # It holds the newest values of the variables.
+        self._last: dict[type, Simulated | Loaded] = {}  # Each holds the newest values of the variables.
 
     def __getattr__(self, name: str) -> Kernel:
         if name.startswith("__") or name not in self._names:
@@ -71,9 +74,9 @@ class Kernels:
         if (kind, name) not in self._built:
             self._built[kind, name] = kind(self._source, name)
         built: _Built = self._built[kind, name]
-        if self._has_variables and self._last and self._last is not built:
-            built.variables = self._last.variables
-        self._last = built
+        if self._has_variables and (last := self._last.get(kind, built)) is not built:
+            built.variables = last.variables
+        self._last[kind] = built
         return built
 
 

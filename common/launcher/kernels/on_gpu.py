@@ -30,6 +30,9 @@ class Loaded:
         self._library.ladder_signature.restype = self._library.ladder_launch.restype = ctypes.c_char_p
         self._library.ladder_copy_variables.restype = ctypes.c_size_t
         self.parameters = parameters_in(self._library.ladder_signature().decode())
+        self._bytes_of_variables = self._library.ladder_copy_variables(
+            None, False
+        )  # It notes their first values.
 
     def launch(self, shape: Sequence[int], arguments: Sequence[Argument], stream: int, gpu: int) -> None:
         """It only queues the kernel."""
@@ -45,10 +48,10 @@ class Loaded:
 
     @property
     def variables(self) -> bytes:
-        held = ctypes.create_string_buffer(self._library.ladder_copy_variables(None, False))
+        held = ctypes.create_string_buffer(self._bytes_of_variables)
         self._library.ladder_copy_variables(held, False)
         return held.raw
 
     @variables.setter
     def variables(self, values: bytes) -> None:
-        self._library.ladder_copy_variables(values or None, True)
+        self._library.ladder_copy_variables(values.ljust(self._bytes_of_variables, b"\0"), True)

@@ -12,6 +12,7 @@ from ..course import Exercise
 from ..explain import sources
 from ..programs import headers, request, with_clang, with_nvcc
 from ..programs.request import Request
+from ..wording import as_name
 from . import migration
 
 
@@ -42,13 +43,18 @@ class Lesson:
         return [*([self.exercise.folder] if self.exercise else []), *map(Path, self.given.values("-I"))]
 
     def own_sources(self) -> list[Path]:
-        """Those that the launcher compiles. A header beside the file brings the .cpp of its name."""
-        included = sources.gather(self.file, self.include_folders())
-        beside = [
-            path.with_suffix(".cpp") for path in included if path.suffix == ".hpp" and not self.exercise
-        ]
-        found = [self.file, *filter(Path.is_file, beside), *self.given.sources]
-        return list({path.resolve(): path for path in found}.values())
+        """Those that the launcher compiles. A header of the learner's brings the .cpp of its name."""
+        found = {path.resolve(): path for path in (self.file, *self.given.sources)}
+        if self.exercise:
+            return list(found.values())
+        beside = course.files_beside(self.file) if self.file.absolute().parent.name == self.file.stem else []
+        waiting = [*found.values(), *(path for path in beside if path.suffix == ".cu")]
+        for source in waiting:
+            found.setdefault(source.resolve(), source)
+            included = sources.gather(source, self.include_folders())
+            implementations = (path.with_suffix(".cpp") for path in included if path.suffix == ".hpp")
+            waiting += [path for path in implementations if path.is_file() and path not in waiting]
+        return list(found.values())
 
     def all_files(self) -> list[Path]:
         own = (
@@ -99,19 +105,16 @@ def find(file: Path, options: Sequence[str]) -> tuple[Lesson, list[str]] | None:
         del remaining[0]
     named = course.exercise_of(file)
     if named:
-        migration.bring_up_to_date(file, named)
-    lesson = Lesson(
-        file, re.sub(r"[^\w-]+", "_", file.stem, flags=re.ASCII).lstrip("-") or "lesson", None, given
-    )
-    if named and _is_version_of(named, file):
+        migration.bring_up_to_date(file, named, [Path(folder) for folder in given.values("-I")])
+    lesson = Lesson(file, as_name(file.stem), None, given)
+    if named and _is_version_of(named, lesson):
         lesson = replace(lesson, exercise=named)
     # An exported lesson has the harness in it.
     uses_harness = any(includes.api_headers_in(path.read_bytes()) for path in lesson.all_files())
-    return (lesson, remaining) if uses_harness and "\nnamespace ladder {" not in text else None
+    return (lesson, remaining) if uses_harness else None
 
 
-def _is_version_of(exercise: Exercise, file: Path) -> bool:
+def _is_version_of(exercise: Exercise, lesson: Lesson) -> bool:
     """A learner's own scan.cu only shares its name with the course's, unless it needs a header from there."""
-    return file.samefile(exercise.lesson) or any(
-        path.parent == exercise.folder for path in list(sources.gather(file, [exercise.folder]))[1:]
-    )
+    headers = list(sources.gather(lesson.file, [*lesson.include_folders(), exercise.folder]))[1:]
+    return lesson.file.samefile(exercise.lesson) or any(path.parent == exercise.folder for path in headers)

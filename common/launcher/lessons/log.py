@@ -51,11 +51,11 @@ def _entries() -> Iterator[tuple[str, str]]:
         entry = done.get(exercise.name, Entry())
         work = entry.started or practice.practice_file(exercise)
         if entry.passed or work.is_file() or listing.last_run(exercise.name):
-            readme = _text_of(exercise.folder / "README.md")
+            readme = _readme_in(exercise.folder)
             reading = _reading_of(exercise) or _section(readme, "Reading")
             yield exercise.name, _entry(exercise.name, readme, reading, entry, work)
     for name, file in progress.own_lessons(done).items():
-        readme = _text_of(file.with_name("README.md")) if file.parent.name == file.stem else ""
+        readme = _readme_in(file.parent) if file.parent.name == file.stem else ""
         yield name, _entry(name, readme, _section(readme, "Reading"), done[name], file)
 
 
@@ -104,6 +104,12 @@ def _section(readme: str, heading: str) -> str:
     """A line in a block of code may start with ## too."""
     found = re.search(rf"(?ms)^## {heading}[ \t]*$((?:^```.*?^```|(?!^## ).)*)", readme)
     return re.sub(r"(?s)<!--.*?-->", "", found[1]).strip() if found else ""
+
+
+def _readme_in(folder: Path) -> str:
+    """Its relative links are made to start from the log's folder."""
+    text, start = _text_of(folder / "README.md"), f"]({_link(folder)}/"
+    return re.sub(r"(?s)(```.*?```|`[^`\n]*`)|\]\((?![\w+.-]+:|[/#<])", lambda found: found[1] or start, text)
 
 
 def _text_of(path: Path) -> str:

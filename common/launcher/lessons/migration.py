@@ -7,6 +7,7 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from .. import atomic, course, cpp_text, markers, progress
@@ -24,43 +25,64 @@ _INCLUDE = re.compile(
 _OLD_HEADER = "problem.hpp"
 
 
-def bring_up_to_date(file: Path, exercise: Exercise) -> None:
-    sources.read_lines(file)  # It refuses what is no source.
-    old = file.read_bytes()
-    text = old.decode(errors="surrogateescape")
+def bring_up_to_date(file: Path, exercise: Exercise, folders: Sequence[Path] = ()) -> None:
+    """The learner's own headers are updated with it. They lie beside it, or in `folders`."""
+    own = list(sources.gather(file, folders))
     gone = [
-        *renames.HEADERS.get(exercise.name, {}),
-        *[_OLD_HEADER] * (not (exercise.folder / _OLD_HEADER).exists()),
+        name
+        for name in (_OLD_HEADER, *renames.HEADERS.get(exercise.name, {}))
+        if not (exercise.folder / name).exists()
     ]
-    has_its_own = any((file.parent / name).exists() for name in gone)
-    if has_its_own or (fresh := migrated(text, exercise)) == text:
+    if any(
+        path.name in gone for path in own
+    ):  # The learner has a header of that name, so the file is not ours.
         return
-    new, real = fresh.encode(errors="surrogateescape"), Path(os.path.realpath(file))
+    own = [path for path in own if path.parent != exercise.folder or path == own[0]]
+    texts = [path.read_bytes().decode(errors="surrogateescape") for path in own]
+    for path, old, new in zip(own, texts, migrated(texts, exercise)):
+        if new != old:
+            _replace(path, exercise, *(text.encode(errors="surrogateescape") for text in (old, new)))
+
+
+def _replace(file: Path, exercise: Exercise, old: bytes, new: bytes) -> None:
     backups = (file.with_name(f"{file.name}.bak{number or ''}") for number in itertools.count())
     try:
         backup = next(path for path in backups if atomic.create(path, old))
-        shutil.copymode(real, backup)
-        shutil.copymode(backup, atomic.replace(real, new))
+        shutil.copymode(file, backup)
+        shutil.copymode(backup, atomic.replace(Path(os.path.realpath(file)), new))
     except OSError as error:
         raise UsageError(
             f"{course.shown(file)} is from an earlier release, and cannot be updated there: {error.strerror}"
         ) from error
     progress.record_migration(exercise, old, new)
     print(
-        f"{course.shown(file)} was from an earlier release, and has been brought up to date. Your own "
-        f"code is kept, and the file as it was is {course.shown(backup)}",
+        f"{course.shown(file)} was from an earlier release, and has been brought up to date. Your own code "
+        f"is kept, and the file as it was is {course.shown(backup)}",
         file=sys.stderr,
     )
 
 
-def migrated(text: str, exercise: Exercise) -> str:
-    fresh = text
+def migrated(texts: list[str], exercise: Exercise) -> list[str]:
+    """They are a practice file's text, and then those of its own headers."""
+    whole, fresh = "\n".join(texts), [_with_new_headers(text, exercise) for text in texts]
+    lacks_problem = _lacks_problem(whole, exercise)
+    if fresh == texts and not lacks_problem:
+        return texts
+    fresh = [_renamed(text, cpp_text.words_in(whole), exercise) for text in fresh]
+    if lacks_problem:  # A header is read before the code that includes it, so it is the better home.
+        home = max(at for at, text in enumerate(fresh) if _includes_of_course(text, exercise))
+        fresh[home] = _with_problem(fresh[home], exercise)
+    return [
+        re.sub(rf'#[ \t]*include[ \t]*"{_OLD_HEADER}"[ \t]*(\r?\n)?', "", text) if lacks_problem else text
+        for text in fresh
+    ]
+
+
+def _with_new_headers(text: str, exercise: Exercise) -> str:
     for line in reversed(_includes(text)):
         if now := renames.HEADERS.get(exercise.name, {}).get(line[1][1:-1]):
-            fresh = f'{fresh[: line.start(1)]}"{now}"{fresh[line.end(1) :]}'
-    if fresh != text:
-        return _renamed(fresh, exercise)
-    return _with_problem(_renamed(text, exercise), exercise) if _lacks_problem(text, exercise) else text
+            text = f'{text[: line.start(1)]}"{now}"{text[line.end(1) :]}'
+    return text
 
 
 def _includes(text: str) -> list[re.Match[str]]:
@@ -68,9 +90,8 @@ def _includes(text: str) -> list[re.Match[str]]:
     return [line for line in _INCLUDE.finditer(text) if "#" in code[line.start() : line.end()]]
 
 
-def _renamed(text: str, exercise: Exercise) -> str:
-    names, words = renames.NAMES.get(exercise.name, {}), cpp_text.words_in(text)
-    for old, new in names.items():
+def _renamed(text: str, words: set[str], exercise: Exercise) -> str:
+    for old, new in renames.NAMES.get(exercise.name, {}).items():
         if new in words:  # The learner has a name of their own that is spelt so.
             text = cpp_text.replace_in_code(rf"\b{new}\b", f"my_{new}", text)
         text = cpp_text.replace_in_code(rf"\b{old}\b", new, text)
@@ -102,5 +123,4 @@ def _with_problem(text: str, exercise: Exercise) -> str:
     present = {line[1] for line in _includes(text[:place])}
     added = "".join(line[0] for line in _includes(lesson) if line[1] not in present)
     added += "\n" + str(_PROBLEM.findall(lesson)[0])
-    before = re.sub(rf'#[ \t]*include[ \t]*"{_OLD_HEADER}"[ \t]*(\r?\n)?', "", text[:place])
-    return before + added.replace("\n", "\r\n" if "\r\n" in text else "\n") + text[place:]
+    return text[:place] + added.replace("\n", "\r\n" if "\r\n" in text else "\n") + text[place:]

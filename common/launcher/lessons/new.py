@@ -49,7 +49,7 @@ def write(name: str, parent: Path | None) -> int:
         raise UsageError(f"{course.shown(folder)} cannot be written: {error.strerror}") from error
     clangd.describe(Path(os.path.normpath(file)))
     if not any(file.samefile(exercise.lesson) for exercise in course.exercises()):
-        progress.record_own_lesson(file, name)
+        progress.record_own_lesson(file, name, is_new=True)
     print(f"Wrote {course.shown(file)}" + ", and a README.md for your notes" * has_new_readme)
     print(f"To run it:  {shlex.join([course.LAUNCHER, 'run', as_operand(course.shown(file))])}")
     return 0

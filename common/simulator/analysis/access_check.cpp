@@ -96,7 +96,7 @@ Finding describe_stray(const Warp& warp, const LaneAccess& access, const std::op
                        Address pointer, Place place) {
   const size_t element_bytes = element_bytes_of(warp.statement(), access);
   const auto finding = [&](const char* summary, const std::string& target, const char* cure) {
-    return Finding{FindingKind::out_of_bounds, summary, {{place.site, place.deed + ' ' + target}}, cure};
+    return Finding{FindingKind::out_of_bounds, summary, {{place.site, place.action + ' ' + target}}, cure};
   };
   if (is_private(pointer))
     return access.kind == Access::atomic
@@ -173,9 +173,9 @@ std::optional<Array> AccessCheck::locate(Warp& warp, const LaneAccess& access, S
   if (is_inside && access.address % access.alignment == 0) return array;
   if (!is_news(is_inside ? FindingKind::misaligned : FindingKind::out_of_bounds, site)) return std::nullopt;
 
-  const std::string deed = fmt::format("{} {}", name_thread(warp, access.lane), verb_for(use));
+  const std::string action = fmt::format("{} {}", name_thread(warp, access.lane), verb_for(use));
   if (!is_inside) {
-    findings_.push_back(describe_stray(warp, access, array, pointer, {site, deed}));
+    findings_.push_back(describe_stray(warp, access, array, pointer, {site, action}));
     return std::nullopt;
   }
   const std::string target = is_private(access.address)
@@ -184,7 +184,7 @@ std::optional<Array> AccessCheck::locate(Warp& warp, const LaneAccess& access, S
   findings_.push_back(
       {FindingKind::misaligned,
        "A misaligned access",
-       {{site, fmt::format("{} {} bytes at {}, which is no multiple of {}", deed, access.bytes, target,
+       {{site, fmt::format("{} {} bytes at {}, which is no multiple of {}", action, access.bytes, target,
                            access.alignment)}},
        warp.statement().opcode == "wmma"
            ? cure_for_wmma

@@ -61,7 +61,7 @@ uint32_t word_at(const KnownFootprint& footprint) {
   return word;
 }
 
-std::string deed(const std::string& who, bool is_write, const Allocation& allocation, size_t byte) {
+std::string action(const std::string& who, bool is_write, const Allocation& allocation, size_t byte) {
   return fmt::format("{} {} byte {} of {}", who, is_write ? "writes" : "reads", byte, name_of(allocation));
 }
 
@@ -205,9 +205,9 @@ void HostRaces::check_host_access(const Watched& work, const HostAccess& access,
   if (!byte) return;
   report_race({FindingKind::race,
                "The host does not wait for the GPU",
-               {{access.site, deed("the host", access.footprint.is_write, allocation, *byte)},
+               {{access.site, action("the host", access.footprint.is_write, allocation, *byte)},
                 {work.task.operation.site,
-                 deed(work.name, work_writes, allocation, *byte) + ", and may not have run yet"}},
+                 action(work.name, work_writes, allocation, *byte) + ", and may not have run yet"}},
                "A launch or an asynchronous copy returns at once. Call cudaDeviceSynchronize(), or wait for "
                "its stream or an event, before the host uses the memory.",
                weight});
@@ -229,8 +229,8 @@ void HostRaces::check_pair(const Watched& earlier, const Watched& later) {
         return report_race(
             {FindingKind::race,
              "A race between streams",
-             {{second, deed(later.name, b.is_write, *b.allocation, *byte)},
-              {first, deed(earlier.name, a.is_write, *a.allocation, *byte) +
+             {{second, action(later.name, b.is_write, *b.allocation, *byte)},
+              {first, action(earlier.name, a.is_write, *a.allocation, *byte) +
                           ", and nothing makes either wait for the other"}},
              "Work in different streams, or in different branches of a graph, runs in any order. Put both in "
              "one stream, or order them with cudaEventRecord and cudaStreamWaitEvent.",

@@ -96,14 +96,14 @@ void ParticipationCheck::report_absence(unsigned waiting, unsigned absent, bool 
                                       : other_barrier->site;
   if (is_known(findings_, barrier.site, elsewhere, weight)) return;
 
-  const char* deed = has_returned                ? "has returned"
-                     : has_ended                 ? "goes round it, and ends"
-                     : elsewhere == barrier.site ? "comes to it from another call"
-                                                 : "waits at another";
+  const char* action = has_returned                ? "has returned"
+                       : has_ended                 ? "goes round it, and ends"
+                       : elsewhere == barrier.site ? "comes to it from another call"
+                                                   : "waits at another";
   findings_.push_back(
       {FindingKind::barrier,
        has_returned ? "A barrier after an early return" : "A divergent barrier",
-       {{barrier.site, name(waiting) + " waits at this barrier"}, {elsewhere, name(absent) + ' ' + deed}},
+       {{barrier.site, name(waiting) + " waits at this barrier"}, {elsewhere, name(absent) + ' ' + action}},
        has_returned ? "Today's GPUs do not wait for threads that have returned. But those threads fill no "
                       "slot of shared memory either, so it is safer to keep them and guard their accesses."
                     : "All of a block's threads must reach the same __syncthreads(). Move it out of the "
@@ -147,13 +147,13 @@ void ParticipationCheck::check_shuffle(Warp& warp, unsigned lane, LaneMask group
   if (source < 0 || (group & lane_bit(source)) != 0) return;
   const WarpHistory& history = warps_[warp.index()];
   const Site site = history.collective[lane]->site;
-  const auto deed = [&] { return fmt::format("{} reads lane {}", name_thread(warp, lane), source); };
+  const auto action = [&] { return fmt::format("{} reads lane {}", name_thread(warp, lane), source); };
   if (thread_of(warp, source) >= block_.launch().block.count() ||
       (warp.exchange().members[lane] & lane_bit(source)) == 0) {
     if (is_known(findings_, site, site, Weight::note)) return;
     findings_.push_back({FindingKind::uninitialized,
                          "A shuffle from a lane that takes no part",
-                         {{site, deed()}},
+                         {{site, action()}},
                          "The value is undefined. That is harmless only if no result depends on it.",
                          Weight::note});
   } else if (const ptx::Statement* returned_at = history.returned_at[source]) {
@@ -161,7 +161,7 @@ void ParticipationCheck::check_shuffle(Warp& warp, unsigned lane, LaneMask group
     findings_.push_back(
         {FindingKind::barrier,
          "A shuffle from a lane that has returned",
-         {{site, deed()}, {site_of(warp, *returned_at), name_thread(warp, source) + " has returned"}},
+         {{site, action()}, {site_of(warp, *returned_at), name_thread(warp, source) + " has returned"}},
          mask_cure});
   }
 }

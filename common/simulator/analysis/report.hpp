@@ -36,7 +36,7 @@ enum class Weight : uint8_t { fault, note };
 // the array that is allocated there, and {indexed:SITE} as the name of the array that is indexed there.
 struct Place {
   Site site;
-  std::string deed;  // who does what there
+  std::string action;  // who does what there
 };
 
 struct Finding {

@@ -35,7 +35,7 @@ json describe(const std::string& symbol, const KernelCounts& kernel) {
   json tallies = json::array();
   for (const auto& [subject, tally] : kernel.tallies)
     tallies.push_back({{"site", subject.first},
-                       {"deed", event_names[static_cast<int>(subject.second)]},
+                       {"access_kind", event_names[static_cast<int>(subject.second)]},
                        {"array", tally.array},
                        {"parameters", tally.parameters},
                        {"requests", tally.requests},
@@ -63,7 +63,7 @@ json describe(const Section& section) {
 
 json describe(const Finding& finding) {
   json places = json::array();
-  for (const Place& place : finding.places) places.push_back({{"site", place.site}, {"deed", place.deed}});
+  for (const Place& place : finding.places) places.push_back({{"site", place.site}, {"deed", place.action}});
   return {{"kind", kind_names[static_cast<int>(finding.kind)]},
           {"is_note", finding.weight == Weight::note},
           {"summary", finding.summary},

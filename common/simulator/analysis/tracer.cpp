@@ -56,7 +56,7 @@ Finding describe(const Fault& fault, Site launch_site) {
   }
   for (const Fault::Place& place : fault.places)
     finding.places.push_back(
-        {place.line == 0 ? launch_site : report().sites.add(place.file, place.line, 0), place.deed});
+        {place.line == 0 ? launch_site : report().sites.add(place.file, place.line, 0), place.action});
   return finding;
 }
 

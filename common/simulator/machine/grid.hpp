@@ -47,7 +47,7 @@ struct Fault {
   struct Place {
     std::string file;
     unsigned line;
-    std::string deed;  // who does what there
+    std::string action;  // who does what there
   };
 
   FaultKind kind;

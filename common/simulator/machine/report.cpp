@@ -31,12 +31,12 @@ const ptx::Statement& Warp::blamed_statement() const {
 
 Fault Warp::fault(FaultKind kind, unsigned lane, std::string_view what) const {
   const ptx::Location& location = blamed_statement().location;
-  const std::string deed =
+  const std::string action =
       fmt::format("{} {}", name_thread(block_->launch(), block_->index(), index_ * warp_size + lane), what);
-  return {
-      kind,
-      fmt::format("{}: in {}, {}.", program_->file->describe(location), block_->launch().kernel->name, deed),
-      {{program_->file->source_name(location), location.line, deed}}};
+  return {kind,
+          fmt::format("{}: in {}, {}.", program_->file->describe(location), block_->launch().kernel->name,
+                      action),
+          {{program_->file->source_name(location), location.line, action}}};
 }
 
 void Warp::fail(FaultKind kind, unsigned lane, std::string_view what) const {

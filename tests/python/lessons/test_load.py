@@ -17,7 +17,11 @@ __global__ void __launch_bounds__(256) axpy(float a, const float* x, float* y, s
   if (i < n) y[i] = a * x[i] + y[i];
 }
 struct Step { int by; float unused; };
-__device__ int total = 100;
+namespace mine { __device__ __align__(16) int total(100); }
+using mine::total;
+#ifdef DEBUG
+__device__ int absent;
+#endif
 extern "C" __global__ void add(Step step) { total += step.by; }
 template <int times>
 __global__ void tell(int* out) { printf("%d\n", out[threadIdx.y] = times * total); }
@@ -125,6 +129,17 @@ def torch():
 def test_on_gpu_the_manuals_operator(torch, manual):
     exec("\n".join([manual[0], *manual[3:]]), {"__name__": "manual"})
     assert torch.ops.ladder.softmax(torch.zeros(1, 4, device="cuda")).tolist() == [[0.25] * 4]
+
+
+def test_on_gpu_a_variable_lasts_too(torch, tmp_path):
+    kernel = "__global__ void {}(int* out) {{ *out = ++calls; }}\n"
+    (tmp_path / "a.cu").write_text(
+        f"static __device__ int calls = 7;\n{kernel.format('a')}{kernel.format('b')}"
+    )
+    kernels, out = cuda_ladder.load(tmp_path / "a.cu"), torch.zeros(1, dtype=torch.int32, device="cuda")
+    for name in "abba":
+        kernels[name][1, 1](out)
+    assert out.item() == 11
 
 
 def test_on_gpu_tensors_are_used_in_place_on_the_current_stream(torch, kernels):

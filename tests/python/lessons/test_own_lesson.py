@@ -48,10 +48,10 @@ def test_the_reference_judges_and_a_case_that_cannot_fit_is_refused_at_once(ladd
     assert done.returncode == 2 and "size 2^40 needs 28672.0 GiB" in done.stderr
 
 
-def test_a_problem_that_expects_nothing_is_never_called_right(ladder, mine):
-    edit(mine, "    expect(out", "    if (count == 0) expect(out")
+def test_an_output_that_nothing_expects_is_never_called_right(ladder, mine):
+    edit(mine, "    expect(out", '    output<int>("where", 1);\n    expect(out')
     done = ladder("run", mine, "--backend", "cpu", "--size", "5")
-    assert done.returncode == 2 and "call expect()" in done.stderr
+    assert done.returncode == 2 and "what `where` should hold" in done.stderr
 
 
 def test_a_kernel_for_one_block_size_is_told_of_blocks_of(ladder, mine):

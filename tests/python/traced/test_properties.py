@@ -141,9 +141,11 @@ def random_step(generator, line, threads):
     chosen = threads[first : first + generator.choice([1, 2, 30, 64])]
     divisor, flip = generator.choice([1, 1, 1, 1, 64]), generator.choice([0, 0, 0, 1, 16, 32])
     target = f"(({['', 'char', 'short', '', 'int'][size]}*)slots)[(t ^ {flip}) / {divisor}]"
-    deed = {"read": f"kept += {target}", "write": f"{target} = t", "atomic": f"atomicAdd(&{target}, 1)"}[kind]
+    action = {"read": f"kept += {target}", "write": f"{target} = t", "atomic": f"atomicAdd(&{target}, 1)"}[
+        kind
+    ]
     touched = {t: {(t ^ flip) // divisor * size + byte for byte in range(size)} for t in chosen}
-    return f"if (t >= {first} && t <= {chosen[-1]}) {deed};", Step(line, kind, chosen, touched)
+    return f"if (t >= {first} && t <= {chosen[-1]}) {action};", Step(line, kind, chosen, touched)
 
 
 def racing_lines(steps, threads, has_second_block):

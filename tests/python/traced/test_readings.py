@@ -20,9 +20,12 @@ SAMPLES = ROOT / os.environ.get("LADDER_TEST_DATA", "no/samples") / ".." / "kern
 
 
 def assert_counts(report, counters):
-    for name, deeds in counters.items():
-        counted = {deed: {key: report.kernels[name][deed][key] for key in deeds[deed]} for deed in deeds}
-        assert counted == deeds, name
+    for name, access_kinds in counters.items():
+        counted = {
+            access_kind: {key: report.kernels[name][access_kind][key] for key in access_kinds[access_kind]}
+            for access_kind in access_kinds
+        }
+        assert counted == access_kinds, name
     assert (report.status, report.findings, report.sampled) == (0, [], False)
 
 
@@ -66,5 +69,9 @@ def test_the_sample_programs(explain, file):
         # NVIDIA's assembler unrolls the loop of k15 further than clang does.
         assert_counts(
             report,
-            {name: deeds for name, deeds in json.loads(counters.read_text()).items() if "k15" not in name},
+            {
+                name: access_kinds
+                for name, access_kinds in json.loads(counters.read_text()).items()
+                if "k15" not in name
+            },
         )
