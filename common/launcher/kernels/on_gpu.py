@@ -14,7 +14,14 @@ from .arguments import Argument, parameters_in
 from .dlpack import Array
 from .driver import KernelFault, Source
 
-_AS_LIBRARY = (("-shared", ""), ("-Xcompiler", "-fPIC"), ("-Xlinker", "-Bsymbolic"), ("-lineinfo", ""))
+# Each kernel's library must keep to its own functions and static variables, though others have the same
+# names.
+_AS_LIBRARY = (
+    ("-shared", ""),
+    ("-Xcompiler", "-fPIC,-fno-gnu-unique"),
+    ("-Xlinker", "-Bsymbolic"),
+    ("-lineinfo", ""),
+)
 
 
 class Loaded:

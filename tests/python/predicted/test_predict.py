@@ -213,8 +213,9 @@ def test_textures_come_from_dram_and_mapped_memory_across_pcie(predict, program)
     assert texture["predicted_ms"] > 0.16 and mapped["predicted_ms"] > 0.25
 
 
-def test_mapped_memory_crosses_pcie_at_every_launch_although_it_would_fit_in_l2(program):
-    built = running.compile_program(Request([program]))
+def test_mapped_memory_crosses_pcie_at_every_launch_although_it_would_fit_in_l2(tmp_path):
+    (file := tmp_path / "a.cu").write_text(PROGRAM)
+    built = running.compile_program(Request([file]))
     (section,) = running.run(built.program, ["mapped_again"], running.Order(cards.find(None))).sections
     assert section.ms > 0.9 * section.kernels[0].total_ms > 0.2
 

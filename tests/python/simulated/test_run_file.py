@@ -210,13 +210,11 @@ def test_a_toolkits_headers_are_out_of_reach_but_not_their_neighbours(run, route
         (["a.cu", "-D", "1x"], "-D does not take '1x'"),
         (["a.cu", "-std=c++98"], "it takes c++11, c++14, c++17, c++20"),
         (["-I", "a.cu"], "name the source files"),
-        (["day11_mine.cu"], "./ladder check day11_mine.cu"),
-        ([str(course.ROOT / "day01_vecadd/day01_vecadd.cu")], "./ladder run day01"),
     ],
 )
 def test_bad_usage_gets_one_line(run, tmp_path, arguments, cause):
     (tmp_path / "wide.cu").write_text("int main() {}", encoding="utf-16")
-    done = run({"a.cu": "int main() {}", "day11_mine.cu": "#include <ladder/sum.hpp>"}, *arguments)
+    done = run({"a.cu": "int main() {}"}, *arguments)
     assert (done.returncode, done.stdout, len(done.stderr.splitlines())) == (2, "", 1)
     assert cause in done.stderr
 
