@@ -26,6 +26,7 @@ _HEADING = """\
 #if __cplusplus < 202002L
 #error "This file needs -std=c++20."
 #endif
+#pragma nv_diag_suppress declared_but_not_referenced  // A few of the harness's constants may go unused.
 """
 _LESSON, _AFTER = f"// {' The lesson ':=^100}\n", f"// {' The rest of the harness ':=^100}\n"
 _SEAL = re.compile(rb"(?s)(.*)// Exported as (\w+)\n")
