@@ -50,11 +50,16 @@ struct Baseline {
 };
 
 // Stands in for the functions that make a library's baselines, in a build without that library.
-constexpr auto without_library(const char* name) {
-  return [name](const auto&...) {
+struct MissingLibrary {
+  template <class... Arguments>
+  Baseline operator()(const Arguments&...) const {
     return Baseline::missing(name, Kind::library, on_gpu ? "built without this library" : "needs a GPU");
-  };
-}
+  }
+
+  const char* name;
+};
+
+constexpr MissingLibrary without_library(const char* name) { return {name}; }
 
 using RunRung = std::function<void()>;
 

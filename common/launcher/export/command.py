@@ -14,6 +14,7 @@ from ..explain import sources
 from ..lessons.lesson import Lesson
 from ..programs import steps
 from ..programs.request import as_operand
+from ..wording import as_name
 from . import harness
 
 _HEADING = """\
@@ -29,6 +30,7 @@ _HEADING = """\
 #pragma nv_diag_suppress declared_but_not_referenced  // A few of the harness's constants may go unused.
 """
 _LESSON, _AFTER = f"// {' The lesson ':=^100}\n", f"// {' The rest of the harness ':=^100}\n"
+_FUNCTION = re.compile(r"^\w[^\n(=]* (\w+)\(", re.MULTILINE)
 _SEAL = re.compile(rb"(?s)(.*)// Exported as (\w+)\n")
 
 
@@ -98,7 +100,20 @@ def _own_text(lesson: Lesson) -> str:
     )
     macros = (value.partition("=") for value in lesson.given.values("-D"))
     defined = "".join(f"#define {name} {value if has_value else 1}\n" for name, has_value, value in macros)
-    return defined + "\n".join(map(expanded, [*lesson.own_sources(), *others]))
+    text = defined
+    for source in (*lesson.own_sources(), *others):
+        text += _kept_apart(expanded(source), text, source) + "\n"
+    return text
+
+
+def _kept_apart(text: str, earlier: str, source: Path) -> str:
+    """A function that is private to a later source is renamed, if an earlier source has one of that name."""
+    private = "".join(re.findall(r"(?ms)^namespace \{$.*?^\}  // namespace$", text))
+    for name in set(_FUNCTION.findall(private)) & set(_FUNCTION.findall(earlier)):
+        text = cpp_text.replace_in_code(
+            rf"(?<![.:])(?<!->)\b{name}\b", f"{name}_in_{as_name(source.stem).replace('-', '_')}", text
+        )
+    return text
 
 
 def _is_as_exported(content: bytes) -> bool:

@@ -20,7 +20,7 @@ _SOURCES = """
     harness/timing.cpp harness/blocks.cpp harness/size.cpp harness/awkward.cpp harness/on_gpu.cpp
     support/parallel.cpp problems/*.cpp primitives/*.cu simulation/*.cpp media/graphs/g*.cpp
     media/images/generated.cpp media/images/layouts.cpp media/sound/fir.cpp media/sound/tune.cpp
-    media/animation/color_maps.cpp
+    media/sound/samples.cpp media/animation/color_maps.cpp media/text/life_rule.cpp support/lines.cpp
 """.split()  # noqa: SIM905
 _SYSTEM_HEADER = re.compile(r"^#include <(?!ladder/|fmt/|harness/)(.+)>", re.MULTILINE)
 _NO_FILES = ' { throw UsageError("an exported lesson has no files and no libraries"); }'

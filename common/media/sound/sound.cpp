@@ -94,12 +94,6 @@ std::string summary_of(const Sound& sound, size_t claimed) {
 
 }  // namespace
 
-std::vector<float> Sound::channel(size_t index) const {
-  std::vector<float> own(frames());
-  for (size_t frame = 0; frame < own.size(); ++frame) own[frame] = samples[frame * channels + index];
-  return own;
-}
-
 Sound decode_sound(const std::string& path, std::string bytes, std::optional<size_t> channel) {
   return naming_file(path, [&] {
     FileInMemory memory{std::move(bytes)};
@@ -150,13 +144,6 @@ void save_wav(const std::string& path, const Sound& sound) {
   }
   file.reset();  // which completes the header
   write_file(path, memory.bytes, FileKind::sound);
-}
-
-std::vector<float> at_full_volume(std::vector<float> samples) {
-  float peak = 0;
-  for (const float sample : samples) peak = std::max(peak, std::abs(sample));
-  for (float& sample : samples) sample = peak > 0 ? 0.9f * (sample / peak) : 0;
-  return samples;
 }
 
 }  // namespace ladder

@@ -15,7 +15,7 @@ Baseline cub_histogram(const unsigned char* bytes, unsigned* counts, size_t coun
 // cub::DeviceRadixSort::SortKeys, which leaves `keys` as they are
 Baseline cub_sort(const int* keys, int* sorted, size_t count);
 #else
-constexpr auto cub_scan = without_library("cub"), cub_histogram = cub_scan, cub_sort = cub_scan;
+constexpr MissingLibrary cub_scan = without_library("cub"), cub_histogram = cub_scan, cub_sort = cub_scan;
 #endif
 
 }  // namespace ladder

@@ -8,7 +8,7 @@ namespace ladder {
 // cub::DeviceReduce::Sum, accumulating in 64 bits.
 Baseline cub_sum(const int* values, long long* total, size_t count);
 #else
-constexpr auto cub_sum = without_library("cub");
+constexpr MissingLibrary cub_sum = without_library("cub");
 #endif
 
 }  // namespace ladder

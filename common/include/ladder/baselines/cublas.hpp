@@ -15,8 +15,8 @@ Baseline cublas_matvec(const float* a, const float* x, float* y, size_t rows, si
 // cublasSgeam, on an input of rows x columns.
 Baseline cublas_transpose(const float* in, float* out, size_t rows, size_t columns);
 #else
-constexpr auto cublas_matmul = without_library("cublas"), cublas_matmul_bf16 = cublas_matmul,
-               cublas_matvec = cublas_matmul, cublas_transpose = cublas_matmul;
+constexpr MissingLibrary cublas_matmul = without_library("cublas"), cublas_matmul_bf16 = cublas_matmul,
+                         cublas_matvec = cublas_matmul, cublas_transpose = cublas_matmul;
 #endif
 
 }  // namespace ladder

@@ -17,7 +17,7 @@ struct Fir {
 // Overlap-save: pieces of the sound are transformed, multiplied by the taps' transform, and turned back.
 Baseline cufft_fir(const Fir& fir);
 #else
-constexpr auto cufft_fir = without_library("cufft");
+constexpr MissingLibrary cufft_fir = without_library("cufft");
 #endif
 
 }  // namespace ladder

@@ -28,10 +28,10 @@ Baseline npp_sharpen(const uint8_t* in, uint8_t* out, Rows rows);
 // nppiAlphaCompC. The mix is the second picture's share, out of 255.
 Baseline npp_crossfade(const uint8_t* first, const uint8_t* second, uint8_t* out, Rows rows, int mix);
 #else
-constexpr auto npp_invert = without_library("npp"), npp_blur = npp_invert, npp_gauss = npp_invert,
-               npp_sobel = npp_invert, npp_sharpen = npp_invert, npp_crossfade = npp_invert,
-               npp_blur_advanced = without_library("npp_advanced"),
-               npp_two_passes = without_library("npp_two_passes");
+constexpr MissingLibrary npp_invert = without_library("npp"), npp_blur = npp_invert, npp_gauss = npp_invert,
+                         npp_sobel = npp_invert, npp_sharpen = npp_invert, npp_crossfade = npp_invert,
+                         npp_blur_advanced = without_library("npp_advanced"),
+                         npp_two_passes = without_library("npp_two_passes");
 #endif
 
 }  // namespace ladder

@@ -15,14 +15,14 @@ struct DeviceCsr {
 // cub::DeviceSegmentedReduce::Sum.
 Baseline cub_row_means(const DeviceCsr& csr, float* means);
 #else
-constexpr auto cub_row_means = without_library("cub");
+constexpr MissingLibrary cub_row_means = without_library("cub");
 #endif
 
 #ifdef LADDER_WITH_CUSPARSE
 // cusparseSpMV, with a vector of ones.
 Baseline cusparse_row_means(const DeviceCsr& csr, float* means);
 #else
-constexpr auto cusparse_row_means = without_library("cusparse");
+constexpr MissingLibrary cusparse_row_means = without_library("cusparse");
 #endif
 
 void divide_by_degrees(const DeviceCsr& csr, float* sums);

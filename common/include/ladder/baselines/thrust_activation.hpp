@@ -8,7 +8,7 @@ namespace ladder {
 // thrust::transform with the greater of x and slope * x.
 Baseline thrust_activation(const float* in, float* out, size_t count, float slope);
 #else
-constexpr auto thrust_activation = without_library("thrust");
+constexpr MissingLibrary thrust_activation = without_library("thrust");
 #endif
 
 }  // namespace ladder

@@ -8,7 +8,7 @@ namespace ladder {
 // thrust::transform with plus.
 Baseline thrust_add(const float* a, const float* b, float* c, size_t count);
 #else
-constexpr auto thrust_add = without_library("thrust");
+constexpr MissingLibrary thrust_add = without_library("thrust");
 #endif
 
 }  // namespace ladder
