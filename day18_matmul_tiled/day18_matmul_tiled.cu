@@ -84,11 +84,10 @@ __device__ void multiply(const KTiles<thread_tile>& shared, float (&sums)[thread
   const unsigned x = threadIdx.x % 16, y = threadIdx.x / 16;
 #pragma unroll
   for (int step = 0; step < tile_k; ++step) {
-    float a[thread_tile], b[thread_tile];
-    for (int i = 0; i < thread_tile; ++i) a[i] = shared.a[step][place(y, i)];
-    for (int j = 0; j < thread_tile; ++j) b[j] = shared.b[step][place(x, j)];
+    // The compiler loads each float once and keeps it in a register, so no copy is written out.
     for (int i = 0; i < thread_tile; ++i) {
-      for (int j = 0; j < thread_tile; ++j) sums[i][j] += a[i] * b[j];
+      for (int j = 0; j < thread_tile; ++j)
+        sums[i][j] += shared.a[step][place(y, i)] * shared.b[step][place(x, j)];
     }
   }
   // end practice
