@@ -4,9 +4,9 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-# The package's modules are the launcher's. In a wheel the whole course lies under share/.
+# The package's modules are the launcher's. In a wheel the whole course lies in this folder.
 _here = Path(__file__).resolve().parent
-__path__ = [str((_here / "share" if (_here / "share").is_dir() else _here.parent) / "common" / "launcher")]
+__path__ = [str((_here if (_here / "common").is_dir() else _here.parent) / "common" / "launcher")]
 
 if TYPE_CHECKING:
     from common.launcher import cli

@@ -16,6 +16,7 @@ def main(arguments: list[str]) -> None:
     exercise = course.select([name])[0]
     fields = ", ".join(f'"{field}"' for field in (exercise.name, exercise.family, exercise.source_hash()))
     header = (course.ROOT / "common" / "harness" / "identity.hpp").read_text().replace("#pragma once", "")
+    Path(file).parent.mkdir(exist_ok=True)  # Ninja makes an output's folder, but Make does not.
     Path(file).write_text(f"{header}\nladder::Identity ladder::identity() {{ return {{{fields}}}; }}\n")
 
 
