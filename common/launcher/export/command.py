@@ -28,6 +28,7 @@ _HEADING = """\
 #error "This file needs -std=c++20."
 #endif
 #pragma nv_diag_suppress declared_but_not_referenced  // A few of the harness's constants may go unused.
+#pragma nv_diag_suppress 1675  // Code from a .cpp may hold pragmas that only the host compiler knows.
 """
 _LESSON, _AFTER = f"// {' The lesson ':=^100}\n", f"// {' The rest of the harness ':=^100}\n"
 _FUNCTION = re.compile(r"^\w[^\n(=]* (\w+)\(", re.MULTILINE)
