@@ -31,7 +31,7 @@ _HEADING = """\
 #pragma nv_diag_suppress 1675  // Code from a .cpp may hold pragmas that only the host compiler knows.
 """
 _LESSON, _AFTER = f"// {' The lesson ':=^100}\n", f"// {' The rest of the harness ':=^100}\n"
-_FUNCTION = re.compile(r"^\w[^\n(=]* (\w+)\(", re.MULTILINE)
+_FUNCTION = re.compile(r"^\w[^\n(=]* (?!__)(\w+)\(", re.MULTILINE)  # not __launch_bounds__
 _SEAL = re.compile(rb"(?s)(.*)// Exported as (\w+)\n")
 
 
