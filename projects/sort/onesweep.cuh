@@ -7,9 +7,9 @@
 
 constexpr unsigned counting_threads = 512, copies = 32 / passes;
 
-// Moving keys does not change their digits, so one reading counts for all four passes. As in the histogram
-// project, a digit is a row of 32 banks: here, eight for each pass. The lanes take the passes in different
-// orders, so that no two of them meet.
+// Moving keys does not change their digits, so one reading of the keys counts for all four passes. As in the
+// histogram project, a digit has a row of 32 counters, one in each bank: here, eight for each pass. The lanes
+// take the passes in different orders, so a warp has no bank conflicts.
 __global__ void count_all_passes(const int* keys, size_t count, Ledger* ledger) {
   __shared__ unsigned counters[digits][32];
   const unsigned lane = threadIdx.x % 32;
@@ -45,7 +45,7 @@ __global__ void __launch_bounds__(digits, 3)
     sweep(const int* keys, int* out, size_t count, unsigned pass, volatile Place* table, Ledger* ledger) {
   __shared__ Counters counters;
   extern __shared__ unsigned arranged[];
-  __shared__ unsigned ticket;  // so that any tile we wait for has a block already
+  __shared__ unsigned ticket;  // tiles are taken in order, so every earlier tile's block has started
   if (threadIdx.x == 0) ticket = atomicAdd(&ledger->tiles_begun[pass], 1);
   __syncthreads();
   const unsigned tile = ticket;
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(digits, 3)
   volatile Place* entry = table + size_t{tile} * digits + threadIdx.x;
   if (tile > 0) *entry = Entry<Place>::of_this_tile | in_tile;
 
-  // This is the slow part, and gives the earlier tiles time to count.
+  // Arranging is the slow part. Doing it before the look-back gives the earlier tiles time to count.
   const unsigned start_in_tile = arrange(share, pass, counters, in_tile, arranged);
 
   const Place start =

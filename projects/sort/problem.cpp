@@ -45,7 +45,7 @@ Description Sort::describe() {
                             {{257}}, {{2049}}, {{tile_keys}}, {{2 * tile_keys + 1}}};
   awkward.push_back({{1031}, {{"--values", "extreme"}}});
   awkward.push_back({{tile_keys + 7}, {{"--values", "descending"}, {"--wide-places", ""}}});
-  if (on_gpu) awkward.push_back({{1000 * tile_keys + 11}});  // more tiles than a card holds at once
+  if (on_gpu) awkward.push_back({{1000 * tile_keys + 11}});  // more tiles than a GPU holds at once
   return {
       .name = "sort",
       .title = "Sorting 32-bit keys",

@@ -3,9 +3,9 @@
 
 #include <ladder/exercise.hpp>
 
-// A radix sort's digit is a byte of the key, and it takes the keys a tile at a time. A larger tile has
-// longer runs to write and less looking back to do. This is about the largest of which an H100's
-// multiprocessor holds three. A T4's or an RTX's has shared memory for one.
+// A radix sort's digit is a byte of the key, and the sort takes the keys a tile at a time. A larger tile has
+// longer runs to write and less looking back to do. tile_keys is about the largest size at which an H100's SM
+// holds three tiles. The SM of a T4 or an RTX has shared memory for one.
 constexpr unsigned digits = 256, passes = 4, tile_keys = 12288;
 
 // What a radix sort must know of all the keys together.
@@ -22,7 +22,7 @@ class Sort : public ladder::Problem {
   const int* host_keys;
   int* host_sorted;
 
-  // Room to work in. It holds rubbish at first.
+  // Scratch memory. It is not initialised.
   int* spare;   // as many as the keys
   void* table;  // 64 bits for each digit of each tile
   Ledger* ledger;

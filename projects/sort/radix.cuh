@@ -12,7 +12,7 @@ __global__ void count_tiles(const int* keys, size_t count, unsigned pass, Place*
   table[size_t{blockIdx.x} * digits + threadIdx.x] = count_digits(share, pass, counters);
 }
 
-// A block turns one digit's counts into the sums of those before them. Each thread takes a run of tiles.
+// A block does an exclusive scan of one digit's counts, across the tiles. Each thread takes a run of tiles.
 template <class Place>
 __global__ void scan_table(Place* table, unsigned tiles, unsigned long long* totals) {
   const size_t each = (tiles + blockDim.x - 1) / blockDim.x;

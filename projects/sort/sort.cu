@@ -13,7 +13,8 @@ void sort_on_host(Sort& sort) {
 
 // A bitonic sort merges sorted runs, two by two. The first step of a merge compares each key with its mirror
 // image in the other run, and the later ones with the key `stride` further on. The smaller key always goes
-// first, so keys past the end would never move if they were infinite, and any count works.
+// first, so infinite keys past the end would never move. Pairs that reach past the end can therefore be
+// skipped, and any count works.
 template <class Index>
 __device__ void order_pair(int* keys, Index count, Index pair, Index stride, bool is_first_step) {
   const Index low = 2 * pair - (pair & (stride - 1));
@@ -43,9 +44,11 @@ void bitonic_global(Sort& sort, unsigned block) {
 // A step whose stride is at most the block's size stays within a chunk of twice that many keys. This does all
 // such steps of the merges from `first_run` to `last_run`, with one trip to memory.
 __global__ void merge_in_shared(const int* in, int* out, size_t count, size_t first_run, size_t last_run) {
-  // practice: Copy the block's chunk of `in` to shared memory, where there is room for it. For each run from
-  //   first_run to last_run, doubling, call order_pair for the strides from min(run, blockDim.x) down to 1.
-  //   Then copy the chunk to `out`. The last chunk may be short. order_pair's three indices have one type.
+  // practice: Copy the block's chunk of `in` to shared memory. For each run from first_run to last_run,
+  //   doubling, call order_pair for the strides from min(run, blockDim.x) down to 1. Then copy the chunk to
+  //   `out`. order_pair's three indices have one type. Each one-dimensional block has a chunk of 2 *
+  //   blockDim.x keys, a pair for each thread, and the launch provides dynamic shared memory for that many
+  //   ints. The last chunk may be short, which leaves spare threads.
   // budget bitonic_shared: requests 31
   extern __shared__ int chunk[];
   const size_t first = 2 * size_t{blockIdx.x} * blockDim.x;

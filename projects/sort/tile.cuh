@@ -1,5 +1,6 @@
 // What both radix sorts do with a tile: count its digits, sort it by one digit in shared memory, and write
-// each digit's run of keys to its place. A block has a thread for each digit, and all of it must call these.
+// each digit's run of keys to its place. A block has a thread for each digit, and all its threads must call
+// these functions.
 #pragma once
 
 #include <climits>
@@ -16,8 +17,8 @@ __device__ inline unsigned digit_of(unsigned key, unsigned pass) {
   return __byte_perm(key, 0, 0x4440 + pass);
 }
 
-// A tile is arranged in dynamic shared memory. With the counters it passes 48 KiB, which a kernel must ask
-// for.
+// A tile is arranged in dynamic shared memory. The tile and the counters together exceed 48 KiB, so the host
+// must ask for the larger limit.
 constexpr size_t tile_bytes = tile_keys * sizeof(int);
 
 // One thread's part of a tile. A warp has a stretch of it, in rows of 32, so the keys' order is by warp, then
@@ -30,7 +31,7 @@ __device__ inline unsigned keys_in(unsigned tile, size_t count) {
   return min(count - size_t{tile} * tile_keys, size_t{tile_keys});
 }
 
-// The last tile is filled up with the greatest key, which stays at its end.
+// The last tile is padded with INT_MAX, which stays at the tile's end.
 __device__ inline Share load_share(const int* keys, size_t count, unsigned tile) {
   const unsigned first = threadIdx.x / 32 * 32 * keys_each + threadIdx.x % 32, present = keys_in(tile, count);
   const int* own = keys + size_t{tile} * tile_keys + first;
@@ -41,7 +42,8 @@ __device__ inline Share load_share(const int* keys, size_t count, unsigned tile)
   return share;
 }
 
-// For each warp and digit: at first how many keys, and later the next free place in the tile.
+// A counter for each warp and digit. It first holds a number of keys, and later the next free place in the
+// tile.
 using Counters = unsigned[warps][digits];
 
 // Returns how many of the tile's keys have this thread's digit.
@@ -65,27 +67,29 @@ __device__ T sum_before_thread(T value) {
   if (lane == 31) totals[warp] = sum;
   __syncthreads();
   for (unsigned earlier = 0; earlier < warp; ++earlier) sum += totals[earlier];
-  __syncthreads();  // it may be called again
+  __syncthreads();  // a later call will overwrite `totals`
   return sum - value;
 }
 
-// Eight votes, one on each bit, leave the lanes that agree with this one on all eight.
+// Returns the mask of the lanes that have the same digit as this lane. It takes one ballot for each of the
+// eight bits.
 __device__ inline unsigned lanes_with(unsigned digit) {
   unsigned differing = 0;
 #pragma unroll
   for (unsigned bit = 0; bit < 8; ++bit) {
-    const int as_sign = digit << (31 - bit);  // there it takes the fewest instructions to test, and to spread
+    const int as_sign = digit << (31 - bit);  // the sign bit is the cheapest to test and to spread
     differing |= __ballot_sync(ladder::all_lanes, as_sign < 0) ^ as_sign >> 31;
   }
   return ~differing;
 }
 
-// Fills `arranged` by digit. Keys with the same digit keep their order, or this pass would undo the earlier
-// ones. Takes what count_digits left and returned, and returns where this thread's digit starts.
+// Fills `arranged` with the tile's keys, sorted by digit. Keys with the same digit keep their order, or this
+// pass would undo the earlier ones. `counters` and `total` come from count_digits. Returns where this
+// thread's digit starts.
 __device__ inline unsigned arrange(const Share& share, unsigned pass, Counters& counters, unsigned total,
                                    unsigned* arranged) {
-  // `pass` goes through shared memory, so that the compiler cannot tell it is the one that count_digits had.
-  // Or it would keep each key's digit from then, in registers that there is no room for.
+  // `pass` goes through shared memory, so that the compiler cannot tell that count_digits had the same value.
+  // Otherwise it would keep each key's digit from that call, and there are not enough registers for them.
   __shared__ unsigned same_pass;
   if (threadIdx.x == 0) same_pass = pass;
 
@@ -112,8 +116,8 @@ __device__ inline unsigned arrange(const Share& share, unsigned pass, Counters& 
   return start;
 }
 
-// `shift` takes this thread's digit from its place in the tile to its place in `out`. Neighbouring threads
-// mostly hold the same digit, so their stores lie side by side.
+// For keys with this thread's digit, `shift` is the place in `out` minus the place in the tile. Neighbouring
+// threads mostly write keys with the same digit, so their stores lie side by side.
 template <class Place>
 __device__ void write_tile(const unsigned* arranged, unsigned present, unsigned pass, Place shift, int* out) {
   __shared__ Place shifts[digits];
