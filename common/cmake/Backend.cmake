@@ -58,6 +58,11 @@ if(LADDER_BACKEND STREQUAL "gpu")
   set(CMAKE_CUDA_STANDARD 20)
   add_compile_options("$<$<COMPILE_LANGUAGE:CUDA>:-lineinfo>") # for ncu and compute-sanitizer
 endif()
+include(CheckLinkerFlag)
+check_linker_flag(CXX -fuse-ld=gold LADDER_HAS_GOLD) # It links the simulator into a lesson in half the time.
+if(LADDER_HAS_GOLD AND LADDER_BACKEND STREQUAL "cpu")
+  add_link_options(-fuse-ld=gold)
+endif()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 # Adds .cu files to a target. For the simulator they pass as C++, so that CMake gives them the target's options,

@@ -40,7 +40,9 @@ function(ladder_exercise folder)
     set_target_properties(${name}_full_size PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
   endif()
 
-  add_library(${name}_lesson OBJECT "${identity}")
+  add_library(${name}_identity OBJECT "${identity}") # apart, so that the lesson's compile need not wait for it
+  add_library(${name}_lesson OBJECT)
+  target_sources(${name}_lesson INTERFACE "$<TARGET_OBJECTS:${name}_identity>")
   ladder_cuda_sources(${name}_lesson "${folder}/${name}.cu")
   target_link_libraries(${name}_lesson PRIVATE ${name}_host)
   add_executable(${name})

@@ -81,11 +81,8 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
                                           [=](const Case& c) { return c.size.extents.size() != dimensions; });
   const Steps& steps = description.steps;
   const bool has_own_form = !steps.size_form.empty();
-  const std::string form =
-      steps.usual    ? steps.size_form + "[x" + upper_case(steps.called) + "]"
-      : has_own_form ? steps.size_form
-      : either       ? "N|ROWSxCOLUMNS"
-               : std::array{"N", "ROWSxCOLUMNS", "MxNxK", "AxBx..."}.at(std::min<size_t>(dimensions, 4) - 1);
+  std::string form = has_own_form ? steps.size_form : either ? "N|ROWSxCOLUMNS" : size_form(dimensions).usage;
+  if (steps.usual) form += "[x" + upper_case(steps.called) + "]";
   return add_value(
       app, "--size", form, "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
       [&options, &steps, form, dimensions, either, has_own_form](Text text) {

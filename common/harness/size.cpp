@@ -57,16 +57,20 @@ std::string Size::text() const {
   return joined;
 }
 
+SizeForm size_form(size_t dimensions) {
+  constexpr SizeForm forms[] = {
+      {"N", "expected a count, such as 1000, 2^20 or 2^20+1"},
+      {"ROWSxCOLUMNS", "expected rows x columns, such as 1080x1920, or one number for a square"},
+      {"MxNxK", "expected MxNxK, such as 35x79x19, or one number for all three"},
+      {"AxBx...", "expected all its extents with an x between them, or one number for them all"}};
+  return forms[std::min(dimensions, std::size(forms)) - 1];
+}
+
 Size parse_size(std::string_view text, size_t dimensions, std::string_view expected) {
   const auto refusal = [&](std::string_view why) {
     return UsageError(fmt::format("--size {}: {}", text, why));
   };
-  constexpr const char* forms[] = {
-      "expected a count, such as 1000, 2^20 or 2^20+1",
-      "expected rows x columns, such as 1080x1920, or one number for a square",
-      "expected MxNxK, such as 35x79x19, or one number for all three",
-      "expected all its extents with an x between them, or one number for them all"};
-  if (expected.empty()) expected = forms[std::min(dimensions, std::size(forms)) - 1];
+  if (expected.empty()) expected = size_form(dimensions).expected;
   std::vector<double> extents;
   for (size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
     end = std::min(text.find_first_of("xX", begin), text.size());

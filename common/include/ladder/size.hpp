@@ -26,6 +26,12 @@ struct Size {
   std::vector<size_t> extents;
 };
 
+// How --help, and an error, describe a size of that many extents.
+struct SizeForm {
+  const char *usage, *expected;
+};
+SizeForm size_form(size_t dimensions);
+
 // An extent is 1000, 2^20 or 2^20+1, and one extent alone stands for all of them. Throws UsageError.
 // `expected`, if given, replaces the error's usual description of the extents.
 Size parse_size(std::string_view text, size_t dimensions, std::string_view expected = {});

@@ -67,10 +67,9 @@ def text_of(lesson: Lesson, file_name: str) -> str:
 
 
 def _build_command(lesson: Lesson, file: Path) -> str:
-    uses = includes.uses_of(lesson.all_files())
     words = ["nvcc", "-std=c++20", "-O2", "-arch=native"]
-    words += ["-gencode=arch=compute_90a,code=sm_90a"] * uses.is_for_hopper
-    words += ["-Xcompiler=-fopenmp"] * ("openmp" in uses.needs)
+    words += ["-gencode=arch=compute_90a,code=sm_90a"] * lesson.uses.is_for_hopper
+    words += ["-Xcompiler=-fopenmp"] * ("openmp" in lesson.uses.needs)
     words += (
         word for option in lesson.given.options if option[0] not in ("-I", "-D") for word in option if word
     )

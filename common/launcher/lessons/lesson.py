@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -62,6 +63,10 @@ class Lesson:
         )
         return [*own, *(course.files_beside(self.exercise.lesson) if self.exercise else ())]
 
+    @functools.cached_property
+    def uses(self) -> includes.Uses:
+        return includes.uses_of(self.all_files())
+
     def request(self, *options: tuple[str, str]) -> Request:
         folders = (("-I", str(folder)) for folder in (*self.include_folders(), includes.API))
         language = [("-x", "cu")] * (not request.is_source(self.file.name))
@@ -73,11 +78,10 @@ class Lesson:
         self, programs: build.Build, is_full_size: bool = False
     ) -> tuple[list[str], list[str]]:
         """Builds all that it is linked with. Returns those files, and the macros that they ask for."""
-        uses = includes.uses_of(self.all_files())
         targets = [f"{self.exercise.name}_{'full_size' if is_full_size else 'host'}"] if self.exercise else []
-        targets += uses.libraries
+        targets += self.uses.libraries
         targets += with_clang.simulator_targets(for_tracing=True) * (programs.backend == "cpu")
-        programs.make(targets, uses.needs)
+        programs.make(targets, self.uses.needs)
         return programs.link_lists(targets)
 
     def simulator_libraries(self, is_full_size: bool = False) -> list[str]:
@@ -85,7 +89,7 @@ class Lesson:
 
     def build_program(self, machine: gpu.Machine | None) -> Path:
         """For that GPU, or for the simulator."""
-        openmp = [("-Xcompiler", "-fopenmp")] * ("openmp" in includes.uses_of(self.all_files()).needs)
+        openmp = [("-Xcompiler", "-fopenmp")] * ("openmp" in self.uses.needs)
         libraries, macros = self.build_libraries(build.for_machine(machine))
         if not machine:
             return with_clang.compile_lesson(self.request(*openmp), libraries)

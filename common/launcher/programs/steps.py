@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import hashlib
 import json
 import os
@@ -82,12 +83,17 @@ class StepError(Exception):
 
 def run_all(steps: Sequence[Step]) -> None:
     """Prints their warnings. Only the first failure is reported, since the others mostly repeat it."""
+    for done in list(_pool().map(Step.run, steps)):
+        if done.returncode != 0:
+            raise StepError(done.stdout)
+        print(done.stdout, end="", file=sys.stderr)
+
+
+@functools.cache
+def _pool() -> ThreadPoolExecutor:
+    """The host's and the device's steps share one pool, so that together they keep to the number of jobs."""
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL", "")
-    with ThreadPoolExecutor(int(jobs) if jobs.isdecimal() and int(jobs) else os.cpu_count()) as pool:
-        for done in pool.map(Step.run, steps):
-            if done.returncode != 0:
-                raise StepError(done.stdout)
-            print(done.stdout, end="", file=sys.stderr)
+    return ThreadPoolExecutor(int(jobs) if jobs.isdecimal() and int(jobs) else os.cpu_count())
 
 
 def digest(*identity: object) -> str:

@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -177,13 +178,20 @@ class _Builder:
             self._plain(number, source) for number, source in enumerate(request.sources) if source not in cuda
         ]
         self.front_ends = [*hosts, *devices, *others]
-        steps.run_all(self.front_ends)
-        to_ptx = [self._to_ptx(device.output) for device in devices]
-        steps.run_all([step for unit in to_ptx for step in unit])
+        with ThreadPoolExecutor(1) as pool:
+            device_side = pool.submit(self._compile_for_device, devices)
+            steps.run_all([*hosts, *others])  # If both sides fail, the host's message is the one shown.
+            to_ptx = device_side.result()
         self.optimised_ptx = [unit[0].output for unit in to_ptx]
         joins = [self._join(host.output, [step.output for step in unit]) for host, unit in zip(hosts, to_ptx)]
         steps.run_all(joins)
         return [step.output for step in (*joins, *others)]
+
+    def _compile_for_device(self, front_ends: Sequence[Step]) -> list[list[Step]]:
+        steps.run_all(front_ends)
+        to_ptx = [self._to_ptx(step.output) for step in front_ends]
+        steps.run_all([step for unit in to_ptx for step in unit])
+        return to_ptx
 
     def library_folders(self) -> list[Path]:
         system = self._system_folders("cuda")
