@@ -78,6 +78,8 @@ def _dispatch(arguments: list[str]) -> int:
         print(USAGE)
         return 0 if arguments else UsageError.status
     command = arguments.pop(0)
+    if arguments and command in ("run", "explain", "predict", "profile", "export"):
+        arguments[0] = _lesson_in_folder(arguments[0])
     if command == "run":
         end = arguments.index("--") if "--" in arguments else len(arguments)
         own, passed_on = arguments[:end], arguments[end + 1 :]
@@ -132,6 +134,12 @@ def _dispatch(arguments: list[str]) -> int:
     if arguments:
         raise UsageError(f"{command} takes no arguments")
     return plain_commands[command]()
+
+
+def _lesson_in_folder(typed: str) -> str:
+    """A folder such as `new` makes stands for its lesson, unless its name is also one of the course's."""
+    file = Path(typed, f"{Path(typed).name}.cu")
+    return str(file) if file.is_file() and not course.has_name(Path(typed).name) else typed
 
 
 def _run_file(own: list[str], backend: str | None, passed_on: list[str]) -> int:

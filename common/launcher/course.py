@@ -137,6 +137,10 @@ def select(names: Sequence[str]) -> list[Exercise]:
     return [exercise for exercise in course if exercise in chosen]
 
 
+def has_name(name: str) -> bool:
+    return any(name in ("all", one.name, one.short_name, one.family) for one in exercises())
+
+
 def select_one(names: Sequence[str], command: str, example: str = "day01") -> Exercise:
     chosen = select(names)
     if len(chosen) != 1:

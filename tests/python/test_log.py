@@ -43,3 +43,31 @@ def test_lessons_of_one_name_keep_their_results_apart(monkeypatch, tmp_path):
         names = [progress.record_own_lesson(file, file.stem) for file in files]
         assert names == ["kernel", "day_2_kernel", "my_scan"]
     assert progress.record_own_lesson(files[0], "kernel", is_new=True) == "day_1_kernel"
+
+
+NOTES = """See [the chart](chart.png).<!-- a hint -->
+
+    out = table[i](x);
+
+~~~
+## build
+~~~
+
+```html
+<!-- kept -->
+```
+
+The end."""
+
+
+def test_notes_are_copied_from_any_folder_of_one_lesson_with_their_code_as_it_is(
+    ladder, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("LADDER_HOME", str(tmp_path))
+    (folder := tmp_path / "day1").mkdir()
+    (folder / "saxpy.cu").touch()
+    (folder / "README.md").write_text(f"# Mine\n\n## Notes\n\n{NOTES}\n\n## Private\n\nNot this.\n")
+    progress.record_own_lesson(folder / "saxpy.cu", "saxpy")
+    assert ladder("log").returncode == 0
+    copied = NOTES.replace("(chart.png).<!-- a hint -->", "(day1/chart.png).")
+    assert f"\n{copied}\n<!-- end" in (tmp_path / "LOG.md").read_text()

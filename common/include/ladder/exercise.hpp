@@ -47,6 +47,7 @@ class Exercise {
   // `launch(problem, threads per block)` does all the work that the rung needs. All of it is timed.
   template <class Launch>
   Rung& rung(const char* name, Blocks blocks, Launch launch) {
+    static_assert(std::is_invocable_v<Launch, ProblemType&, unsigned>, "a rung's launch has two parameters");
     lesson_.rungs.push_back({name, blocks, [=](Problem& problem, unsigned block) {
                                launch(static_cast<ProblemType&>(problem), block);
                              }});

@@ -23,6 +23,7 @@ _HEADING = """\
 //   {build}
 //   ./a.out [--size SIZE]
 //
+// With no GPU, `ladder run FILE -std=c++20` runs it in the course's simulator.
 // The lesson starts on line {line}. All before and after it is the harness, which is under the MIT licence.
 #if __cplusplus < 202002L
 #error "This file needs -std=c++20."

@@ -20,6 +20,11 @@ from ..wording import number, plural
 
 _START, _END = "<!-- ladder log: {} -->", "<!-- end of what ladder log writes -->"
 _HEADING = "# My CUDA log\n\n<!-- Write your notes under each entry. `ladder log` keeps them. -->\n"
+# Markdown's code is fenced, or is indented after a blank line, or stands between backticks.
+_CODE = re.compile(
+    r"(?m)(?P<code>^[ \t]*(?P<fence>`{3,}|~{3,})(?s:.*?)^[ \t]*(?P=fence)"
+    r"|(?<=\n\n)(?:(?: {4}|\t).*\n)*(?: {4}|\t).*|`[^`\n]*`)"
+)
 
 
 def write() -> int:
@@ -54,8 +59,12 @@ def _entries() -> Iterator[tuple[str, str]]:
             readme = _readme_in(exercise.folder)
             reading = _reading_of(exercise) or _section(readme, "Reading")
             yield exercise.name, _entry(exercise.name, readme, reading, entry, work)
-    for name, file in progress.own_lessons(done).items():
-        readme = _readme_in(file.parent) if file.parent.name == file.stem else ""
+    own = progress.own_lessons(done)
+    folders = [file.parent for file in own.values()]
+    for name, file in own.items():
+        # A README among several lessons is about them all.
+        is_its_own = file.parent.name == file.stem or folders.count(file.parent) == 1
+        readme = _readme_in(file.parent) if is_its_own else ""
         yield name, _entry(name, readme, _section(readme, "Reading"), done[name], file)
 
 
@@ -102,14 +111,19 @@ def _reading_of(exercise: course.Exercise) -> str:
 
 def _section(readme: str, heading: str) -> str:
     """A line in a block of code may start with ## too."""
-    found = re.search(rf"(?ms)^## {heading}[ \t]*$((?:^```.*?^```|(?!^## ).)*)", readme)
-    return re.sub(r"(?s)<!--.*?-->", "", found[1]).strip() if found else ""
+    masked = _CODE.sub(lambda code: "x" * len(code[0]), readme)
+    if not (found := re.search(rf"(?ms)^## {heading}[ \t]*$(.*?)(?=^## |\Z)", masked)):
+        return ""
+    return _outside_code(r"(?s:<!--.*?-->)", "", readme[found.start(1) : found.end(1)]).strip("\n")
+
+
+def _outside_code(pattern: str, replacement: str, text: str) -> str:
+    return re.sub(f"{_CODE.pattern}|{pattern}", lambda found: found["code"] or replacement, text)
 
 
 def _readme_in(folder: Path) -> str:
     """Its relative links are made to start from the log's folder."""
-    text, start = _text_of(folder / "README.md"), f"]({_link(folder)}/"
-    return re.sub(r"(?s)(```.*?```|`[^`\n]*`)|\]\((?![\w+.-]+:|[/#<])", lambda found: found[1] or start, text)
+    return _outside_code(r"\]\((?![\w+.-]+:|[/#<])", f"]({_link(folder)}/", _text_of(folder / "README.md"))
 
 
 def _text_of(path: Path) -> str:

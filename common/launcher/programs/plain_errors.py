@@ -51,6 +51,10 @@ _SENTENCES = {
     r".*(uint3|dim3|simulator::(Thread|Block|Grid))": (
         "threadIdx, blockIdx, blockDim and gridDim each have an x, a y and a z. Write threadIdx.x."
     ),
+    r"a rung's launch has two parameters": (
+        "A rung's launch takes the problem and the threads in a block, even if it needs only the first. "
+        "Write [](YourProblem& problem, unsigned block) { ... }."
+    ),
     r"\.standard\s*=": (
         "`standard` is a list of cases, and a case's size is a list of extents. So one case of one extent is "
         "written {{{1 << 24}}}, and one of two {{{4096, 1024}}}."

@@ -96,6 +96,9 @@ def _pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(int(jobs) if jobs.isdecimal() and int(jobs) else os.cpu_count())
 
 
+os.register_at_fork(after_in_child=_pool.cache_clear)  # A forked child has the pool, but none of its threads.
+
+
 def digest(*identity: object) -> str:
     return hashlib.sha256(ascii(identity).encode()).hexdigest()[:16]
 

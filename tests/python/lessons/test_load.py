@@ -1,6 +1,7 @@
 """cuda_ladder.load on NumPy's arrays. With a GPU and PyTorch, also on CUDA tensors."""
 
 import ctypes
+import multiprocessing
 import re
 
 import numpy as np
@@ -47,6 +48,19 @@ def test_what_a_kernel_writes_is_in_the_array(kernels, seed):
     x.flags.writeable = False
     kernels.axpy[-(-x.size // 64), 64](2, x, y, x.size)
     assert np.array_equal(y, want)
+
+
+def test_a_forked_process_can_load_too(kernels, tmp_path):
+    def work():
+        (file := tmp_path / "one.cu").write_text("__global__ void one(int* out) { *out = 1; }")
+        cuda_ladder.load(file).one[1, 1](out := np.zeros(1, np.int32))
+        assert out[0] == 1
+
+    kernels.axpy[1, 1](2, *np.ones((2, 1), np.float32), 1)
+    child = multiprocessing.get_context("fork").Process(target=work, daemon=True)
+    child.start()
+    child.join(120)
+    assert child.exitcode == 0
 
 
 def test_views_of_one_array_are_one_allocation(kernels):

@@ -25,7 +25,7 @@ def edit(file, old, new):
 
 def test_a_new_lesson_is_run_predicted_charted_listed_and_logged(ladder, mine, tmp_path):
     edit(mine, "1 << 24", "1 << 21")
-    done = ladder("run", mine, "--backend", "cpu")
+    done = ladder("run", mine.parent, "--backend", "cpu")
     assert done.returncode == 0 and "Predicted for" in done.stdout, done.stdout + done.stderr
     (case,) = json.loads((tmp_path / "results/local/cpu/saxpy.json").read_text())["cases"]
     assert (case["input"], case["rungs"][0]["bytes"]) == ({"elements": 2**20}, 12 * 2**20)
@@ -46,6 +46,11 @@ def test_the_reference_judges_and_a_case_that_cannot_fit_is_refused_at_once(ladd
     assert done.returncode == 1 and re.search(r"one_per_thread .*wrong .*out\[0\]: expected", done.stdout)
     done = ladder(*run, "--size", "2^40")  # three arrays, two copies, and the reference's doubles
     assert done.returncode == 2 and "size 2^40 needs 28672.0 GiB" in done.stderr
+
+
+def test_a_launch_without_its_block_gets_a_plain_line(ladder, mine):
+    edit(mine, ", unsigned block) {", ") {\n const unsigned block = 256;")
+    assert "takes the problem and the threads in a block" in ladder("run", mine, "--backend", "cpu").stderr
 
 
 def test_an_output_that_nothing_expects_is_never_called_right(ladder, mine):
