@@ -12,7 +12,19 @@ from common.launcher.errors import UsageError
 from common.launcher.results import Results
 from common.launcher.wording import plural
 
-from . import card_charts, charts, curves, ladders, matching, parts, products, roofline, sweeps, tables
+from . import (
+    card_charts,
+    charts,
+    curves,
+    ladders,
+    matching,
+    parts,
+    products,
+    roofline,
+    shapes,
+    sweeps,
+    tables,
+)
 from .archive import Archive, Card
 
 RECORDED_NOTE = "\n(recorded figures, not measured on this machine)"
@@ -111,6 +123,8 @@ def _of_runs(chosen: Sequence[Results], same_device: Sequence[Results], note: st
             pictures[f"{run.exercise}_by_part"] = split
         if not note and (against := products.against_library_chart(run)):
             pictures[f"{run.exercise}_against_library"] = against
+        if not note and (by_shape := shapes.chart(run)):
+            pictures[f"{run.exercise}_by_shape"] = by_shape
         for series in ("size", "block") if not note else ():
             if any(rung.rate for case in run.series(series) for rung in case.rungs):
                 pictures[f"{run.exercise}_by_{series}"] = sweeps.sweep_chart(run, series)

@@ -2,6 +2,7 @@
 
 Between `<!-- results: DEVICE/NAME -->` and `<!-- end results -->` stands the table of an exercise, of a
 problem that spans days, or, for the NAME `overview`, of every exercise. `EXERCISE_profile` is its profile.
+`EXERCISE_shapes` sums up its `--shapes`, and `shapes` does so for every exercise.
 """
 
 from __future__ import annotations
@@ -14,7 +15,7 @@ from common.launcher import counters, course, markdown
 from common.launcher.errors import UsageError
 from common.launcher.results import Rung
 
-from . import formats, ladders, overview
+from . import formats, ladders, overview, shapes
 from .archive import Archive, Card
 from .ladders import Ladder, Step
 
@@ -31,6 +32,8 @@ def refreshed(document: str, results_folder: Path, archive: Archive | None = Non
         folder = results_folder / device
         if name.endswith("_profile"):
             table = _profile_table(name.removesuffix("_profile"), folder, files)
+        elif name == "shapes" or name.endswith("_shapes"):
+            table = _shapes_table(name.removesuffix("shapes").rstrip("_"), files.card(folder))
         elif name == "overview":
             table = _overview(files.card(folder))
         else:
@@ -100,6 +103,13 @@ def _overview(card: Card) -> str | None:
     if any(exercise.name in card.skipped for exercise in course.exercises()):
         return None
     return overview.table(card.runs) or _NOTHING
+
+
+def _shapes_table(exercise: str, card: Card) -> str | None:
+    """With no exercise named, it is of them all."""
+    if exercise in card.skipped or (card.skipped and not exercise):
+        return None
+    return shapes.table([run for run in card.runs if exercise in ("", run.exercise)]) or _NOTHING
 
 
 def _profile_table(exercise: str, folder: Path, archive: Archive) -> str | None:

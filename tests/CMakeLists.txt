@@ -42,6 +42,7 @@ endfunction()
 ladder_test_folder(cuda)
 ladder_test_folder(harness ladder_problems ladder_primitives)
 ladder_test_folder(formats ladder_simulation GIF::GIF)
+ladder_test_folder(hopper ladder_hopper)
 ladder_test_folder(programs ladder_media GIF::GIF)
 set_tests_properties(programs PROPERTIES COST 200) # the longest starts first, so that it does not end alone
 

@@ -127,7 +127,7 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
             [&](Text path) { options.json_file = path; });
   auto* no_bands = app.add_flag("--no-guard-bands", options.no_guard_bands,
                                 "Allocate exactly, so that compute-sanitizer sees every overrun");
-  auto* record = app.add_flag("--record", options.record, "Store the standard cases or a sweep in results/");
+  auto* record = app.add_flag("--record", options.record, "Store this run in results/");
   record->excludes(size, rung, block, seed, check, no_bands);
   app.add_flag("--profile", options.profile, "Time nothing; run each rung of one case once for a profiler")
       ->excludes(check, sweep, record);
@@ -162,6 +162,12 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
     CLI::Option* added = add_problem_option(app, option, options)->excludes(record);
     if (option.type == Option::Type::input_text) add_source(added);
     if (option.type == Option::Type::output) added->excludes(check, sweep);
+  }
+  if (description.shapes.everyday.empty()) return;
+  auto* shapes =
+      app.add_flag("--shapes", options.shapes, "Run everyday shapes instead of the standard cases");
+  for (const char* name : {"--size", "--input", "--output", "--block", "--check", "--sweep", "--profile"}) {
+    if (CLI::Option* other = app.get_option_no_throw(name)) shapes->excludes(other);
   }
 }
 

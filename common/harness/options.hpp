@@ -18,7 +18,7 @@ struct Options {
   std::vector<std::string> rungs;
   std::vector<unsigned> blocks;
   uint64_t seed = default_seed;
-  bool sweep = false, check = false, record = false, profile = false, no_guard_bands = false;
+  bool sweep = false, shapes = false, check = false, record = false, profile = false, no_guard_bands = false;
 
   std::optional<size_t> steps;
   Settings own_outputs;  // the files of a problem's own output options
@@ -26,7 +26,7 @@ struct Options {
   Settings outputs() const;  // own_outputs, and --output
   bool selects(const Rung& rung) const;
   bool runs(const Rung& rung, const Case& c) const { return selects(rung) && c.has_all(rung.condition); }
-  bool is_plain() const { return !size && !has_input && !sweep && rungs.empty(); }
+  bool is_plain() const { return !size && !has_input && !sweep && !shapes && rungs.empty(); }
   // True if no option changes the standard cases' rungs, blocks, settings or seeds.
   bool keeps_standard_cases() const;
 };

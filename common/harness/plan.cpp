@@ -1,6 +1,7 @@
 #include "plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 
 namespace ladder {
@@ -125,6 +126,24 @@ Sweep own_sweep(const Description& description, const Options& options, FreeMemo
   return sweep;
 }
 
+// Extents are spread evenly on a log scale. A third of the shapes are of any extents, a third of multiples of
+// 8, and a third of multiples of 64, as the layers of networks are.
+std::vector<Size> draw_shapes(const Shapes& shapes, uint64_t seed) {
+  constexpr size_t count = 20, multiples[] = {1, 8, 64};
+  std::vector<Size> drawn(shapes.most ? count : 0, shapes.everyday.front());
+  for (size_t i = 0; i < drawn.size(); ++i) {
+    const Random random(seed, i);
+    const size_t multiple = multiples[i % std::size(multiples)];
+    for (size_t axis = 0; size_t & extent : drawn[i].extents) {
+      const double least = static_cast<double>(shapes.least), fraction = (random.signed_unit(axis++) + 1) / 2;
+      const auto any =
+          static_cast<size_t>(least * std::pow(static_cast<double>(shapes.most) / least, fraction));
+      extent = (any + multiple - 1) / multiple * multiple;
+    }
+  }
+  return drawn;
+}
+
 }  // namespace
 
 std::vector<PlannedCase> plan_cases(const Description& description, const Options& options, FreeMemory free) {
@@ -146,6 +165,13 @@ std::vector<PlannedCase> plan_cases(const Description& description, const Option
     for (const Case& c : sweep.sizes)
       add(c, Series::size, complete(c, description, options).size.count(), {});
     for (const unsigned block : sweep.blocks) add(sweep.at_each_block, Series::block, block, {block});
+  } else if (options.shapes) {
+    const auto add_fitted = [&](const Size& size, Series series) {
+      add({fitted_size(complete({size}, description, options), description, free)}, series, 0, {});
+    };
+    for (const Size& size : description.shapes.everyday) add_fitted(size, Series::shapes);
+    for (const Size& size : draw_shapes(description.shapes, options.seed))
+      add_fitted(size, Series::random_shapes);
   } else if (options.blocks.size() > 1 && !options.check) {
     for (const unsigned block : options.blocks) add(cases.front(), Series::block, block, {block});
   } else {

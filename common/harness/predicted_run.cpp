@@ -53,8 +53,9 @@ bool is_predicted() { return simulator::is_predicting(); }
 bool run_if_predicted(const Lesson& lesson, const Options& options) {
   if (!is_predicted()) return false;
   simulator::pause_tracing();
-  if (options.check || options.sweep || options.record || options.profile || !options.outputs().empty())
-    throw UsageError("--check, --sweep, --record, --profile and --output are for ./ladder run");
+  if (options.check || options.sweep || options.shapes || options.record || options.profile ||
+      !options.outputs().empty())
+    throw UsageError("--check, --sweep, --shapes, --record, --profile and --output are for ./ladder run");
   Buffers::use_guard_bands(false);
   const Description& description = lesson.description;
   for (const PlannedCase& planned :

@@ -11,12 +11,12 @@
 namespace ladder {
 
 enum class Status { ok, wrong, skipped };
-enum class Series { standard, size, block, custom };
+enum class Series { standard, size, block, shapes, random_shapes, custom };
 
 // The enumerators' names, in order, as the table and the results file spell them.
 constexpr const char* kind_names[] = {"kernel", "library", "ceiling", "host", "learner"};
 constexpr const char* status_names[] = {"ok", "wrong", "skipped"};
-constexpr const char* series_names[] = {"standard", "size", "block", "custom"};
+constexpr const char* series_names[] = {"standard", "size", "block", "shapes", "random_shapes", "custom"};
 
 inline const char* name_of(Kind kind) { return kind_names[static_cast<int>(kind)]; }
 inline const char* name_of(Status status) { return status_names[static_cast<int>(status)]; }

@@ -85,8 +85,8 @@ void trace_case(const Lesson& lesson, const Options& options, const PlannedCase&
 bool run_if_traced(const Lesson& lesson, const Options& options) {
   if (!simulator::is_traced()) return false;
   simulator::pause_tracing();
-  if (options.check || options.sweep || options.record || !options.outputs().empty()) {
-    throw UsageError("--check, --sweep, --record and --output are for ./ladder run");
+  if (options.check || options.sweep || options.shapes || options.record || !options.outputs().empty()) {
+    throw UsageError("--check, --sweep, --shapes, --record and --output are for ./ladder run");
   }
   Buffers::use_guard_bands(false);  // the tracer knows where each array ends
   const std::vector<PlannedCase> plan =

@@ -20,7 +20,8 @@ INSTALLED = _STAMP.exists()
 LAUNCHER = "ladder" if INSTALLED else "./ladder"  # as the user types it
 _PLAIN_NAME = re.compile(r"\w+", re.ASCII)  # It becomes a CMake target.
 _FAMILY = re.compile(rb"<!-- family: (\w+) -->")
-_BESIDE_LESSON = ("[a-z]*.cuh", "[a-z]*.[ch]pp", "picture.cu", "ceiling.cu")
+RUNG_APART = "any_shape.cu"  # A rung whose many kernels would slow the lesson's rebuild has this file.
+_BESIDE_LESSON = ("[a-z]*.cuh", "[a-z]*.[ch]pp", "picture.cu", "ceiling.cu", RUNG_APART)
 
 
 def home() -> Path:

@@ -108,8 +108,9 @@ bool run_standard_cases(const Lesson& lesson) {
 
 // The exit status is 0 if all is right, 1 for a wrong result, 2 for bad usage and 3 without a GPU.
 int run_lesson(const Lesson& lesson, int argc, const char* const* argv) {
+  std::setvbuf(stdout, nullptr, _IOLBF,
+               0);  // A notebook reads through a pipe, and would see nothing until the end.
   const auto fail = [](int status, const char* message) {
-    std::fflush(stdout);
     std::fprintf(stderr, "%s\n", message);
     return status;
   };

@@ -15,9 +15,10 @@ namespace {
 constexpr unsigned inks = 256;
 
 Case case_to_view(const Description& description, const Options& options) {
-  if (options.check || options.sweep || options.record || !options.outputs().empty() ||
+  if (options.check || options.sweep || options.shapes || options.record || !options.outputs().empty() ||
       !options.json_file.empty() || options.blocks.size() > 1) {
-    throw UsageError("--check, --sweep, --record, --output, --json and several blocks are for ./ladder run");
+    throw UsageError(
+        "--check, --sweep, --shapes, --record, --output, --json and several blocks are for ./ladder run");
   }
   open_device();
   Case chosen = plan_view(description, options);

@@ -37,7 +37,8 @@ Description Scan::describe() {
           .input_help = "Whole numbers, in one column or one row",
           .output_help = "Their running sums, as text",
           .explained = {two_to_the(16)},
-          .case_for_output = [](const Showing&) { return Case{{1000}}; }};
+          .case_for_output = [](const Showing&) { return Case{{1000}}; },
+          .shapes = {{{10007}, {1000003}, {30000001}}}};
 }
 
 Scan::Scan(const Case& chosen) {

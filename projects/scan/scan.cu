@@ -1,6 +1,7 @@
 // Running sums, also called a scan. Each sum depends on the one before, and yet they can be found in
 // parallel.
 #include "look_back.cuh"
+#include "one_wave.cuh"
 #include "problem.hpp"
 #include "three_phase.cuh"
 
@@ -84,6 +85,22 @@ void scan_looking_back(Scan& scan, unsigned block) {
       <<<tiles, block>>>(scan.values, scan.sums, scan.count, scan.statuses, scan.statuses + words);
 }
 
+// The rule: share the values evenly among the SMs, and look back only if a share is too much for one block.
+void scan_any_size(Scan& scan, unsigned largest_block) {
+  const unsigned sms = ladder::device_attribute(cudaDevAttrMultiProcessorCount);
+  const unsigned warps = ladder::blocks_for(scan.count, size_t{sms} * 32 * values_each);
+  if (warps > largest_block / 32) return scan_looking_back<words_in_line>(scan, largest_block);
+  const unsigned block =
+      std::min(std::max(32 * warps, 128u), largest_block);  // The barrier is quicker with fewer blocks.
+  cudaLaunchAttribute cooperative{.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
+  const cudaLaunchConfig_t launch{.gridDim = ladder::blocks_for(scan.count, size_t{block} * values_each),
+                                  .blockDim = block,
+                                  .attrs = &cooperative,
+                                  .numAttrs = 1};
+  ladder::check(
+      cudaLaunchKernelEx(&launch, scan_in_one_wave, scan.values, scan.sums, scan.count, scan.totals));
+}
+
 int main(int argc, char** argv) {
   ladder::Exercise<Scan> exercise(argc, argv);
   exercise.rung("hillis_steele", ladder::any_blocks.from(32), [](Scan& scan, unsigned block) {
@@ -104,5 +121,6 @@ int main(int argc, char** argv) {
   constexpr ladder::Blocks large_blocks = ladder::whole_warp_blocks.preferring(1024);  // for fewer statuses
   exercise.rung("look_back", large_blocks, scan_looking_back<1>);
   exercise.rung("spaced_statuses", large_blocks, scan_looking_back<words_in_line>);
+  exercise.rung("any_size", large_blocks, scan_any_size);
   return exercise.run();
 }

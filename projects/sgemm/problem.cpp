@@ -24,6 +24,20 @@ Description Sgemm::describe() {
   description.standard = {cube(4096), cube(8192), cube(4093)};
   description.sweep = sweep_of_cubes();
   description.explained = {128, 128, 128};
+  description.shapes = {{{256, 256, 256},
+                         {512, 512, 512},
+                         {1000, 1000, 1000},
+                         {1024, 1024, 1024},
+                         {2048, 2048, 2048},
+                         {2500, 2500, 2500},
+                         {16, 4096, 4096},
+                         {128, 11008, 4096},
+                         {1024, 768, 768},
+                         {1024, 3072, 768},
+                         {8192, 8192, 128},
+                         {256, 256, 32768}},
+                        64,
+                        8192};
 
   description.awkward = {
       {{2, 4, 3}, {{"--values", "counting"}}},
@@ -57,3 +71,16 @@ Sgemm::Sgemm(const Case& chosen)
              room_for<KTile>(buffers, "packed b", k_tiles_to_pack(matrices.n, matrices.k)),
              blocks_for(matrices.k, tile_k)},
       partials(room_for<PartialSums>(buffers, "partials", size_t{2} * blocks_in_wave)) {}
+
+std::string Sgemm::remarks() const {
+  std::string text = Matmul::remarks();
+  if (!choice) return text;
+  if (choice->height == 0) return text + "  any_shape chose packing, as in stream_k.\n";
+  return text + "  any_shape chose tiles of " + Size{choice->height, choice->width}.text() + ", and split " +
+         std::to_string(choice->split_tiles) + " of them.\n";
+}
+
+std::vector<Baseline> Sgemm::baselines() {
+  const auto& [a, b, c, m, n, k] = matrices;
+  return {cublas_matmul(a, b, c, m, n, k), cublaslt_matmul(NumberFormat::fp32, a, b, c, m, n, k)};
+}

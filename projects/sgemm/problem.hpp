@@ -2,6 +2,7 @@
 #pragma once
 
 #include <ladder/problems/matmul.hpp>
+#include <optional>
 
 constexpr int block_tile = 128;  // A block computes this many rows and columns of c.
 constexpr int tile_k = 8;        // A k-tile has this many steps along k. 16 measured no faster.
@@ -33,6 +34,18 @@ class Sgemm : public ladder::Matmul {
   Packed packed;
   PartialSums* partials;  // two for each block in a wave
 
+  // The rung any_shape leaves its choice here, to be printed. It has no height if it chose packing.
+  struct Choice {
+    unsigned height = 0, width = 0, split_tiles = 0;
+  };
+  std::optional<Choice> choice;
+
   static ladder::Description describe();
   explicit Sgemm(const ladder::Case& chosen);
+
+  std::string remarks() const override;
+  std::vector<ladder::Baseline> baselines() override;
 };
+
+// It is in any_shape.cu. For large products it calls the rung that it is given.
+void any_shape(Sgemm& product, void (*after_packing)(Sgemm&, unsigned));

@@ -99,5 +99,7 @@ int main(int argc, char** argv) {
   exercise.rung("bands", ladder::blocks_of(Large::threads),
                 after_packing<multiply_reading_ahead, square_band>);
   exercise.rung("stream_k", ladder::blocks_of(Large::threads), stream_k);
+  exercise.rung("any_shape", ladder::blocks_of(Large::threads),
+                [](Sgemm& product, unsigned) { any_shape(product, stream_k); });
   return exercise.run();
 }

@@ -46,7 +46,7 @@ __global__ void __launch_bounds__(threads) repeat_wgmma(float* sink) {
   WideAccumulators sums;
 #pragma unroll 1  // Unrolled, this takes CUDA 12 minutes to compile.
   for (unsigned round = 0; round < products_in_block / (stage.height * stage.width * stage.tile_k); ++round) {
-    start_products(sums, stage);
+    start_products(sums, stage, threadIdx.x / threads_in_warpgroup);
     wait_for_products<1>(sums);
   }
   wait_for_products<0>(sums);

@@ -3,10 +3,30 @@
 
 #include <cuda.h>
 
+#include <algorithm>
+#include <climits>
 #include <cstdint>
+#include <ladder/warp.hpp>
 
 #include "architecture.cuh"
 #include "layouts.cuh"
+
+// ---- Picking a warp, and a lane ----
+
+// The TMA and wgmma take their operands from *uniform registers*, of which a warp has one set. The compiler
+// keeps a value there only if it can see that all lanes agree on it, and otherwise moves it there for every
+// instruction.
+
+// The shuffle shows it that they do. The whole warp must call it.
+__device__ inline unsigned warp_index() { return __shfl_sync(ladder::all_lanes, threadIdx.x / 32, 0); }
+
+// Returns true in one lane only, and the compiler knows that. The whole warp must call it.
+__device__ inline bool is_elected() {
+  unsigned is_this_lane = 0;
+  if constexpr (has_sm_90a)
+    asm volatile("{ .reg .pred p; elect.sync _|p, 0xffffffff; selp.u32 %0, 1, 0, p; }" : "=r"(is_this_lane));
+  return is_this_lane;
+}
 
 // ---- mbarrier ----
 
@@ -21,7 +41,6 @@ class Barrier {
   __device__ void set_up(unsigned arrivals) {
     if constexpr (has_sm_90a) {
       asm volatile("mbarrier.init.shared.b64 [%0], %1;" ::"r"(address()), "r"(arrivals) : "memory");
-      asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
     }
   }
 
@@ -62,6 +81,11 @@ class Barrier {
   uint64_t state_;
 };
 
+// The thread that has set barriers up calls this, before the TMA or another block may use them.
+__device__ inline void publish_barriers() {
+  if constexpr (has_sm_90a) asm volatile("fence.mbarrier_init.release.cluster;" ::: "memory");
+}
+
 // __syncthreads() for all the blocks of a cluster.
 __device__ inline void sync_cluster() {
   if constexpr (has_sm_90a) asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
@@ -93,6 +117,8 @@ inline auto map_encoder() {
 template <class Element>
 CUtensorMap map_of(const Matrix<Element>& matrix, unsigned tile_rows) {
   static const auto encode = map_encoder();
+  if (std::max(matrix.rows, matrix.columns) > INT_MAX - 256)  // A tile may hang over the edge.
+    throw ladder::Skip("the TMA's coordinates are ints");
   const cuuint64_t extents[] = {matrix.columns, matrix.rows}, pitch = matrix.columns * sizeof(bf16);
   const cuuint32_t tile[] = {swizzle_width, tile_rows}, strides[] = {1, 1};
   CUtensorMap map;
@@ -102,6 +128,11 @@ CUtensorMap map_of(const Matrix<Element>& matrix, unsigned tile_rows) {
              CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result != CUDA_SUCCESS) throw ladder::DeviceError(cudaErrorInvalidValue);
   return map;
+}
+
+// The TMA reads a map from global memory when it first needs it. This starts that sooner.
+__device__ inline void prefetch(const CUtensorMap& map) {
+  if constexpr (has_sm_90a) asm volatile("prefetch.tensormap [%0];" ::"l"(&map) : "memory");
 }
 
 // In a cluster of several blocks, the swizzled tile lands in all of them, and counts on the barrier of each.
@@ -142,6 +173,42 @@ __device__ void wait_for_stores() {
   if constexpr (has_sm_90a) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
 }
 
+// ---- griddepcontrol ----
+
+// A kernel that is launched as a *dependent* may start while the one before is still running, which hides the
+// gap between the two. The earlier kernel says when it may start. The dependent must then wait before it
+// touches what the earlier one writes.
+
+__device__ inline void let_dependent_start() {
+  if constexpr (has_sm_90a) asm volatile("griddepcontrol.launch_dependents;");
+}
+
+__device__ inline void wait_for_earlier_kernel() {
+  if constexpr (has_sm_90a) asm volatile("griddepcontrol.wait;" ::: "memory");
+}
+
+// <<<...>>> has no place for that, nor for the size of a cluster.
+struct LaunchOptions {
+  unsigned grid, block;
+  size_t shared_bytes = 0;
+  unsigned cluster = 1;
+  bool is_dependent = false;
+};
+
+template <class Kernel, class... Arguments>
+void launch_with(const LaunchOptions& options, Kernel kernel, const Arguments&... arguments) {
+  cudaLaunchAttribute attributes[] = {
+      {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
+       .val = {.programmaticStreamSerializationAllowed = options.is_dependent}},
+      {.id = cudaLaunchAttributeClusterDimension, .val = {.clusterDim = {options.cluster, 1, 1}}}};
+  const cudaLaunchConfig_t config{.gridDim = options.grid,
+                                  .blockDim = options.block,
+                                  .dynamicSmemBytes = options.shared_bytes,
+                                  .attrs = attributes,
+                                  .numAttrs = options.cluster > 1 ? 2u : 1u};
+  ladder::check(cudaLaunchKernelEx(&config, kernel, arguments...));
+}
+
 // ---- wgmma ----
 
 // Four warps, a *warpgroup*, start a wgmma together, and do not wait for it. It reads a and b from shared
@@ -160,52 +227,83 @@ __device__ inline uint64_t describe(const uint4* first) {
   return shared_address(first) / 16 % (1 << 14) | next_tile << 16 | next_rows << 32 | swizzle << 62;
 }
 
-// An asm statement must list its registers one by one.
+// An asm statement must list its registers one by one. 64 columns of sums take 32 of them.
 #define PIECE(i) \
   "+f"(sums.pieces[i][0]), "+f"(sums.pieces[i][1]), "+f"(sums.pieces[i][2]), "+f"(sums.pieces[i][3])
 #define PIECES(i) PIECE(i), PIECE(i + 1), PIECE(i + 2), PIECE(i + 3)
-#define ALL_SUMS PIECES(0), PIECES(4), PIECES(8), PIECES(12), PIECES(16), PIECES(20), PIECES(24), PIECES(28)
+#define SUMS_64 PIECES(0), PIECES(4)
+#define SUMS_128 SUMS_64, PIECES(8), PIECES(12)
+#define SUMS_192 SUMS_128, PIECES(16), PIECES(20)
+#define SUMS_256 SUMS_192, PIECES(24), PIECES(28)
+#define PLACES_64                                                          \
+  "%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, " \
+  "%16, %17, %18, %19, %20, %21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31"
+#define PLACES_128                                                                     \
+  PLACES_64                                                                            \
+  ", %32, %33, %34, %35, %36, %37, %38, %39, %40, %41, %42, %43, %44, %45, %46, %47, " \
+  "%48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, %59, %60, %61, %62, %63"
+#define PLACES_192                                                                     \
+  PLACES_128                                                                           \
+  ", %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, %78, %79, " \
+  "%80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95"
+#define PLACES_256                                                                                 \
+  PLACES_192                                                                                       \
+  ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
+  "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
+#define WGMMA(width, operands)                                                                 \
+  asm volatile("wgmma.mma_async.sync.aligned.m64n" #width "k16.f32.bf16.bf16 {" PLACES_##width \
+               "}, " operands                                                                  \
+               : SUMS_##width                                                                  \
+               : "l"(a), "l"(b), "n"(Stage::a_is_k_major ? 0 : 1), "n"(Stage::b_is_k_major ? 0 : 1))
 
-// Adds 64 x 16 of a times 16 x 256 of b. The flags at the end say: keep the sums, negate neither operand,
-// a's rows run along k, and b's do not.
-__device__ inline void start_wgmma(WideAccumulators& sums, uint64_t a, uint64_t b) {
+// Adds 64 x 16 of a times 16 x width of b. The three ones say: keep the sums, and negate neither operand.
+template <class Stage>
+__device__ void start_wgmma(Accumulators<Stage::width>& sums, uint64_t a, uint64_t b) {
   if constexpr (has_sm_90a) {
-    asm volatile(
-        "wgmma.mma_async.sync.aligned.m64n256k16.f32.bf16.bf16 "
-        "{%0, %1, %2, %3, %4, %5, %6, %7, %8, %9, %10, %11, %12, %13, %14, %15, %16, %17, %18, %19, %20, "
-        "%21, %22, %23, %24, %25, %26, %27, %28, %29, %30, %31, %32, %33, %34, %35, %36, %37, %38, %39, "
-        "%40, %41, %42, %43, %44, %45, %46, %47, %48, %49, %50, %51, %52, %53, %54, %55, %56, %57, %58, "
-        "%59, %60, %61, %62, %63, %64, %65, %66, %67, %68, %69, %70, %71, %72, %73, %74, %75, %76, %77, "
-        "%78, %79, %80, %81, %82, %83, %84, %85, %86, %87, %88, %89, %90, %91, %92, %93, %94, %95, %96, "
-        "%97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, %112, "
-        "%113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127}, "
-        "%128, %129, 1, 1, 1, 0, 1;"
-        : ALL_SUMS
-        : "l"(a), "l"(b));
+    if constexpr (Stage::width == 64) WGMMA(64, "%32, %33, 1, 1, 1, %34, %35;");
+    if constexpr (Stage::width == 128) WGMMA(128, "%64, %65, 1, 1, 1, %66, %67;");
+    if constexpr (Stage::width == 192) WGMMA(192, "%96, %97, 1, 1, 1, %98, %99;");
+    if constexpr (Stage::width == 256) WGMMA(256, "%128, %129, 1, 1, 1, %130, %131;");
   }
 }
 
-// Waits until all but the last `pending` of the warp's stages are multiplied. Naming the sums keeps the
-// compiler from reading them any sooner.
-template <int pending>
-__device__ void wait_for_products(WideAccumulators& sums) {
-  if constexpr (has_sm_90a)
-    asm volatile("wgmma.wait_group.sync.aligned %128;" : ALL_SUMS : "n"(pending) : "memory");
+// Waits until all but the last `pending` of the warp's stages are multiplied. Naming the sums afterwards
+// keeps the compiler from reading them any sooner.
+template <int pending, int width>
+__device__ void wait_for_products(Accumulators<width>& sums) {
+  if constexpr (has_sm_90a) {
+    asm volatile("wgmma.wait_group.sync.aligned %0;" ::"n"(pending) : "memory");
+#pragma unroll
+    for (int i = 0; i < width / 8; i += 4) asm volatile("" : PIECES(i));
+  }
 }
 
-#undef ALL_SUMS
+#undef WGMMA
+#undef PLACES_256
+#undef PLACES_192
+#undef PLACES_128
+#undef PLACES_64
+#undef SUMS_256
+#undef SUMS_192
+#undef SUMS_128
+#undef SUMS_64
 #undef PIECES
 #undef PIECE
 
-// The block's first warpgroup has the upper 64 rows of the tile, and the second the lower.
-__device__ inline void start_products(WideAccumulators& sums, const WideStage& stage) {
+// Each of the block's warpgroups has 64 rows of the tile.
+template <class Stage>
+__device__ void start_products(Accumulators<Stage::width>& sums, const Stage& stage, unsigned warpgroup) {
   if constexpr (has_sm_90a) {
-    const uint64_t a = describe(stage.a.chunks[threadIdx.x / threads_in_warpgroup * rows_of_warpgroup]);
+    const uint64_t a = describe(stage.a.chunks[warpgroup * rows_of_warpgroup]);
     const uint64_t b = describe(stage.b[0].chunks[0]);
+    // A step along k is an eighth of a chunk across a k-major operand, and a row of eight chunks down
+    // another.
+    const auto chunks_to = [](int step, bool is_k_major) { return is_k_major ? step / 8 : step * 8; };
     asm volatile("wgmma.fence.sync.aligned;" ::: "memory");  // our own use of the sums comes first
-    // A step along k is an eighth of a chunk across a, and a row of eight chunks down b.
 #pragma unroll
-    for (int step = 0; step < WideStage::tile_k; step += 16) start_wgmma(sums, a + step / 8, b + step * 8);
+    for (int step = 0; step < Stage::tile_k; step += 16)
+      start_wgmma<Stage>(sums, a + chunks_to(step, Stage::a_is_k_major),
+                         b + chunks_to(step, Stage::b_is_k_major));
     asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
   }
 }

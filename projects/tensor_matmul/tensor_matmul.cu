@@ -6,6 +6,7 @@
 #include "fragments.cuh"
 #include "hopper.cuh"
 #include "mma.cuh"
+#include "padding.cuh"
 
 using ladder::Tiles;
 
@@ -72,15 +73,19 @@ int main(int argc, char** argv) {
   exercise.rung("wmma_fp16", ladder::blocks_of(wmma_threads),
                 [](TensorMatmul& problem, unsigned) { with_wmma(problem.in_fp16); });
 
-  // The others are skipped without their instructions, and fall back to wmma where they cannot copy.
+  exercise.rung("wmma", ladder::blocks_of(wmma_threads), [](TensorMatmul& problem, unsigned) {
+    require_sm_80();
+    with_wmma(problem.product);
+  });
+
+  // The others copy 16 bytes at a time, so rows that do not allow that are padded first.
   using Launch = void (*)(const Product<bf16>&);
   const auto rung = [&](const char* name, void (*require)(), unsigned threads, Launch launch) {
     exercise.rung(name, ladder::blocks_of(threads), [=](TensorMatmul& problem, unsigned) {
       require();
-      problem.suits_fast_copies() ? launch(problem.product) : with_wmma(problem.product);
+      with_padding(problem, launch);
     });
   };
-  rung("wmma", require_sm_80, wmma_threads, with_wmma);
   rung("swizzled", require_sm_80, mma_threads, swizzled);
   rung("pipelined", require_sm_80, mma_threads, pipelined);
   rung("wgmma", require_sm_90a, multiplying_threads, in_warpgroups);
@@ -89,5 +94,9 @@ int main(int argc, char** argv) {
   rung("tma_stores", require_sm_90a, specialised_threads, persistently<Stores::by_tma, 1>);
   rung("late_stores", require_sm_90a, specialised_threads, persistently<Stores::late, 1>);
   rung("clusters", require_sm_90a, specialised_threads, persistently<Stores::late, 2>);
+  exercise.rung("any_shape", ladder::blocks_of(specialised_threads), [](TensorMatmul& problem, unsigned) {
+    require_sm_90a();
+    any_shape(problem);
+  });
   return exercise.run();
 }

@@ -36,6 +36,23 @@ TEST_CASE("a size's name parses back to it") {
   }
 }
 
+TEST_CASE("--shapes runs the everyday ones, and then some that the seed draws") {
+  const Description description{
+      .name = "product", .standard = {{{8, 8}}}, .shapes = {{{3, 5}, {7, 2}}, 64, 1024}};
+  const auto plan_for = [&](uint64_t seed) {
+    return plan_cases(description, {.seed = seed, .shapes = true}, plenty);
+  };
+  const std::vector<PlannedCase> plan = plan_for(1);
+  REQUIRE(plan.size() == 22);
+  CHECK((plan[0].name == "3x5" && plan[1].name == "7x2" && plan[1].series == Series::shapes));
+  for (size_t i = 2; i < plan.size(); ++i) {
+    CHECK(plan[i].series == Series::random_shapes);
+    for (const size_t extent : plan[i].input.size.extents) CHECK((extent >= 64 && extent <= 1024));
+  }
+  CHECK(plan[2].name == plan_for(1)[2].name);
+  CHECK(plan[2].name != plan_for(2)[2].name);
+}
+
 TEST_CASE("blocks") {
   CHECK(awkward_blocks(any_blocks) == std::vector<unsigned>{256, 1, 1024, 33});
   CHECK(awkward_blocks(whole_warp_blocks.up_to(512)) == std::vector<unsigned>{256, 32, 512, 96});

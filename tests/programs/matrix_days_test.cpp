@@ -83,3 +83,27 @@ TEST_CASE("a product's memory is that of its three matrices") {
   check_refused(products[0], {"--size", "3x4"}, "expected MxNxK");
   CHECK(run_right(products[0], {"--size", "48"}).first_case()["name"] == "48");
 }
+
+// The simulator has four SMs, and for those the rule picks every kernel somewhere in this list.
+TEST_CASE("each of sgemm's tiles is right, aligned or not, and whole or split") {
+  const std::pair<const char*, const char*> choices[] = {{"256x256x128", "128x64, and split 0"},
+                                                         {"256x256x127", "128x64, and split 0"},
+                                                         {"256x128x64", "64x64, and split 0"},
+                                                         {"64x64x2001", "64x64, and split 1"},
+                                                         {"64x64x32", "64x32, and split 0"},
+                                                         {"40x30x1000", "64x32, and split 1"},
+                                                         {"16x512x64", "16x128, and split 0"},
+                                                         {"9x128x1001", "16x128, and split 1"},
+                                                         {"512x512x512", "packing"}};
+  for (const auto& [size, choice] : choices) {
+    const Outcome outcome = run_right("sgemm", {"--size", size, "--rung", "any_shape"});
+    if (!ladder::on_gpu) CHECK_CONTAINS(outcome.out, choice);
+  }
+}
+
+TEST_CASE("--shapes stores its own series, and goes with no other choice of cases") {
+  const Outcome outcome = run_right("scan", {"--shapes", "--rung", "any_size"});
+  CHECK((outcome.first_case()["name"] == "10007" && outcome.first_case()["series"] == "shapes"));
+  check_refused("scan", {"--shapes", "--size", "5"}, "excludes");
+  check_refused("day01_vecadd", {"--shapes"}, "not expected");
+}

@@ -22,7 +22,7 @@ TEST_CASE("a product in bf16 is row-major, and is rounded only once") {
   CHECK_CONTAINS(printed("1x8x8"), "c =\n 1376 1416 1456 1488 1520 1560 1600 1632\n");
 }
 
-TEST_CASE("products in bf16 of any shape, and a note where the fast rungs fell back") {
+TEST_CASE("products in bf16 of any shape, and a note where the rows were padded") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 8; ++trial) {
     const unsigned unit = trial % 4 == 0 ? 1 : 8, most = ladder::on_gpu ? 2000 : 200;
@@ -31,7 +31,7 @@ TEST_CASE("products in bf16 of any shape, and a note where the fast rungs fell b
     const Outcome outcome = multiply(std::to_string(m) + 'x' + std::to_string(n) + 'x' + std::to_string(k));
     CAPTURE(outcome.out);
     CHECK(outcome.rung("wmma_fp16")["status"] == "ok");
-    CHECK(contains(outcome.out, "fall back") == (n % 8 != 0 || k % 8 != 0));
+    CHECK(contains(outcome.out, "pad the rows") == (n % 8 != 0 || k % 8 != 0));
   }
 }
 
@@ -41,7 +41,7 @@ TEST_CASE("a tensor rung runs, or says which architecture it needs") {
     if (rung["kind"] == "kernel" && rung["status"] != "ok") CHECK_CONTAINS(rung.value("reason", ""), "sm_");
   }
   if (ladder::on_gpu) return;
-  for (const char* name : {"pipelined", "wgmma", "tma_stores", "clusters"})
+  for (const char* name : {"pipelined", "wgmma", "tma_stores", "clusters", "any_shape"})
     CHECK(outcome.rung(name)["status"] == "ok");
 }
 

@@ -124,6 +124,14 @@ struct Sweep {
   bool shows_memory = false;
 };
 
+// What --shapes runs, to show how the rungs do away from the standard cases.
+struct Shapes {
+  std::vector<Size> everyday{};
+  // If these are set, 20 more are drawn by the seed, with each extent in this range. Nobody has tuned for
+  // those.
+  size_t least = 0, most = 0;
+};
+
 // Describes a simulation whose last extent is its step count. --steps sets it, and it is never scaled down.
 struct Steps {
   size_t usual = 0;              // the steps, if --size leaves them out
@@ -174,6 +182,8 @@ struct Description {
   std::string plays_on_cpu{};
   // A problem has no ceiling if neither its bytes nor its flops say anything of its time.
   bool has_ceiling = true;
+  // The program takes --shapes only if it has some.
+  Shapes shapes{};
 
   Footprint needs(const Case& c) const {
     return footprint_of ? footprint_of(c) : footprint.times(c.size.count());

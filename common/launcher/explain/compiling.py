@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+from .. import course
 from ..errors import LadderError
 from ..lessons.lesson import Lesson
 from ..programs import ir, with_clang
@@ -26,7 +27,16 @@ def compile_program(request: Request, scratch: Path) -> Program:
 
 
 def compile_lesson(lesson: Lesson, scratch: Path) -> Program:
-    return _compile(lesson.request(("-O", "0")), lesson.simulator_libraries, scratch)
+    """Only what is compiled here is counted. A practice file does not wait for a rung that lies apart."""
+    request, apart = lesson.request(("-O", "0")), lesson.file.with_name(course.RUNG_APART)
+    if not lesson.is_the_courses or not apart.is_file():
+        return _compile(request, lesson.simulator_libraries, scratch)
+    request.sources.append(course.shown(apart))
+    return _compile(
+        request,
+        lambda: [name for name in lesson.simulator_libraries() if Path(name).stem != apart.name],
+        scratch,
+    )
 
 
 def _compile(request: Request, build_libraries: Callable[[], list[str]], scratch: Path) -> Program:
