@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import statistics
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from matplotlib.axes import Axes
@@ -46,10 +46,22 @@ def _mean(group: Sequence[Ratio]) -> float:
     return statistics.geometric_mean(ratio.value for ratio in group)
 
 
+def _with_aligned(run: Results) -> Iterator[tuple[str, list[Ratio]]]:
+    """A library may be far slower on odd rows, and wins there would hide losses on the usual shapes."""
+    for called, group in _groups(run).items():
+        yield called, group
+        if run.score.of == "flops" and (aligned := [ratio for ratio in group if _is_aligned(ratio.case)]):
+            yield "of those, aligned", aligned
+
+
+def _is_aligned(product: Case) -> bool:
+    return all(int(extent) % 8 == 0 for extent in product.name.split()[0].split("x")[-2:])
+
+
 def table(runs: Sequence[Results]) -> str | None:
     rows, dates = [], set()
     for run in runs:
-        for called, group in _groups(run).items():
+        for called, group in _with_aligned(run):
             ranked = sorted(group, key=lambda ratio: ratio.value)
             ends = [cell for end in (ranked[0], ranked[-1]) for cell in (f"{end.value:.2f}", end.case.name)]
             rows.append([run.exercise, f"{len(group)} {called}", f"{_mean(group):.2f}", *ends])
@@ -57,7 +69,11 @@ def table(runs: Sequence[Results]) -> str | None:
     if not rows:
         return None
     where = f"on {runs[0].device}, {' and '.join(sorted(dates))}"
-    return f"{markdown.table(_HEADER, rows)}\n\nThe last rung's rate over the fastest library's, {where}."
+    aligned = " A product is aligned if N and K are multiples of 8." * any(
+        "aligned" in row[1] for row in rows
+    )
+    caption = f"The last rung's rate over the fastest library's, {where}.{aligned}"
+    return f"{markdown.table(_HEADER, rows)}\n\n{caption}"
 
 
 def chart(run: Results) -> bytes | None:

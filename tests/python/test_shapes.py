@@ -26,3 +26,14 @@ def test_the_last_timed_rung_is_held_against_the_library(ladder, write_results, 
     assert rows[0] == ["scan", "2", "everyday", "2.00", "0.50", "10", "8.00", "20"]
     assert rows[1][:6] == ["scan", "1", "drawn", "at", "random", "1.50"]
     assert ladder("plot").returncode == 0 and (tmp_path / "plots/card/scan_by_shape.png").is_file()
+
+
+def test_a_products_aligned_shapes_have_a_row_of_their_own(write_results):
+    path = write_results("sgemm", {"last": 1, "cub": 2})
+    stored = json.loads(path.read_text())
+    (case,) = stored["cases"]
+    case["rungs"] = [rung | {"flops": 10**12} for rung in case["rungs"]]
+    stored["cases"] = [case | {"name": name, "series": "shapes"} for name in ("64", "100", "7x8x16", "8x8x9")]
+    path.write_text(json.dumps(stored | {"score": {"of": "flops", "unit": "TFLOP/s", "per_second": 1e12}}))
+    summary = shapes.table([results.read(path)])
+    assert "4 everyday" in summary and "2 of those, aligned" in summary
