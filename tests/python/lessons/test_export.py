@@ -1,5 +1,7 @@
 """./ladder export. The simulator runs a few exports, and tests/build_exported.sh gives all to nvcc."""
 
+import re
+
 import pytest
 
 
@@ -14,7 +16,8 @@ def test_a_day_checks_itself_with_nothing_of_the_courses(ladder, tmp_path, day, 
     assert done.returncode == 0 and f"{rung:22} ok" in done.stdout, done.stdout + done.stderr
     lines = (tmp_path / "whole.cu").read_text().splitlines()
     assert not [line for line in lines if line.startswith(('#include "', "#include <ladder"))]
-    assert "The lesson" in lines[int(lines[5].split()[6].rstrip(".")) - 1]
+    start = re.search(r"The lesson starts on line (\d+)", "\n".join(lines))
+    assert "The lesson" in lines[int(start[1]) - 1]
 
 
 def test_an_unsolved_practice_file_finds_itself_wrong(ladder):
