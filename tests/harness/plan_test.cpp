@@ -37,8 +37,10 @@ TEST_CASE("a size's name parses back to it") {
 }
 
 TEST_CASE("--shapes runs the everyday ones, and then some that the seed draws") {
-  const Description description{
-      .name = "product", .standard = {{{8, 8}}}, .shapes = {{{3, 5}, {7, 2}}, 64, 1024}};
+  const Description description{.name = "product",
+                                .standard = {{{8, 8}}},
+                                .most_on_cpu = two_to_the(26),
+                                .shapes = {{{3, 5}, {7, 2}}, 64, 8192}};
   const auto plan_for = [&](uint64_t seed) {
     return plan_cases(description, {.seed = seed, .shapes = true}, plenty);
   };
@@ -47,7 +49,7 @@ TEST_CASE("--shapes runs the everyday ones, and then some that the seed draws") 
   CHECK((plan[0].name == "3x5" && plan[1].name == "7x2" && plan[1].series == Series::shapes));
   for (size_t i = 2; i < plan.size(); ++i) {
     CHECK(plan[i].series == Series::random_shapes);
-    for (const size_t extent : plan[i].input.size.extents) CHECK((extent >= 64 && extent <= 1024));
+    for (const size_t extent : plan[i].input.size.extents) CHECK((extent >= 64 && extent <= 8192));
   }
   CHECK(plan[2].name == plan_for(1)[2].name);
   CHECK(plan[2].name != plan_for(2)[2].name);
