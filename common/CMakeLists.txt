@@ -91,6 +91,8 @@ if(LADDER_BACKEND STREQUAL "cpu")
 endif()
 ladder_library(problems WITHOUT ${left_out} PUBLIC ladder_harness PRIVATE ${toolkit})
 target_compile_definitions(ladder_problems PUBLIC ${definitions})
+set(for_hopper -gencode=arch=compute_90a,code=sm_90a)
+set_source_files_properties(problems/baselines/tensor_ceiling.cu PROPERTIES COMPILE_OPTIONS ${for_hopper})
 
 if(NOT LADDER_LACKING_primitives)
   ladder_library(primitives PUBLIC ladder_harness)
@@ -111,7 +113,7 @@ endif()
 
 # Neither `native` nor 90 includes the instructions that only Hopper has. This adds them to any build.
 add_library(ladder_hopper INTERFACE)
-target_compile_options(ladder_hopper INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:-gencode=arch=compute_90a,code=sm_90a>")
+target_compile_options(ladder_hopper INTERFACE "$<$<COMPILE_LANGUAGE:CUDA>:${for_hopper}>")
 
 # Without it, the rungs for all cores are skipped, with the reason.
 add_library(ladder_openmp INTERFACE)

@@ -73,6 +73,24 @@ void* Buffers::add_twin(const void* array) {
   return twin;
 }
 
+void* Buffers::use_scratch(const char* name, size_t count, size_t element_bytes) {
+  for (Buffer& buffer : buffers_) {
+    if (!buffer.is_scratch || buffer.name != name || buffer.bytes != count * element_bytes) continue;
+    buffer.is_in_use = true;
+    return buffer.array;
+  }
+  try {
+    add(name, count, element_bytes, true);
+  } catch (const UsageError&) {
+    throw Skip(fmt::format("its {} would take {} MiB, which is more than is free", name,
+                           count * element_bytes >> 20));
+  }
+  Buffer& added = buffers_.back();
+  added.is_scratch = added.is_in_use = true;
+  paint_bands(added);
+  return added.array;
+}
+
 void Buffers::adopt_twin_outputs() {
   for (const Buffer& buffer : buffers_) {
     if (buffer.twin_of == nullptr || !buffer.is_output) continue;
@@ -90,7 +108,13 @@ void Buffers::overwrite_input(const void* input, const void* source) {
 
 size_t Buffers::device_bytes() const {
   size_t bytes = 0;
-  for (const Buffer& buffer : buffers_) bytes += buffer.twin_of ? 0 : buffer.bytes;
+  for (const Buffer& buffer : buffers_) bytes += buffer.twin_of || buffer.is_scratch ? 0 : buffer.bytes;
+  return bytes;
+}
+
+size_t Buffers::scratch_bytes() const {
+  size_t bytes = 0;
+  for (const Buffer& buffer : buffers_) bytes += buffer.is_in_use ? buffer.bytes : 0;
   return bytes;
 }
 
@@ -117,18 +141,24 @@ Mistake Buffers::find_changed_input() const {
   return std::nullopt;
 }
 
+void Buffers::fill(const Buffer& buffer, unsigned char* start, unsigned char value, size_t bytes) {
+  if (buffer.twin_of) {
+    std::memset(start, value, bytes);
+  } else {
+    check(cudaMemset(start, value, bytes));
+  }
+}
+
+void Buffers::paint_bands(const Buffer& buffer) {
+  fill(buffer, buffer.array - buffer.band_bytes, buffer.paint, buffer.band_bytes);
+  fill(buffer, buffer.array + buffer.bytes, buffer.paint, buffer.band_bytes);
+}
+
 void Buffers::prepare(unsigned char poison) {
-  for (const Buffer& buffer : buffers_) {
-    const auto fill = [&](unsigned char* start, unsigned char value, size_t bytes) {
-      if (buffer.twin_of) {
-        std::memset(start, value, bytes);
-      } else {
-        check(cudaMemset(start, value, bytes));
-      }
-    };
-    fill(buffer.array - buffer.band_bytes, buffer.paint, buffer.band_bytes);
-    fill(buffer.array + buffer.bytes, buffer.paint, buffer.band_bytes);
-    if (buffer.is_output) fill(buffer.array, poison, buffer.bytes);
+  for (Buffer& buffer : buffers_) {
+    paint_bands(buffer);
+    if (buffer.is_output) fill(buffer, buffer.array, poison, buffer.bytes);
+    buffer.is_in_use = false;
   }
 }
 

@@ -3,11 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ladder/baselines/ceilings.hpp>
 #include <ladder/files.hpp>
 
 #include "backend.hpp"
 #include "caps.hpp"
-#include "ceilings.hpp"
 #include "machine.hpp"
 #include "pace.hpp"
 #include "parts.hpp"
@@ -94,8 +94,6 @@ void CaseRun::check_kernel(const Rung& rung) {
   Contender contender{
       {.name = rung.name, .kind = rung.kind, .work = problem_->work(), .ends_on_host = rung.ends_on_host},
       {}};
-  if (lesson_.description.sweep.shows_memory && rung.kind != Kind::host)
-    contender.result.device_bytes = problem_->buffers.device_bytes();
   const size_t parts_before = parts_begun();
   for (unsigned& block : blocks) {
     use_block(rung, block, contender);
@@ -115,6 +113,8 @@ void CaseRun::check_kernel(const Rung& rung) {
     if (contender.result.status != Status::ok) break;
   }
   if (contender.result.status == Status::ok) use_block(rung, blocks.front(), contender);
+  if (lesson_.description.sweep.shows_memory && rung.kind != Kind::host)
+    contender.result.device_bytes = problem_->buffers.device_bytes() + problem_->buffers.scratch_bytes();
   contender.has_parts = parts_begun() > parts_before;
   contenders_.push_back(contender);
 }

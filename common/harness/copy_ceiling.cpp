@@ -1,6 +1,6 @@
 #include <algorithm>
+#include <ladder/baselines/ceilings.hpp>
 
-#include "ceilings.hpp"
 #include "memory.hpp"
 
 namespace ladder {

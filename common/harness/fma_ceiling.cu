@@ -1,6 +1,5 @@
+#include <ladder/baselines/ceilings.hpp>
 #include <ladder/blocks.hpp>
-
-#include "ceilings.hpp"
 
 namespace ladder {
 namespace {

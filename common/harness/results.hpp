@@ -35,7 +35,7 @@ struct RungResult {
   std::optional<Timing> timing{};
   bool ends_on_host = false;
   Parts parts{};
-  size_t device_bytes = 0;  // of the problem's arrays, if it charts them
+  size_t device_bytes = 0;  // of the problem's arrays and the rung's scratch, if the problem charts them
   // A time limit stopped the rung. It counts as skipped, since its output means nothing.
   bool was_stopped = false;
 

@@ -17,7 +17,7 @@ _LIBRARIES = {
     "simulation": "film|simulation|patch",
     "primitives": "primitives",
     "problems": "(problems|baselines)/.*",
-    "media": "image|gif|color_maps|graph|sound|signal|life_pattern|(line|matrix|series)_file",
+    "media": "image|gif|color_maps|graph|sound|signal|life_pattern|(line|matrix|npy|series)_file",
     "harness": ".*",
     "support": ".*",
 }
@@ -50,6 +50,7 @@ def uses_of(files: Iterable[Path]) -> Uses:
         ]
 
     libraries = tuple(f"ladder_{name}" for name in wanted(_LIBRARIES))
+    texts += ((API / header).read_bytes() for header in headers)
     return Uses(libraries, frozenset(wanted(_NEEDS)), any(map(_FOR_HOPPER.search, texts)))
 
 

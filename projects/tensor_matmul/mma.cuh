@@ -1,49 +1,10 @@
 // The rungs `swizzled` and `pipelined`, which name the instructions that WMMA hides.
 #pragma once
 
-#include <cuda_pipeline.h>
-
+#include <ladder/tensor/mma.cuh>
 #include <ladder/tiles.hpp>
 
-#include "architecture.cuh"
-#include "layouts.cuh"
-
-// ---- The instructions ----
-
-// WMMA is made of ldmatrix and mma. C++ has no names for them, so they are written in PTX, the assembly
-// language that nvcc compiles to. The whole warp must call each.
-// A matrix of 8 x 8 takes one register in each lane: lane 4r + p has the elements 2p and 2p + 1 of row r.
-
-// Loads four matrices. Lanes 0 to 7 point at the rows of the first, 8 to 15 at those of the second, and so
-// on.
-template <bool transposes>
-__device__ uint4 load_matrices(const uint4* row) {
-  const unsigned address = __cvta_generic_to_shared(row);
-  uint4 pairs;
-  if constexpr (transposes) {
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w)
-                 : "r"(address)
-                 : "memory");
-  } else {
-    asm volatile("ldmatrix.sync.aligned.m8n8.x4.shared.b16 {%0, %1, %2, %3}, [%4];"
-                 : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w)
-                 : "r"(address)
-                 : "memory");
-  }
-  return pairs;
-}
-
-// Adds a b to a piece of the accumulators. `a` is 16 x 16, as four matrices: upper left, lower left, upper
-// right and lower right. `b` is 16 x 8, as its upper and its lower matrix, each transposed.
-__device__ inline void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
-  if constexpr (has_sm_80) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
-  }
-}
+#include "stage.cuh"
 
 // ---- Rung swizzled ----
 
@@ -53,39 +14,13 @@ __device__ inline void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
 using SquareStage = Stage<128>;
 constexpr int mma_threads = 128;
 
-// Starts the block's copies of one swizzled tile. The matrix's rows must be whole chunks.
-template <int rows>
-__device__ void start_copies(SwizzledTile<rows>& to, const Matrix<const bf16>& from, size_t top,
-                             size_t left) {
-  constexpr int rows_at_once = mma_threads / 8;
-  const unsigned own_row = threadIdx.x / 8, column = threadIdx.x % 8 * 8;
-  uint4* first = to.chunk_at(own_row, column);  // rows that are 16 apart have the same swizzle
-  const bf16* source = from.at(top + own_row, left + column);
-  const auto copy = [&](int down) {
-    __pipeline_memcpy_async(first + 8 * down, source + down * from.columns, sizeof(uint4));
-  };
-  if (from.has(top + rows - 1, left + swizzle_width - 1)) {
-#pragma unroll
-    for (int down = 0; down < rows; down += rows_at_once) copy(down);
-    return;
-  }
-#pragma unroll 1  // Unrolled, these tests would be worked out for every tile.
-  for (int down = 0; down < rows; down += rows_at_once) {
-    if (from.has(top + own_row + down, left + column)) {
-      copy(down);
-    } else {
-      first[8 * down] = {};
-    }
-  }
-}
-
 // Starts the copies of one stage. Past the last step it commits an empty group, so that every stage has one.
 __device__ inline void start_stage(SquareStage& stage, const Product<bf16>& product, size_t top, size_t left,
                                    size_t step) {
   if (step < product.a.columns) {
-    start_copies(stage.a, product.a, top, step);
-    start_copies(stage.b[0], product.b, step, left);
-    start_copies(stage.b[1], product.b, step, left + swizzle_width);
+    start_copies<mma_threads>(stage.a, product.a, top, step);
+    start_copies<mma_threads>(stage.b[0], product.b, step, left);
+    start_copies<mma_threads>(stage.b[1], product.b, step, left + swizzle_width);
   }
   __pipeline_commit();
 }

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <ladder/blocks.hpp>
+#include <ladder/tensor/hopper.cuh>
 
-#include "hopper_instructions.cuh"
+#include "problem.hpp"
 
 struct Padding {
   Matrix<const bf16> from;

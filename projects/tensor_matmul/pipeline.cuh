@@ -3,8 +3,28 @@
 #pragma once
 
 #include <ladder/bands.hpp>
+#include <ladder/tensor/wgmma.cuh>
 
-#include "hopper_instructions.cuh"
+#include "stage.cuh"
+
+// ---- The products ----
+
+using WideStage = Stage<256>;
+using WideAccumulators = Accumulators<WideStage::width>;  // 128 registers in each lane
+
+// Each of the block's warpgroups has 64 rows of the tile.
+template <class Stage>
+__device__ void start_products(Accumulators<Stage::width>& sums, const Stage& stage, unsigned warpgroup) {
+  const uint64_t a = describe(stage.a.chunks[warpgroup * rows_of_warpgroup]),
+                 b = describe(stage.b[0].chunks[0]);
+  begin_wgmmas();
+#pragma unroll
+  for (int step = 0; step < Stage::tile_k; step += 16) {
+    start_wgmma<Stage::a_is_k_major, Stage::b_is_k_major>(sums, a + chunks_to(step, Stage::a_is_k_major),
+                                                          b + chunks_to(step, Stage::b_is_k_major));
+  }
+  commit_wgmmas();
+}
 
 // ---- The pipeline ----
 
@@ -37,10 +57,9 @@ __device__ void start_loads(void* k_tile, const CUtensorMap& from, int first, in
   }
 }
 
-// `blocks` is the size of the cluster. The hardware swizzles by address, so a swizzled tile must start at a
-// multiple of eight rows' bytes.
+// `blocks` is the size of the cluster.
 template <class Stage, int stage_count, int blocks = 1>
-struct alignas(sizeof(SwizzledTile<8>)) Pipeline {
+struct alignas(swizzle_alignment) Pipeline {
   using Sums = Accumulators<Stage::width>;
   static constexpr int multiplying_warps = Stage::height / 16;
 
@@ -122,12 +141,6 @@ struct alignas(sizeof(SwizzledTile<8>)) Pipeline {
   }
 };
 
-template <class Layout>
-__device__ Layout& shared_memory_as() {
-  extern __shared__ __align__(sizeof(SwizzledTile<8>)) unsigned char bytes[];
-  return *reinterpret_cast<Layout*>(bytes);
-}
-
 // Tiles go in bands of this many rows, so that those of an H100's 132 SMs cover about a square.
 constexpr unsigned rows_in_band = 2048;
 
@@ -139,17 +152,6 @@ __device__ inline size_t top_of_warp_tile(ladder::Corner tile) { return tile.top
 // Stores from registers write half a sector at a time, and the tensor cores stand idle until the last has
 // been taken. From the rung `tma_stores` on, a warp only lays its sums out in shared memory, and the TMA
 // stores them.
-
-// stmatrix is ldmatrix in reverse. The whole warp must call it.
-__device__ inline void store_matrices(uint4* row, const __nv_bfloat162 (&pairs)[4]) {
-  const auto* bits = reinterpret_cast<const unsigned*>(pairs);
-  if constexpr (has_sm_90a) {
-    asm volatile(
-        "stmatrix.sync.aligned.m8n8.x4.shared.b16 [%0], {%1, %2, %3, %4};" ::"r"(shared_address(row)),
-        "r"(bits[0]), "r"(bits[1]), "r"(bits[2]), "r"(bits[3])
-        : "memory");
-  }
-}
 
 // Each warp has two buffers, which take turns. The pipeline leaves room for only half of a warp's sums.
 using StoreBuffers = SwizzledTile<16>[2];
@@ -165,7 +167,7 @@ class Epilogue {
   __device__ void take(const Accumulators<width>& sums, int top, int left) {
     store_all();
 #pragma unroll
-    for (int i = 0; i < 4 * squares; ++i) squares_[i / 4][i % 4] = sums.rounded(i / 2, i % 2);
+    for (int i = 0; i < squares; ++i) squares_[i] = sums.fragment_at(16 * i);
     top_ = top, left_ = left, tiles_left_ = squares / squares_in_tile;
   }
 
@@ -189,8 +191,7 @@ class Epilogue {
 
     // Registers cannot be picked by a variable, so the rest move up.
 #pragma unroll
-    for (int i = 0; i < 4 * (squares - squares_in_tile); ++i)
-      squares_[i / 4][i % 4] = squares_[i / 4 + squares_in_tile][i % 4];
+    for (int i = 0; i < squares - squares_in_tile; ++i) squares_[i] = squares_[i + squares_in_tile];
     left_ += swizzle_width;
   }
 
@@ -219,15 +220,6 @@ class Epilogue {
 
   StoreBuffers& buffers_;
   const Params& params_;
-  __nv_bfloat162 squares_[squares][4];
+  uint4 squares_[squares];
   int top_ = 0, left_ = 0, tiles_left_ = 0, turn_ = 0;
 };
-
-// Three warpgroups start with 168 registers for each thread. An Epilogue and the next sums need more, so the
-// producer gives up most of its own, and the consumers take them.
-__device__ inline void give_up_registers() {
-  if constexpr (has_sm_90a) asm volatile("setmaxnreg.dec.sync.aligned.u32 40;");
-}
-__device__ inline void take_registers() {
-  if constexpr (has_sm_90a) asm volatile("setmaxnreg.inc.sync.aligned.u32 232;");
-}

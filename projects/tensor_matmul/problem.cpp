@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cmath>
+#include <ladder/baselines/ceilings.hpp>
 #include <ladder/baselines/cublas.hpp>
 #include <ladder/problems/matmul.hpp>
 

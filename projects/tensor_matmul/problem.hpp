@@ -1,26 +1,13 @@
 // c = a b once more, with 16 bits to an element. The sums are floats until they are stored.
 #pragma once
 
-#include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include <ladder/problems/product_reference.hpp>
+#include <ladder/tensor/matrix.cuh>
 #include <optional>
 
-using bf16 = __nv_bfloat16;
-
-// Row-major, as on day 3.
-template <class Element>
-struct Matrix {
-  Element* elements;
-  size_t rows, columns;
-
-  __device__ Element* at(size_t row, size_t column) const { return elements + row * columns + column; }
-  __device__ bool has(size_t row, size_t column) const { return row < rows && column < columns; }
-
-  // Whether each row is whole chunks of 16 bytes, which is what the fast ways to copy need.
-  __host__ __device__ bool has_chunks() const { return columns % 8 == 0; }
-};
+using namespace ladder::tensor;
 
 template <class Half>
 struct Product {
@@ -77,6 +64,3 @@ class TensorMatmul : public ladder::Problem {
 
 // It is in any_shape.cu.
 void any_shape(TensorMatmul& problem);
-
-// Tensor cores multiplying operands that are at hand, and nothing else. It is in ceiling.cu.
-ladder::Baseline tensor_ceiling();

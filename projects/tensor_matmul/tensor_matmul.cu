@@ -1,8 +1,8 @@
 // c = a b on tensor cores, which multiply small matrices in one instruction. They are so fast that every rung
 // after the first is about keeping them fed.
+#include <ladder/tensor/architecture.cuh>
 #include <type_traits>
 
-#include "architecture.cuh"
 #include "fragments.cuh"
 #include "hopper.cuh"
 #include "mma.cuh"

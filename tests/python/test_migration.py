@@ -65,3 +65,9 @@ def test_the_problem_goes_into_a_header_of_the_learners_that_wanted_it(released,
     migration.bring_up_to_date(file, DAY01)
     assert header.read_text().index("struct VectorAdd") < header.read_text().index("void launch")
     assert "problem.hpp" not in header.read_text() + file.read_text()
+
+
+def test_a_file_that_has_the_new_names_keeps_them_when_a_header_moves():
+    (exercise,) = course.select(["tensor_matmul"])
+    text = '#include "{}architecture.cuh"\nint rows = block_tile;\n'
+    assert migration.migrated([text.format("")], exercise) == [text.format("ladder/tensor/")]

@@ -38,6 +38,13 @@ class Buffers {
     return static_cast<T*>(add(name, count, sizeof(T), true));
   }
 
+  // Memory that only some rungs need. Such a rung asks for it each time that it runs, and the first call,
+  // which is never timed, allocates it. The rung is skipped if it does not fit.
+  template <class T>
+  T* scratch(const char* name, size_t count) {
+    return static_cast<T*>(use_scratch(name, count, sizeof(T)));
+  }
+
   // Returns a twin of the array in pinned host memory, for rungs that start and end on the host.
   template <class T>
   T* host_twin(T* array) {
@@ -47,7 +54,8 @@ class Buffers {
   // Replaces an input, for a simulation that advances. Any other change to an input is a mistake.
   void overwrite_input(const void* input, const void* source);
 
-  size_t device_bytes() const;
+  size_t device_bytes() const;                // without scratch
+  size_t scratch_bytes() const;               // that a rung has asked for since prepare()
   std::vector<Footprint> footprints() const;  // of each array
 
   // Both throw UsageError unless the pointer is the start of one of these arrays.
@@ -81,13 +89,17 @@ class Buffers {
     bool is_output;
     std::vector<unsigned char> original{};  // the start of an input
     unsigned char* twin_of = nullptr;       // for a host twin, its array on the device
+    bool is_scratch = false, is_in_use = false;
   };
 
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,
             unsigned char* twin_of = nullptr);
   void* add_copy(const char* name, const void* values, size_t count, size_t element_bytes);
   void* add_twin(const void* array);
+  void* use_scratch(const char* name, size_t count, size_t element_bytes);
   const Buffer& find(const void* array) const;
+  static void fill(const Buffer& buffer, unsigned char* start, unsigned char value, size_t bytes);
+  static void paint_bands(const Buffer& buffer);
   static void remember(Buffer& input);
 
   std::vector<Buffer> buffers_;

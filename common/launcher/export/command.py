@@ -78,7 +78,7 @@ def _build_command(lesson: Lesson, file: Path) -> str:
 
 
 def _own_text(lesson: Lesson) -> str:
-    """Its sources, each header in place of its first #include."""
+    """Its sources, each header in place of its first #include. The API's .cuh files count as its own."""
     seen: set[Path] = set()
 
     def expanded(file: Path) -> str:
@@ -90,6 +90,8 @@ def _own_text(lesson: Lesson) -> str:
             is_directive = code.lstrip().startswith("#")
             if is_directive and (header := sources.header_in(line, file, lesson.include_folders())):
                 parts.append(expanded(header))
+            elif is_directive and (shared := re.search(r'[<"](ladder/[\w/]+\.cuh)', line)):
+                parts.append(expanded(includes.API / shared[1]))
             elif not (is_directive and re.match(r'\s*#\s*(pragma\s+once|include\s*[<"]ladder/)', line)):
                 parts.append(f"{line}\n")
         return "".join(parts)

@@ -57,7 +57,7 @@ class Harness:
 def for_lesson(headers: Iterable[str], words: set[str]) -> Harness:
     """`headers` are those of the API that the lesson includes, and `words` are its identifiers."""
     sources = [path for pattern in _SOURCES for path in sorted((ROOT / "common").glob(pattern))]
-    seen = includes.in_order(["ladder/errors.hpp", *headers])
+    seen = [name for name in includes.in_order(["ladder/errors.hpp", *headers]) if name.endswith(".hpp")]
     others = includes.in_order(
         name for path in sources for name in includes.api_headers_in(path.read_bytes())
     )

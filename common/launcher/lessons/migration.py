@@ -91,7 +91,8 @@ def _includes(text: str) -> list[re.Match[str]]:
 
 
 def _renamed(text: str, words: set[str], exercise: Exercise) -> str:
-    for old, new in renames.NAMES.get(exercise.name, {}).items():
+    names = renames.NAMES.get(exercise.name, {})
+    for old, new in names.items() if words & names.keys() else ():  # Otherwise it has the new names already.
         if new in words:  # The learner has a name of their own that is spelt so.
             text = cpp_text.replace_in_code(rf"\b{new}\b", f"my_{new}", text)
         text = cpp_text.replace_in_code(rf"\b{old}\b", new, text)

@@ -9,6 +9,7 @@ HEADERS = {
         "deal.hpp": "stream_k.cuh",
     },
     "tensor_matmul": {
+        "architecture.cuh": "ladder/tensor/architecture.cuh",
         **dict.fromkeys(["swizzled.cuh", "pipelined.cuh"], "mma.cuh"),
         **dict.fromkeys(
             ["warpgroups.cuh", "specialised.cuh", "persistent.cuh", "clusters.cuh"], "hopper.cuh"

@@ -1,9 +1,9 @@
 // How the operands lie in shared memory, and the sums in registers, for both mma and wgmma.
 #pragma once
 
-#include <cuda_runtime.h>
+#include <ladder/tensor/matrix.cuh>
 
-#include "problem.hpp"
+namespace ladder::tensor {
 
 // ---- The operands ----
 
@@ -25,17 +25,15 @@ struct SwizzledTile {
   __device__ uint4* chunk_at(unsigned row, unsigned column) { return &chunks[row][column / 8 ^ row % 8]; }
 };
 
-// A *stage* holds one k-tile of each operand: what a block tile needs for 64 steps along k. Until the last
-// rung, a tile has 128 rows, and neither operand is stored transposed.
-template <int tile_width, int tile_height = 128, bool transposed_a = false, bool transposed_b = false>
-struct Stage {
-  static constexpr int height = tile_height, width = tile_width, tile_k = swizzle_width;
-  // An operand is *k-major* if its rows in memory run along k.
-  static constexpr bool a_is_k_major = !transposed_a, b_is_k_major = transposed_b;
+// Hopper swizzles by address, so a swizzled tile must start at a multiple of eight rows' bytes.
+constexpr size_t swizzle_alignment = sizeof(SwizzledTile<8>);
 
-  SwizzledTile<height> a;
-  SwizzledTile<tile_k> b[width / swizzle_width];
-};
+// Returns the block's dynamic shared memory.
+template <class Layout>
+__device__ Layout& shared_memory_as() {
+  extern __shared__ __align__(swizzle_alignment) unsigned char bytes[];
+  return *reinterpret_cast<Layout*>(bytes);
+}
 
 // ---- The sums ----
 
@@ -55,6 +53,15 @@ struct Accumulators {
     return __floats2bfloat162_rn(pieces[piece][2 * half], pieces[piece][2 * half + 1]);
   }
 
+  // Returns 16 columns, rounded, in the order in which mma and wgmma take their left operand from registers.
+  __device__ uint4 fragment_at(int column) const {
+    const auto bits = [&](int piece, int half) {
+      const __nv_bfloat162 pair = rounded(column / 8 + piece, half);
+      return reinterpret_cast<const unsigned&>(pair);
+    };
+    return {bits(0, 0), bits(0, 1), bits(1, 0), bits(1, 1)};
+  }
+
   // The rows of c must be whole chunks.
   __device__ void store(const Matrix<bf16>& c, size_t top, size_t left) const {
     const size_t row = top + threadIdx.x % 32 / 4, column = left + threadIdx.x % 4 * 2;
@@ -70,3 +77,5 @@ struct Accumulators {
     }
   }
 };
+
+}  // namespace ladder::tensor

@@ -5,6 +5,8 @@
 #include <ladder/device.hpp>
 #include <ladder/errors.hpp>
 
+namespace ladder::tensor {
+
 #if __CUDA_ARCH__ >= 800
 constexpr bool has_sm_80 = true;
 #else
@@ -27,16 +29,18 @@ static __device__ Instructions compiled_with{has_sm_80, has_sm_90a};
 static inline Instructions loaded_instructions() {
   static const Instructions loaded = [] {
     Instructions read{};
-    ladder::check(cudaMemcpyFromSymbol(&read, compiled_with, sizeof read));
+    check(cudaMemcpyFromSymbol(&read, compiled_with, sizeof read));
     return read;
   }();
   return loaded;
 }
 
 static inline void require_sm_80() {
-  if (!loaded_instructions().sm_80) throw ladder::Skip("needs a card and a build of sm_80 or later");
+  if (!loaded_instructions().sm_80) throw Skip("needs a card and a build of sm_80 or later");
 }
 
 static inline void require_sm_90a() {
-  if (!loaded_instructions().sm_90a) throw ladder::Skip("needs sm_90a: an H100 or an H200");
+  if (!loaded_instructions().sm_90a) throw Skip("needs sm_90a: an H100 or an H200");
 }
+
+}  // namespace ladder::tensor

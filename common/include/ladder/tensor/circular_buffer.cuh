@@ -1,0 +1,44 @@
+// A circular buffer in shared memory, which the TMA fills for one *producer* thread and *consumer* warps
+// empty.
+#pragma once
+
+#include <ladder/tensor/hopper.cuh>
+
+namespace ladder::tensor {
+
+// Each side counts the stages that it has been through. That count, its `turn`, gives a stage's place in the
+// buffer and the phase of its two barriers.
+template <class Stage, int count>
+class alignas(swizzle_alignment) CircularBuffer {
+ public:
+  // One thread calls it, before a barrier.
+  __device__ void set_up(unsigned consumer_warps) {
+    for (Barrier& barrier : full_) barrier.set_up(1);
+    for (Barrier& barrier : empty_) barrier.set_up(consumer_warps);
+    publish_barriers();
+  }
+
+  // Waits for room. `start_loads(stage, landed)` must then have the TMA fill all of the stage.
+  template <class StartLoads>
+  __device__ void fill(unsigned turn, StartLoads start_loads) {
+    empty_[turn % count].wait_for_end_of(turn / count - 1);
+    full_[turn % count].arrive_expecting(sizeof(Stage));
+    start_loads(stages_[turn % count], full_[turn % count]);
+  }
+
+  __device__ const Stage& wait_until_full(unsigned turn) {
+    full_[turn % count].wait_for_end_of(turn / count);
+    return stages_[turn % count];
+  }
+
+  // Each consumer warp calls it, once its wgmmas have finished with the stage.
+  __device__ void release(unsigned turn) {
+    if (threadIdx.x % 32 == 0) empty_[turn % count].arrive();
+  }
+
+ private:
+  Stage stages_[count];
+  Barrier full_[count], empty_[count];
+};
+
+}  // namespace ladder::tensor
