@@ -21,6 +21,7 @@ struct Bfs : ladder::GraphProblem {
         "The id to start from, or hub (default: a file's smallest id, a grid's corner, or the hub)"));
     bfs.awkward.push_back({{2051}, {{"--source", "3"}}});
     bfs.score = ladder::Score::items("entries");
+    bfs.has_ceiling = false;  // A search waits for scattered loads, and for each level to end.
     return bfs;
   }
 

@@ -11,6 +11,7 @@ from . import formats, ladders
 from .ladders import Ladder
 
 _HEADER = ["Exercise", "Case", "First rung", "Best rung", "In", "Of the library", "Of the ceiling"]
+_FAR_PAST = 1.25  # A kernel can pass a short copy by a fifth, and still be bound by memory.
 
 
 def table(same_device: Sequence[Results]) -> str | None:
@@ -33,20 +34,24 @@ def _telling_cases(run: Results) -> list[Ladder]:
 
 
 def _near_ceiling(ladder: Ladder) -> float:
-    return ladder.best.share_of("ceiling") or 0
+    """0 if it has none. A rung that takes several steps for each trip to memory is not bound by a copy."""
+    share = ladder.best.share_of("ceiling") or 0
+    return share if share < _FAR_PAST else 0
 
 
 def _is_a_further_loss(ladder: Ladder, first: Ladder) -> bool:
-    """It is behind the library, and more so than the first case; or not half as near to the ceiling."""
+    """It is behind the library, and more so than the first case; or not half as good."""
     library = ladder.best.share_of("library")
     if library and library < min(1, first.best.share_of("library") or 1):
         return True
+    if not any(rung.kind == "ceiling" for rung in first.case.rungs):
+        return ladder.best.rung.rate < first.best.rung.rate / 2
     return 0 < _near_ceiling(ladder) < _near_ceiling(first) / 2
 
 
 def _cells(ladder: Ladder) -> list[str]:
     rates = [formats.rate(step.rung.rate) for step in (ladder.kernels[0], ladder.best)]
-    shares = [formats.share(ladder.best.share_of(kind)) for kind in ("library", "ceiling")]
+    shares = map(formats.share, (ladder.best.share_of("library"), _near_ceiling(ladder) or None))
     return [ladder.case.name, *rates, ladder.source.score.unit, *shares]
 
 

@@ -90,15 +90,22 @@ def _microseconds(rung: Rung, case: Case) -> float:
 
 
 def _draw_memory(axes: Axes, cases: Sequence[Case]) -> None:
-    megabytes = [max(rung.device_bytes for rung in case.rungs) / 1e6 for case in cases]
-    axes.plot(
-        [case.x for case in cases],
-        megabytes,
-        color=style.BASELINE_COLORS["ceiling"],
-        marker="o",
-        markersize=4,
-    )
-    axes.set(ylabel="MB on the card", ylim=(0, None))
+    """Rungs that need the same memory share a line. The lines are named only if there are several."""
+    lines: dict[tuple[tuple[int, int], ...], list[str]] = {}
+    for name in dict.fromkeys(rung.name for case in cases for rung in case.rungs):
+        timed = ((case.x, rung) for case in cases for rung in case.rungs if rung.name == name and rung.rate)
+        if points := tuple((x, rung.device_bytes) for x, rung in timed if rung.device_bytes):
+            longer = next((line for line in lines if set(points) <= set(line)), points)
+            lines.setdefault(longer, []).append(name)
+    for points in lines:
+        xs, sizes = zip(*points)
+        color = style.BASELINE_COLORS["ceiling"]
+        axes.plot(xs, [size / 1e6 for size in sizes], color=color, marker="o", markersize=4)
+        if len(lines) > 1:
+            end = (xs[-1], sizes[-1] / 1e6)
+            axes.annotate(", ".join(lines[points]), end, (-8, 4), textcoords="offset points", ha="right")
+    axes.set(ylabel="MB on the card", ymargin=0.2)
+    axes.set_yscale("log") if len(lines) > 1 else axes.set_ylim(0, None)
 
 
 def label_cases(axes: Axes, cases: Sequence[Case], meaning: str) -> None:

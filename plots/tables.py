@@ -76,7 +76,7 @@ def _provenance(case: str, device: str, toolkit: str, date: str) -> str:
 
 def _called(ceiling: Rung) -> str:
     if ceiling.ceiling_of == "bytes":
-        return "a copy"
+        return "a copy" if ceiling.name.endswith("copy") else ceiling.name.replace("_", " ")
     return "the tensor peak" if ceiling.name == ladders.TENSOR_PEAK else "the FMA peak"
 
 

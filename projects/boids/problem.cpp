@@ -84,9 +84,11 @@ Description Flock::describe() {
                 .at_each_block = {{5000}},
                 .blocks = {64, 128, 192, 256},
                 .times_against = "boids"},
-      .case_for_output = [](const std::string&) {
-        return Case{{5000}, {{"--steps", "1200"}}};
-      }};
+      .case_for_output =
+          [](const std::string&) {
+            return Case{{5000}, {{"--steps", "1200"}}};
+          },
+      .has_ceiling = false};  // A step moves few bytes, and its arithmetic depends on the rung.
 }
 
 Flock::Flock(const Case& chosen)

@@ -55,6 +55,7 @@ Description Drum::describe() {
   drum.explained = {64, 64, 16};
   drum.explained_settings = {{"--pitch", "300"}};
   drum.plays_on_cpu = "graph";
+  drum.has_ceiling = false;  // The grid stays in the caches, and each step waits for the one before.
   drum.case_for_output = case_to_show;
   return drum;
 }

@@ -1,5 +1,7 @@
 #include "problem.hpp"
 
+#include <ladder/baselines/ceilings.hpp>
+
 #include "reference.hpp"
 
 using namespace ladder;
@@ -76,7 +78,7 @@ Description Lorenz::describe() {
                 .shows_memory = true},
       .steps = {.usual = 4096, .size_form = "TRAJECTORIES"},
       .case_for_output = case_for_output,
-      .is_arithmetic = true};
+      .has_ceiling = false};
 }
 
 Lorenz::Lorenz(const Case& chosen)
@@ -95,6 +97,12 @@ Lorenz::Lorenz(const Case& chosen)
 }
 
 // The fewest flops that we know of for a step: the rescaled one for Euler, and RK4 as it is written.
+// Each step of a single trajectory waits for the one before, so only an ensemble can reach the FMA peak.
+std::vector<Baseline> Lorenz::baselines() {
+  if (is_single()) return {};
+  return {fma_ceiling()};
+}
+
 Work Lorenz::work() const {
   const size_t all_steps = size_t{count} * steps, flops = std::holds_alternative<Euler>(method) ? 9 : 68;
   return {3 * sizeof(float) * (count + point_count()), flops * all_steps, all_steps};

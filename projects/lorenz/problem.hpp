@@ -23,6 +23,7 @@ class Lorenz : public ladder::Problem {
   ladder::Facts input() const override;
   ladder::Facts answer() const override;
   ladder::Mistake find_mistake(ladder::Kind kind) const override;
+  std::vector<ladder::Baseline> baselines() override;
   void rehearse(const std::function<void()>& run_rung) override;
   bool play(const std::function<void()>& run_rung) override;
   void write_output(const std::string& path) const override;

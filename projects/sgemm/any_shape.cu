@@ -10,8 +10,7 @@ namespace {
 
 // ---- The estimate ----
 
-// These were fitted to times on Hopper. Other GPUs differ mostly by a factor, which does not change the
-// choice.
+// These were fitted to times on Hopper. On another GPU the choice may not be the best.
 constexpr double fmas_per_us = 205'000;  // for one SM
 constexpr double steps_to_start_and_store = 40;
 constexpr double slowdown_of_lone_block = 1.08;  // It has no other to cover its waits.

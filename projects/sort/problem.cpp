@@ -1,6 +1,7 @@
 #include "problem.hpp"
 
 #include <climits>
+#include <ladder/baselines/ceilings.hpp>
 #include <ladder/baselines/cub_blocks.hpp>
 #include <ladder/matrix_file.hpp>
 #include <numeric>
@@ -61,7 +62,8 @@ Description Sort::describe() {
       .output_help = "The same in ascending order",
       .score = Score::items("keys"),
       .explained = {2 * tile_keys},
-      .case_for_output = [](const Showing&) { return Case{{1000}}; }};
+      .case_for_output = [](const Showing&) { return Case{{1000}}; },
+      .has_ceiling = false};  // It has its own.
 }
 
 Sort::Sort(const Case& chosen) {
@@ -97,7 +99,15 @@ Mistake Sort::find_mistake(Kind) const {
   return compare("sorted", sorted, count, [&](size_t i) { return expected_[i]; });
 }
 
-std::vector<Baseline> Sort::baselines() { return {cub_sort(keys, sorted, count)}; }
+// A radix sort must read and write the keys once for each of their four digits.
+std::vector<Baseline> Sort::baselines() {
+  Baseline four_copies = copy_ceiling(work().bytes);
+  four_copies.name = "four_copies";
+  four_copies.run = [copy = four_copies.run] {
+    for (int digit = 0; digit < 4; ++digit) copy();
+  };
+  return {cub_sort(keys, sorted, count), four_copies};
+}
 
 void Sort::write_output(const std::string& path) const {
   save_matrix(path, download(sorted, count), columns_);

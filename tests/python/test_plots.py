@@ -251,3 +251,19 @@ def test_the_overview_adds_a_case_that_goes_far_better(write_results, tmp_path):
 
 def test_days_are_listed_briefly():
     assert formats.days([13, 4, 8, 9, 10, 11, 12, 15, 16]) == "4, 8-13, 15, 16"
+
+
+def test_the_overview_gives_no_share_of_a_copy_that_a_rung_passes_by_far(write_results, tmp_path):
+    write_results("day01_vecadd", {"plain": 2, "fused_steps": 0.25, "copy": 1})
+    first, *_ = cells(tables.refreshed(MARKED.format("overview"), tmp_path / "results"))
+    assert first[2:] == ["500", "4,000", "GB/s", "", ""]
+
+
+def test_with_no_ceiling_the_overview_still_shows_a_much_slower_case(write_results, tmp_path):
+    def case(name, time):
+        return json.loads(write_results("day01_vecadd", {"best": time}, case=name).read_text())["cases"][0]
+
+    cases = [case("fast", 1), case("nearly", 1.5), case("slow", 3)]
+    amend(tmp_path / "results/card/day01_vecadd.json", {}, cases=cases)
+    rows = cells(tables.refreshed(MARKED.format("overview"), tmp_path / "results"))
+    assert [row[1] for row in rows[:3]] == ["fast", "slow", "not recorded"]
