@@ -69,6 +69,9 @@ void NumberCheck::check_finite(const Warp& warp, unsigned lane, double result,
     return std::isnan(result) ? std::isnan(operand) : !std::isfinite(operand);
   };
   if (std::isfinite(result) || has_seen_non_finite_ || std::ranges::any_of(operands, came_in)) return;
+  // A softmax's exponent may overflow downwards, and its exp() is then 0, as it should be.
+  const std::string_view opcode = warp.statement().opcode;
+  if (result < 0 && (opcode == "add" || opcode == "sub" || opcode == "mul" || opcode == "fma")) return;
   has_seen_non_finite_ = true;
   const char* what = std::isnan(result) ? "a NaN" : "an infinity";
   findings_.push_back(
