@@ -50,6 +50,8 @@ const char* better_name(const std::string& path, FileKind kind) {
       return ending == ".gif" ? nullptr : "an animation; name it .gif";
     case FileKind::sound:
       return ending == ".wav" ? nullptr : "a sound; name it .wav";
+    case FileKind::array:
+      return ending == ".npy" ? nullptr : "a NumPy array; name it .npy";
     default:
       break;
   }

@@ -9,7 +9,7 @@
 namespace ladder {
 
 // An output may replace an input only if they are of one kind. No output is of the kind `other`.
-enum class FileKind { bytes, table, picture, animation, sound, results, other };
+enum class FileKind { bytes, table, picture, animation, sound, array, results, other };
 
 // What a run took from a file. The harness shows each to the user.
 struct InputNote {

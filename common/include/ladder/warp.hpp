@@ -1,4 +1,4 @@
-// The warp sum of day 13 and the warp scan of the scan project, for other exercises to use.
+// The warp reductions of day 13 and the warp scan of the scan project, for other exercises to use.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -12,6 +12,21 @@ constexpr unsigned all_lanes = 0xffffffff;
 template <int lanes = 32, class T>
 __device__ T sum_of_lanes(T value) {
   for (int stride = lanes / 2; stride > 0; stride /= 2) value += __shfl_down_sync(all_lanes, value, stride);
+  return value;
+}
+
+// These two give the result to every lane of the group. Lanes swap values in pairs, so it takes no more
+// steps.
+template <int lanes = 32>
+__device__ float sum_in_all_lanes(float value) {
+  for (int stride = lanes / 2; stride > 0; stride /= 2) value += __shfl_xor_sync(all_lanes, value, stride);
+  return value;
+}
+
+template <int lanes = 32>
+__device__ float max_in_all_lanes(float value) {
+  for (int stride = lanes / 2; stride > 0; stride /= 2)
+    value = fmaxf(value, __shfl_xor_sync(all_lanes, value, stride));
   return value;
 }
 
