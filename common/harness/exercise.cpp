@@ -55,7 +55,9 @@ void require_feasible(const Description& description, const Options& options,
   for (const auto& [option, path] : options.outputs()) {
     require_writable(path);
     require_no_source(path);
-    if (options.own_outputs.contains(option)) require_suitable(path, FileKind::table);
+    const auto own = std::ranges::find(description.options, option, &Option::name);
+    if (own != description.options.end())
+      require_suitable(path, own->type == Option::Type::array_output ? FileKind::array : FileKind::table);
     const auto [first, is_new] = option_of_file.emplace(destination_of(path), option);
     if (!is_new) throw UsageError(fmt::format("{} and {} name the same file", first->second, option));
   }

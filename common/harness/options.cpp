@@ -50,7 +50,7 @@ CLI::Option* add_list(CLI::App& app, Text name, Text form, Text help, const std:
 
 std::string form_of(const Option& option) {
   if (option.type == Option::Type::choice) return fmt::format("{}", fmt::join(option.choices, "|"));
-  if (option.type == Option::Type::file || option.type == Option::Type::output) return "FILE";
+  if (option.type == Option::Type::file || option.is_output()) return "FILE";
   return option.type == Option::Type::input_text ? "TEXT" : "N";
 }
 
@@ -70,7 +70,7 @@ CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& op
     if (option.type == Option::Type::choice) require_one_of(option.name, value, option.choices);
     if (option.type == Option::Type::integer) integer_between(option.name, value, option.least, option.most);
     options.has_input |= option.type == Option::Type::input_text;
-    (option.type == Option::Type::output ? options.own_outputs : options.settings)[option.name] = value;
+    (option.is_output() ? options.own_outputs : options.settings)[option.name] = value;
   });
 }
 
@@ -161,7 +161,7 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   for (const Option& option : description.options) {
     CLI::Option* added = add_problem_option(app, option, options)->excludes(record);
     if (option.type == Option::Type::input_text) add_source(added);
-    if (option.type == Option::Type::output) added->excludes(check, sweep);
+    if (option.is_output()) added->excludes(check, sweep);
   }
   if (description.shapes.everyday.empty()) return;
   auto* shapes =

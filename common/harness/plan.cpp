@@ -207,10 +207,13 @@ std::vector<PlannedCase> with_rungs_to_run(std::vector<PlannedCase> plan, const 
                                            const Options& options) {
   const auto require_a_case = [&](const std::string& asked_for, const Settings& condition) {
     if (std::ranges::any_of(plan, [&](const PlannedCase& p) { return p.input.has_all(condition); })) return;
-    throw UsageError(asked_for + " is for " + condition.begin()->first + " " + condition.begin()->second);
+    std::string message = asked_for + " is for";
+    for (const auto& [option, value] : condition)
+      message.append(" ").append(option).append(" ").append(value);
+    throw UsageError(message);
   };
   for (const Option& option : lesson.description.options) {
-    if (!options.settings.contains(option.name)) continue;
+    if (!options.settings.contains(option.name) && !options.own_outputs.contains(option.name)) continue;
     require_a_case(option.name, option.condition);
     std::erase_if(plan, [&](const PlannedCase& planned) { return !planned.input.has_all(option.condition); });
   }

@@ -19,9 +19,9 @@ struct Running {
 
   // Turns a tile's scores into weights, ready for their values to be added to `out`.
   __device__ void take(float (&scores)[tiled_keys]) {
-    // practice: Raise `most` to the largest score so far, and rescale `sum` and `out` to match. Then replace
-    // each
-    //   score by its weight, and add that to `sum`. A masked score is -inf. Each thread works alone here.
+    // practice: Raise `most` to the largest score so far, and rescale `sum` and `out` to match. Then
+    //   replace each score by its weight, and add that to `sum`. A masked score is -inf. Each thread
+    //   works alone here.
     // budget tiled: sectors 40
     float larger = most;
 #pragma unroll
@@ -98,14 +98,14 @@ int main(int argc, char** argv) {
 
   // Arrays of registers need the width as a constant, so each of these kernels is compiled twice.
   using Launch = void (*)(const Heads&);
-  const auto rung = [&](const char* name, unsigned threads, Launch for_64, Launch for_128) {
-    exercise.rung(name, blocks_of(threads),
+  const auto rung = [&](const char* name, ladder::Blocks blocks, Launch for_64, Launch for_128) {
+    exercise.rung(name, blocks,
                   [=](Attention& a, unsigned) { (a.heads.width == 64 ? for_64 : for_128)(a.heads); });
   };
-  rung("tiled", tiled_threads, in_tiles<64>, in_tiles<128>);
-  rung("mma", mma_threads, with_mma<64>, with_mma<128>);
-  rung("specialised", hopper_threads, on_hopper<64, false>, on_hopper<128, false>);
-  rung("overlapped", hopper_threads, on_hopper<64, true>, on_hopper<128, true>);
+  rung("tiled", blocks_of(tiled_threads), in_tiles<64>, in_tiles<128>);
+  rung("mma", blocks_of(mma_threads), with_mma<64>, with_mma<128>);
+  rung("specialised", blocks_of(hopper_threads), on_hopper<64, false>, on_hopper<128, false>);
+  rung("overlapped", blocks_of(hopper_threads), on_hopper<64, true>, on_hopper<128, true>);
 
   const auto decode = [](Attention& a, unsigned) {
     a.heads.width == 64 ? split_cache<64>(a) : split_cache<128>(a);

@@ -12,8 +12,11 @@ constexpr size_t most_heads = 65535, most_rows = two_to_the(30);
 // With larger values, a float's rounding of a score would change its exp() by several times.
 constexpr float largest_value = 256;
 
+constexpr size_t usual_width = 64;
+
 struct HostArrays {
   std::vector<float> q, k, v;
+  bool is_noise;
 };
 
 void solve_query(const Heads& heads, const HostArrays& host, size_t row, std::span<Expected> out) {
@@ -34,9 +37,10 @@ void solve_query(const Heads& heads, const HostArrays& host, size_t row, std::sp
   for (double& weight : weights) sum += weight = std::exp(weight - most);
 
   // The tensor cores take each weight rounded to bf16. A score's error in floats becomes a relative error of
-  // its weight and of the sum. The sums over keys round once for each key.
-  const double relative_error =
-      bf16_rounding + 2 * float_rounding * (static_cast<double>(width) * largest_terms + weights.size());
+  // its weight and of the sum. The sums over the keys are rounded too.
+  const double relative_error = bf16_rounding + 2 * float_rounding *
+                                                    (static_cast<double>(width) * largest_terms +
+                                                     roundings_in_sum(weights.size(), host.is_noise));
   for (size_t key = 0; key < weights.size(); ++key) {
     for (size_t i = 0; i < width; ++i) {
       const double value = host.v[(first_key + key) * width + i], term = weights[key] / sum * value;
@@ -71,7 +75,9 @@ Description Attention::describe() {
                             of_mode({1, 5, 300, 64}, "decode", "sharp"),
                             of_mode({1, 1, 1100, 128}, "decode", "sharp")};
   if (on_gpu)
-    awkward.insert(awkward.end(), {of_mode({3, 50, 700, 128}, "causal", "sharp"), {{3, 50, 700, 64}}});
+    awkward.insert(awkward.end(), {of_mode({3, 50, 700, 128}, "causal", "sharp"),
+                                   {{3, 50, 700, 64}},
+                                   of_mode({2, 20, 9001, 128}, "decode", "sharp")});
   return {
       .name = "attention",
       .title = "Attention",
@@ -98,7 +104,7 @@ Description Attention::describe() {
                  {"--mode"}},
       .explained = {1, 1, 128, 64},
       .sweep = sweep_of_lengths(),
-      .steps = {64, "BATCHxHEADSxLENGTH", "width"},
+      .steps = {usual_width, "BATCHxHEADSxLENGTH", "width"},
       .case_for_output =
           [](const Showing&) {
             return Case{{1, 2, 100, 64}};
@@ -117,6 +123,9 @@ Attention::Attention(const Case& chosen) : shape_(chosen.size), mode_(chosen.tex
                                                largest_value});
     shape_.extents.assign(file.shape.extents.begin() + 1, file.shape.extents.end());
     stacked = Values(std::move(file.values));
+    const size_t asked_for = chosen.size.extents.back();
+    if (asked_for != usual_width && asked_for != shape_.extent(3))
+      throw UsageError("--width is not that of the --input");
   }
   const size_t count = shape_.extent(0) * shape_.extent(1), keys = shape_.extent(2), width = shape_.extent(3);
   if (width != 64 && width != 128)
@@ -143,7 +152,7 @@ Attention::Attention(const Case& chosen) : shape_(chosen.size), mode_(chosen.tex
   const auto upload = [&](const char* name, const std::vector<float>& values) {
     return buffers.input<bf16>(name, values.size(), [&](size_t i) { return __float2bfloat16(values[i]); });
   };
-  const HostArrays host{take(0, queries), take(1, keys), take(2, keys)};
+  const HostArrays host{take(0, queries), take(1, keys), take(2, keys), chosen.is_generated()};
   heads.q = upload("q", host.q), heads.k = upload("k", host.k), heads.v = upload("v", host.v);
   heads.out = output<bf16>("out", host.q.size());
 

@@ -8,7 +8,7 @@ using namespace ladder;
 
 namespace {
 
-constexpr int most_side = 16;
+constexpr int usual_side = 3, most_side = 16;
 // The kernels count pixels, and the weights of a filter, in ints.
 constexpr size_t most_pixels = two_to_the(30), most_extent = two_to_the(22);
 
@@ -89,7 +89,8 @@ Description Convolution::describe() {
           .standard = {{{64, 56, 56, 128, 128}}},
           .most_on_cpu = two_to_the(22),
           .awkward = awkward,
-          .options = {Option::integer("--side", "A generated filter's height and width", 3, 1, most_side),
+          .options = {Option::integer("--side", "A generated filter's height and width", usual_side, 1,
+                                      most_side),
                       Option::integer("--stride", "The pixels from one window to the next", 1, 1, 64),
                       Option::integer("--padding", "The rings of zeros round each image", 1, 0, 64),
                       Option::file("--weights",
@@ -118,9 +119,13 @@ Convolution::Convolution(const Case& chosen) {
     const size_t channels = images.shape.extent(3);
     Tensor filters =
         load_npy(chosen.text("--weights"),
-                 {"(filters, side, side, " + std::to_string(channels) + ")", {0, 0, 0, channels}});
+                 {"(filters, side, side, " + std::to_string(channels) +
+                      "). Both files need their channels last; from PyTorch, save x.permute(0, 2, 3, 1)",
+                  {0, 0, 0, channels}});
     images.shape.extents.push_back(filters.shape.extent(0));
     shape = shape_of(images.shape, chosen);
+    if (shape.side != usual_side && shape.side != filters.shape.extent(1))
+      throw UsageError("--side is not that of the --weights");
     shape.side = filters.shape.extent(1);
     if (filters.shape.extent(2) != shape.side || shape.side > most_side)
       throw UsageError(chosen.text("--weights") + ": the filters must be square, and at most 16 x 16");

@@ -41,8 +41,13 @@ Description LayerNorm::describe() {
            Option::file("--bias", "The same (with --input, zeros by default)").only_with("--norm", "layer"),
            Option::file("--residual", "A .npy file to add to x").only_with("--pass", "residual"),
            Option::file("--gradient", "A .npy file of the gradient in y").only_with("--pass", "backward"),
-           Option::output("--gain-gradient", "A .npy file of the gradient in the gain")
-               .only_with("--pass", "backward")},
+           Option::array_output("--sum", "A .npy file of x plus the residual")
+               .only_with("--pass", "residual"),
+           Option::array_output("--gain-gradient", "A .npy file of the gradient in the gain")
+               .only_with("--pass", "backward"),
+           Option::array_output("--bias-gradient", "The same for the bias")
+               .only_with("--pass", "backward")
+               .only_with("--norm", "layer")},
       .input_help = "A .npy file of float32, which is rounded to bf16. The rows run along its last axis.",
       .output_help = "A .npy file of y, or of the backward pass's gradient in x",
       .naming = {name_of, {"--norm", "--pass"}},
@@ -71,8 +76,8 @@ void LayerNorm::read_inputs(const Case& chosen) {
     const Values noise(Random(chosen.seed, ++stream), mean, deviation);
     return chosen.has(option) ? Values(load_npy(chosen.text(option), form).values) : noise;
   };
-  const TensorForm of_columns{"(" + std::to_string(columns) + ",)", {columns}},
-      like_x{"that of x", shape_.extents};
+  const TensorForm of_columns{tuple_of({columns}), {columns}},
+      like_x{tuple_of(shape_) + ", as x is", shape_.extents};
   gain_ = given("--gain", of_columns, 1, is_generated ? 0.25 : 0);
   bias_ = given("--bias", of_columns, 0, is_generated ? 0.25 : 0);
   addend_ = given("--residual", like_x, 0, 1);
@@ -110,7 +115,7 @@ LayerNorm::LayerNorm(const Case& chosen) {
     for (size_t row = begin; row < end; ++row) rows_[row] = solve_row(row);
   };
   in_parallel(layer.rows, solve, 50 * columns);
-  if (gradients.x) solve_columns();
+  if (gradients.x) solve_columns(chosen.is_generated() && !chosen.has("--gradient"));
 }
 
 Facts LayerNorm::input() const {
@@ -121,6 +126,7 @@ void LayerNorm::write_output(const std::string& path) const {
   save_device_array(path, layer.y ? layer.y : gradients.x, shape_);
 }
 
-void LayerNorm::write_own_output(const std::string& /*option*/, const std::string& path) const {
-  save_device_array(path, gradients.gain, {layer.columns});
+void LayerNorm::write_own_output(const std::string& option, const std::string& path) const {
+  if (option == "--sum") return save_device_array(path, residual.sum, shape_);
+  save_device_array(path, option == "--gain-gradient" ? gradients.gain : gradients.bias, {layer.columns});
 }

@@ -62,7 +62,7 @@ class LayerNorm : public ladder::Problem {
   double x_at(size_t index) const;
   double normalised_at(size_t index) const;
   Row solve_row(size_t row) const;
-  void solve_columns();
+  void solve_columns(bool is_noise);
   ladder::Expected y_at(size_t index) const;
   ladder::Expected x_gradient_at(size_t index) const;
 

@@ -54,11 +54,10 @@ LayerNorm::Row LayerNorm::solve_row(size_t row) const {
   return solved;
 }
 
-void LayerNorm::solve_columns() {
+void LayerNorm::solve_columns(bool is_noise) {
   gain_gradient_.resize(layer.columns);
   bias_gradient_.resize(layer.columns);
-  // Roundings have either sign, so the error of a long sum grows as the square root of its length.
-  const double summing = 4 * std::sqrt(layer.rows) * float_rounding;
+  const double summing = roundings_in_sum(layer.rows, is_noise) * float_rounding;
   const auto solve = [&](size_t begin, size_t end) {
     for (size_t row = 0; row < layer.rows; ++row) {
       for (size_t column = begin; column < end; ++column) {

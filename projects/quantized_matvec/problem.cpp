@@ -93,8 +93,7 @@ QuantizedMatvec::QuantizedMatvec(const Case& chosen) : bits_(chosen.integer("--b
     throw UsageError("rows and columns may each be at most 2^26");
   columns_ = shape.columns();
   if (chosen.has("--vector"))
-    vector =
-        Values(load_npy(chosen.text("--vector"), {"(" + std::to_string(columns_) + ",)", {columns_}}).values);
+    vector = Values(load_npy(chosen.text("--vector"), {tuple_of({columns_}), {columns_}}).values);
   product.rows = shape.rows();
   product.groups = blocks_for(columns_, group_size);
 

@@ -57,6 +57,8 @@ TEST_CASE("only the first rung needs memory for its scores") {
 
 TEST_CASE("attention refuses other widths and shapes") {
   const Scratch scratch;
+  check_refused("attention", with_files(scratch, {{"--input", even_scores(2)}}, {"--width", "128"}),
+                "--width");
   check_refused("attention", {"--size", "1x1x8x32"}, "64 or 128");
   check_refused("attention", with_files(scratch, {{"--input", filled({1, 1, 2, 64}, 0)}}),
                 "np.stack([q, k, v])");

@@ -33,6 +33,10 @@ TEST_CASE("convolutions of any shape, stride and padding") {
 TEST_CASE("a convolution refuses filters that do not suit") {
   const Scratch scratch;
   const ladder::Tensor image = filled({1, 4, 4, 3}, 1);
+  check_refused(
+      "convolution",
+      with_files(scratch, {{"--input", image}, {"--weights", filled({8, 3, 3, 3}, 1)}}, {"--side", "5"}),
+      "--side");
   check_refused("convolution", {"--size", "1x2x2x1x1", "--padding", "0"}, "larger than the image");
   check_refused("convolution", with_files(scratch, {{"--input", image}}), "--weights");
   check_refused("convolution",

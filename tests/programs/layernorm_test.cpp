@@ -67,6 +67,23 @@ TEST_CASE("the backward kernels agree with finite differences") {
   }
 }
 
+TEST_CASE("a norm's other results can be saved, from their own pass only") {
+  const ladder::Tensor x{{2, 2}, {1, 7, 2, 3}};
+  CHECK(output_of("layernorm", {{"--input", x}, {"--residual", x}}, {"--pass", "residual"}, "--sum").values ==
+        std::vector<float>{2, 14, 4, 6});
+  CHECK(output_of("layernorm", {{"--input", x}, {"--gradient", x}}, {"--pass", "backward"}, "--bias-gradient")
+            .values == std::vector<float>{3, 10});
+  check_refused("layernorm", {"--gain-gradient", Scratch().path("a.npy")}, "is for --pass backward");
+}
+
+TEST_CASE("equal rows, whose sums all round the same way, are not called wrong") {
+  ladder::Tensor x = filled({4000, 8}, 0);
+  for (size_t i = 0; i < x.values.size(); ++i) x.values[i] = static_cast<float>(i % 8 * (i % 8));
+  const TensorOptions inputs{{"--input", x}, {"--gradient", filled(x.shape, 1)}};
+  CHECK(output_of("layernorm", inputs, {"--pass", "backward", "--block", "32"}, "--bias-gradient").values ==
+        std::vector<float>(8, 4000));
+}
+
 TEST_CASE("norms of any shape") {
   std::mt19937 random(1);
   for (int trial = 0; trial < 12; ++trial) {

@@ -44,7 +44,7 @@ struct Showing {
 };
 
 struct Option {
-  enum class Type { flag, integer, choice, input_text, text, file, output };
+  enum class Type { flag, integer, choice, input_text, text, file, output, array_output };
 
   static Option flag(const char* name, const char* help) { return {Type::flag, name, help}; }
   static Option integer(const char* name, const char* help, long long preset, long long least,
@@ -65,6 +65,8 @@ struct Option {
   static Option input_text(const char* name, const char* help) { return {Type::input_text, name, help}; }
   // Like --output, for a problem with several results. Problem::write_own_output gets the file's name.
   static Option output(const char* name, const char* help) { return {Type::output, name, help}; }
+  // The same for a result that is a .npy file, and not text.
+  static Option array_output(const char* name, const char* help) { return {Type::array_output, name, help}; }
 
   // For a program of several problems: giving it leaves out the cases in which `option` has another value.
   Option only_with(const char* option, const char* value) && {
@@ -78,6 +80,8 @@ struct Option {
     size_of_case = size;
     return *this;
   }
+
+  bool is_output() const { return type == Type::output || type == Type::array_output; }
 
   Type type;
   std::string name, help, preset{};

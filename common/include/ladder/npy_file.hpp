@@ -21,6 +21,14 @@ struct TensorForm {
   float least = -1e9, most = 1e9;  // With these, a sum of squares cannot overflow a float.
 };
 
+// Writes a shape as NumPy does: (2, 3), or (6,).
+inline std::string tuple_of(const Size& shape) {
+  std::string extents;
+  for (const size_t extent : shape.extents)
+    extents.append(extents.empty() ? "" : ", ").append(std::to_string(extent));
+  return std::string("(").append(extents).append(shape.extents.size() == 1 ? ",)" : ")");
+}
+
 Tensor load_npy(const std::string& path, const TensorForm& form);
 void save_npy(const std::string& path, const Tensor& tensor);
 

@@ -1,6 +1,5 @@
 // A .npy file is a signature, a version, a header that is a Python dict, and then the elements.
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstring>
@@ -21,10 +20,6 @@ struct Header {
   Size shape;
   size_t end;  // The elements start here.
 };
-
-std::string tuple_of(const Size& shape) {
-  return fmt::format("({}{})", fmt::join(shape.extents, ", "), shape.extents.size() == 1 ? "," : "");
-}
 
 Header header_of(std::string_view file) {
   if (file.starts_with("PK"))

@@ -3,6 +3,7 @@
 
 #include <cuda_bf16.h>
 
+#include <cmath>
 #include <ladder/exercise.hpp>
 #include <ladder/npy_file.hpp>
 
@@ -10,6 +11,13 @@ namespace ladder {
 
 // Rounding changes a value by at most this fraction. A float keeps 24 bits of it, and bf16 keeps 8.
 constexpr double float_rounding = 0x1p-24, bf16_rounding = 0x1p-8;
+
+// Returns by how many roundings a long sum may be off. With noise they have either sign, and mostly cancel. A
+// file's values may all be alike, and then every addition rounds the same way.
+inline double roundings_in_sum(size_t terms, bool is_noise) {
+  const auto all = static_cast<double>(terms);
+  return is_noise ? std::min(all, 4 * std::sqrt(all)) : all;
+}
 
 inline float rounded_to_bf16(float value) { return __bfloat162float(__float2bfloat16(value)); }
 
