@@ -226,9 +226,13 @@ void CaseRun::skip_if_too_slow(const Rung& rung, unsigned block) {
   if (planned_.unsafe_seconds.contains(rung.name))
     skip_if_watchdog_would_stop(planned_.unsafe_seconds.at(rung.name));
   if (!lesson_.description.forecasts) return;
-  const Case trial = plan_trial(lesson_.description, options_);
+  const Case trial = plan_trial(lesson_.description, planned_.input);
   if (problem_->work().items <= trial.size.count()) return;
-  if (!trial_) trial_ = lesson_.make_problem(trial);
+  try {
+    if (!trial_) trial_ = lesson_.make_problem(trial);
+  } catch (const UsageError&) {
+    return;  // The settings do not suit so small a case, so there is no forecast.
+  }
   const double factor = growth(trial_->work(), problem_->work());
   if (factor < least_growth_worth_a_trial) return;
 

@@ -235,11 +235,13 @@ Case plan_view(const Description& description, const Options& options) {
   return complete(shown, description, options);
 }
 
-Case plan_trial(const Description& description, const Options& options) {
-  Case trial = complete(description.standard.front(), description, options);
-  trial.size = halved_to(description.most_on_cpu, trial.size, description);
-  trial.input_file.clear();
-  trial.output_file.clear();
+Case plan_trial(const Description& description, const Case& large) {
+  Size size = description.standard.front().size;
+  if (description.steps.usual) size.extents.back() = large.size.extents.back();
+  Case trial{halved_to(description.most_on_cpu, size, description), large.settings, "", large.seed};
+  for (const Option& option : description.options) {
+    if (option.type == Option::Type::file) trial.settings.erase(option.name);  // It would not fit the size.
+  }
   return trial;
 }
 

@@ -40,8 +40,8 @@ void require_memory_for(const Case& chosen, const Description& description);
 // The case that the viewer shows: that of an animation, unless the user chose another.
 Case plan_view(const Description& description, const Options& options);
 
-// Returns a small case, whose time is used to forecast a large case's.
-Case plan_trial(const Description& description, const Options& options);
+// Returns a small generated case with the settings of `large`, whose time it forecasts.
+Case plan_trial(const Description& description, const Case& large);
 
 // Returns ascending sizes, from one that is quick on any GPU up to `largest`. Every extent doubles each time.
 std::vector<Size> sizes_up_to(const Size& largest, const Description& description);

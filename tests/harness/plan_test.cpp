@@ -159,3 +159,14 @@ TEST_CASE("an output file has a case of its own, whose settings outlast a change
   const Case sized = plan_cases(simulation(), {.size = Size{2, 2}, .output_file = "a"}, plenty).at(0).input;
   CHECK((sized.size == Size{2, 2} && sized.text("--for") == "a" && sized.output_file == "a"));
 }
+
+TEST_CASE("a trial has the settings of the case that it forecasts, but none of its files") {
+  const Description description{.name = "norm",
+                                .standard = {{{4096}, {{"--pass", "forward"}}}},
+                                .most_on_cpu = 256,
+                                .options = {Option::file("--gain", "")}};
+  const Case trial = plan_trial(description, {{}, {{"--pass", "backward"}, {"--gain", "g.npy"}}, "x.npy"});
+  CHECK(trial.is_generated());
+  CHECK(trial.size == Size{256});
+  CHECK(trial.settings == Settings{{"--pass", "backward"}});
+}
