@@ -40,9 +40,9 @@ if(LADDER_INSTALLED)
 endif()
 set_source_files_properties(harness/store.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_COURSE_DIR=\"${PROJECT_SOURCE_DIR}\";LADDER_USUAL_HOME=\"${usual_home}\"")
-# These two are mostly their library's templates: slow to optimise, and run once.
-set_source_files_properties(harness/options.cpp harness/results_file.cpp PROPERTIES COMPILE_OPTIONS -O0
-                            SKIP_PRECOMPILE_HEADERS ON)
+# These are mostly their library's templates: slow to optimise, and run once.
+set_source_files_properties(harness/options.cpp harness/peer.cpp harness/results_file.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # A format whose library is missing is left out, and so is each exercise that needs it.
 set(codecs "")

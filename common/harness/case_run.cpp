@@ -11,6 +11,7 @@
 #include "machine.hpp"
 #include "pace.hpp"
 #include "parts.hpp"
+#include "peer.hpp"
 #include "timing.hpp"
 #include "watchdog.hpp"
 
@@ -72,9 +73,11 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
   if (!result.answer.empty() && !has_any(Status::wrong) && !options_.check)
     result.panels = problem_->panels();
   write_outputs();
+  if (has_peer()) check_peer();
   for (const Baseline& baseline : baselines) check_baseline(baseline);
   if (on_gpu && !options_.check && spoiled_by_.empty())
     options_.profile ? show_to_profiler() : time_contenders();
+  if (has_peer()) end_case_in_peer();
   for (const Contender& contender : contenders_) result.rungs.push_back(contender.result);
   return result;
 }
@@ -143,6 +146,14 @@ Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) 
       throw Skip(fmt::format("a block of {} threads needs more registers than this card has", block));
     use_block(rung, smaller, contender);
   }
+}
+
+// The outputs still hold the last rung's results, and only right ones are worth comparing.
+void CaseRun::check_peer() {
+  if (has_any(Status::wrong) || !has_any(Status::ok) || !spoiled_by_.empty()) return;
+  progress_.now("checking against PyTorch");
+  for (const RungResult& rung : check_against_peer(*problem_, planned_.input))
+    contenders_.push_back({rung, {}});
 }
 
 void CaseRun::check_baseline(const Baseline& baseline) {
@@ -322,7 +333,7 @@ void CaseRun::write_outputs() {
 void CaseRun::show_to_profiler() {
   check(cudaProfilerStart());
   for (const Contender& contender : contenders_) {
-    if (contender.result.status != Status::ok) continue;
+    if (contender.result.status != Status::ok || !contender.run) continue;
     progress_.now("profiling " + contender.result.name);
     check(launch_empty_kernel());
     run_to_completion(contender.run);
@@ -341,6 +352,7 @@ void CaseRun::time_contenders() {
     const std::vector<Timing> timings = sample_in_turn(timed.size(), [&](size_t i) {
       current = timed[i];
       progress_.now("timing " + current->result.name);
+      if (!current->run) return milliseconds_in_peer(current->result.name);
       if (!current->result.ends_on_host) return stopwatch.milliseconds_of(current->run);
       return stopwatch.host_milliseconds_of([&] {
         current->run();

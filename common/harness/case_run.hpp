@@ -32,7 +32,7 @@ class CaseRun {
   enum class Attempt { first, after_timing };
   struct Contender {
     RungResult result;
-    std::function<void()> run;
+    std::function<void()> run;  // A rung of the peer has none.
     bool has_parts = false;
     uint64_t race_events = 0;
   };
@@ -41,6 +41,7 @@ class CaseRun {
   void check_kernel(const Rung& rung);
   Mistake run_in_block_that_fits(const Rung& rung, Contender& contender);
   void use_block(const Rung& rung, unsigned block, Contender& contender);
+  void check_peer();
   void check_baseline(const Baseline& baseline);
   void judge(RungResult& result, const std::function<Mistake()>& attempt);
   void blame(RungResult& result, cudaError_t error);

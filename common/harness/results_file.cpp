@@ -5,16 +5,12 @@
 #include <filesystem>
 #include <fstream>
 #include <ladder/files.hpp>
-#include <nlohmann/json.hpp>
+
+#include "results_json.hpp"
 
 namespace ladder {
 
-void to_json(nlohmann::ordered_json& json, Id id) { json = id.value; }
-
-namespace {
-
-using Json = nlohmann::ordered_json;
-constexpr int format_version = 1;
+void to_json(Json& json, Id id) { json = id.value; }
 
 Json to_json(const Facts& facts) {
   Json json = Json::object();
@@ -22,6 +18,11 @@ Json to_json(const Facts& facts) {
     std::visit([&](const auto& value) { json[fact.first] = value; }, fact.second);
   return json;
 }
+
+namespace {
+
+using ladder::to_json;
+constexpr int format_version = 1;
 
 Json to_json(const RungResult& rung) {
   Json json{{"name", rung.name}, {"kind", name_of(rung.kind)}, {"status", name_of(rung.status)}};
@@ -71,21 +72,6 @@ Enum enumerator_named(const char* const (&names)[count], const std::string& name
   return static_cast<Enum>(found - std::begin(names));
 }
 
-RungResult rung_from(const Json& json) {
-  RungResult rung{.name = json.at("name"),
-                  .kind = enumerator_named<Kind>(kind_names, json.at("kind")),
-                  .work = {json.value("bytes", size_t{0}), json.value("flops", size_t{0}),
-                           json.value("items", size_t{0})},
-                  .block = json.value("block", 0u),
-                  .status = enumerator_named<Status>(status_names, json.at("status")),
-                  .reason = json.value("reason", "")};
-  if (json.contains("median_ms"))
-    rung.timing = Timing{json.at("median_ms"), json.at("noise"), json.at("samples")};
-  const Json parts = json.value("parts", Json::object());
-  for (const auto& part : parts.items()) rung.parts.emplace_back(part.key(), part.value());
-  return rung;
-}
-
 // Returns null if there is nothing to overwrite: no file, an empty one, or a device such as /dev/stdout.
 Json read_existing(const std::string& path) {
   if (!std::filesystem::is_regular_file(path) || std::filesystem::is_empty(path)) return {};
@@ -111,6 +97,21 @@ Json read_replaceable(const std::string& path, const Results& results) {
 }
 
 }  // namespace
+
+RungResult rung_from(const Json& json) {
+  RungResult rung{.name = json.at("name"),
+                  .kind = enumerator_named<Kind>(kind_names, json.at("kind")),
+                  .work = {json.value("bytes", size_t{0}), json.value("flops", size_t{0}),
+                           json.value("items", size_t{0})},
+                  .block = json.value("block", 0u),
+                  .status = enumerator_named<Status>(status_names, json.at("status")),
+                  .reason = json.value("reason", "")};
+  if (json.contains("median_ms"))
+    rung.timing = Timing{json.at("median_ms"), json.at("noise"), json.at("samples")};
+  const Json parts = json.value("parts", Json::object());
+  for (const auto& part : parts.items()) rung.parts.emplace_back(part.key(), part.value());
+  return rung;
+}
 
 std::string folder_name(const Device& device) {
   if (device.backend == "cpu") return "cpu";

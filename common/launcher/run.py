@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib.util
 import signal
 import subprocess
 import sys
@@ -9,10 +10,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from . import build, charting, course, progress
-from .errors import WRONG_RESULT, UsageError
+from . import build, charting, course, peer, progress
+from .errors import WRONG_RESULT, MachineError, UsageError
 from .lessons.lesson import Lesson
 from .predict import beside
+
+_PYTORCH = "--pytorch"  # The launcher takes this option, so a program never sees it.
 
 
 def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> int:
@@ -24,6 +27,7 @@ def run(names: Sequence[str], backend: str | None, options: Sequence[str]) -> in
         raise UsageError(f"{min(clashing)} names one file, so it takes one exercise")
     if "--record" in flags and backend == "cpu":
         raise UsageError("--record needs a GPU: the CPU back end measures no time")
+    _require_pytorch([Lesson.of(one) for one in exercises], options)
 
     programs = build.for_machine(build.choose_gpu("gpu" if "--record" in flags else backend))
     programs.make([one.name for one in exercises], {need for one in exercises for need in one.uses().needs})
@@ -37,6 +41,7 @@ def run_file(lesson: Lesson, backend: str | None, options: Sequence[str]) -> int
         return run([lesson.exercise.name], backend, options)
     if "--record" in options:
         raise UsageError("--record is for the course's own lessons; yours is stored under results/local")
+    _require_pytorch([lesson], options)
     machine = build.choose_gpu(backend)
     lesson = replace(lesson, name=progress.record_own_lesson(lesson.file, lesson.name))
     return _run_all([(lesson, lesson.build_program(machine))], "gpu" if machine else "cpu", options)
@@ -45,11 +50,16 @@ def run_file(lesson: Lesson, backend: str | None, options: Sequence[str]) -> int
 def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequence[str]) -> int:
     statuses: dict[str, int] = {}
     written: list[Path] = []
+    with_pytorch, options = _PYTORCH in options, [option for option in options if option != _PYTORCH]
     for lesson, program in built:
         if statuses:
             print(flush=True)
         before = _results_files(lesson.name)
-        status = statuses[lesson.name] = _run_program(program, options)
+        if with_pytorch:
+            ending = peer.run_beside([program, *options], _pytorch_for(lesson, backend))
+        else:
+            ending = subprocess.run([program, *options], check=False).returncode
+        status = statuses[lesson.name] = status_of(program, ending)
         if status == 0 or backend == "gpu":  # a recorded card's chart would look like success
             written += [
                 path for path, stamp in _results_files(lesson.name).items() if before.get(path) != stamp
@@ -68,8 +78,26 @@ def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequen
     return WRONG_RESULT if wrong else max(statuses.values())
 
 
-def _run_program(program: Path, options: Sequence[str]) -> int:
-    return status_of(program, subprocess.run([program, *options], check=False).returncode)
+def _require_pytorch(lessons: Sequence[Lesson], options: Sequence[str]) -> None:
+    """It comes before the build, which is slow."""
+    if _PYTORCH not in options:
+        return
+    for lesson in lessons:
+        if not lesson.pytorch_file.is_file():
+            raise UsageError(
+                f"{_PYTORCH} needs {course.shown(lesson.pytorch_file)}, to say how PyTorch solves "
+                f"{lesson.name}; docs/python.md shows one"
+            )
+    if not importlib.util.find_spec("torch"):
+        raise MachineError(
+            f"{_PYTORCH} needs PyTorch; install it with: {sys.executable} -m pip install torch"
+        )
+
+
+def _pytorch_for(lesson: Lesson, backend: str) -> peer.Peer:
+    from .with_pytorch import PyTorch  # It imports torch, which nothing else needs.
+
+    return PyTorch(course.shown(lesson.pytorch_file), backend)
 
 
 def status_of(program: Path, status: int) -> int:

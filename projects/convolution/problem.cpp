@@ -161,10 +161,8 @@ Size Convolution::out_shape() const {
 }
 
 Facts Convolution::input() const {
-  return {{"channels", layer.channels()},
-          {"side", layer.side},
-          {"stride", layer.stride},
-          {"padding", layer.padding},
+  return {{"height", layer.height},      {"width", layer.width},   {"channels", layer.channels()},
+          {"side", layer.side},          {"stride", layer.stride}, {"padding", layer.padding},
           {"output", out_shape().text()}};
 }
 

@@ -33,6 +33,11 @@ class Lesson:
         is_plain = not self.given.sources and not self.given.options
         return bool(self.exercise and is_plain and self.file.samefile(self.exercise.lesson))
 
+    @property
+    def pytorch_file(self) -> Path:
+        """A learner's version of an exercise has the course's problem, and so the course's file."""
+        return (self.exercise.folder if self.exercise else self.file.parent) / "pytorch.py"
+
     def as_typed(self) -> list[str]:
         """The words that name it in a command."""
         if self.exercise and self.is_the_courses:

@@ -1,0 +1,54 @@
+"""The same norms in PyTorch, for ./ladder run layernorm --pytorch."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import torch
+from torch.nn import functional
+
+if TYPE_CHECKING:
+    from common.launcher.with_pytorch import Solve, Tensors
+
+EPSILON = 1e-5  # as in problem.hpp
+
+
+def rungs(case: Tensors) -> dict[str, Solve]:
+    shape, columns = (case.facts["rows"], case.facts["columns"]), [case.facts["columns"]]
+    is_rms, which_pass = case.settings["--norm"] == "rms", case.settings["--pass"]
+    x, gain = case.tensor("x", torch.bfloat16, *shape), case.tensor("gain", torch.bfloat16)
+    # No gradient depends on the bias, so the backward pass is given none.
+    bias = torch.zeros_like(gain) if is_rms or which_pass == "backward" else case.tensor("bias", gain.dtype)
+
+    # On a CPU, PyTorch would sum the gain's gradient in bf16, and lose much of it. Nothing is timed there.
+    dtype = torch.float32 if case.device == "cpu" else torch.bfloat16
+
+    def norm(values: torch.Tensor) -> torch.Tensor:
+        if is_rms:
+            return functional.rms_norm(values.to(dtype), columns, gain.to(dtype), EPSILON).bfloat16()
+        return functional.layer_norm(
+            values.to(dtype), columns, gain.to(dtype), bias.to(dtype), EPSILON
+        ).bfloat16()
+
+    if which_pass == "forward":
+        return {"norm": lambda: {"y": norm(x)}}
+
+    if which_pass == "residual":
+        addend = case.tensor("residual.addend", torch.bfloat16, *shape)
+
+        def add_and_norm() -> dict[str, torch.Tensor]:
+            total = x + addend
+            return {"residual.sum": total, "y": norm(total)}
+
+        return {"add, norm": add_and_norm}
+
+    inputs = {"gradients.x": x, "gradients.gain": gain} | ({} if is_rms else {"gradients.bias": bias})
+    for tensor in inputs.values():
+        tensor.requires_grad_()
+    # The forward pass is not timed. PyTorch keeps its means and variances, which our rungs work out again.
+    y, y_gradient = norm(x), case.tensor("gradients.y", torch.bfloat16, *shape)
+
+    def backward() -> dict[str, torch.Tensor]:
+        return dict(zip(inputs, torch.autograd.grad(y, list(inputs.values()), y_gradient, retain_graph=True)))
+
+    return {"autograd": backward}
