@@ -13,6 +13,8 @@ from common.launcher.results import Rung
 from . import formats, style
 from .ladders import Ladder, Step
 
+_LETTERS_IN_LEGEND = 105  # One row holds this many.
+
 
 def ladder_chart(ladders: Sequence[Ladder], note: str = "") -> bytes:
     heights = [1.7 + 0.36 * len(ladder.steps) for ladder in ladders]
@@ -24,7 +26,8 @@ def ladder_chart(ladders: Sequence[Ladder], note: str = "") -> bytes:
         source = ladder.source
         panel.suptitle(style.wrapped(f"{source.title}, {ladder.case.name}, on {source.device}{note}"))
         if axes.lines:
-            panel.legend(loc="outside lower center", ncols=len(axes.lines), fontsize=9)
+            fits_in_row = sum(len(str(line.get_label())) for line in axes.lines) <= _LETTERS_IN_LEGEND
+            panel.legend(loc="outside lower center", ncols=len(axes.lines) if fits_in_row else 2, fontsize=9)
     return style.png(figure)
 
 

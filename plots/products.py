@@ -28,10 +28,18 @@ def against_library_chart(run: Results) -> bytes | None:
     if not (shares := shares_of_library(run)):
         return None
     cases, lasts, bests = zip(*shares)
-    xs, library = [case.x for case in cases], next(r.name for r in cases[0].rungs if r.kind == "library")
+    xs = [case.x for case in cases]
+    library, *others = {r.name for case in cases for r in case.rungs if r.kind == "library" and r.rate}
+    if others:
+        library = "the fastest library"
     figure = Figure(figsize=(style.WIDTH_INCHES, 4.2), layout="constrained")
     axes = figure.subplots()
-    axes.axhline(1, color=style.BASELINE_COLORS["library"], linestyle="--", label=f"{library} (library)")
+    axes.axhline(
+        1,
+        color=style.BASELINE_COLORS["library"],
+        linestyle="--",
+        label=library if others else f"{library} (library)",
+    )
     axes.plot(xs, bests, color=style.KERNEL_COLORS[0], marker="o", label="the best rung at that size")
     if lasts != bests:
         axes.plot(

@@ -150,7 +150,10 @@ Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) 
 
 // The outputs still hold the last rung's results, and only right ones are worth comparing.
 void CaseRun::check_peer() {
-  if (has_any(Status::wrong) || !has_any(Status::ok) || !spoiled_by_.empty()) return;
+  if (has_any(Status::wrong) || !has_any(Status::ok) || !spoiled_by_.empty()) {
+    return check_baseline(
+        Baseline::missing("PyTorch", Kind::library, "it is compared only with right rungs"));
+  }
   progress_.now("checking against PyTorch");
   for (const RungResult& rung : check_against_peer(*problem_, planned_.input))
     contenders_.push_back({rung, {}});

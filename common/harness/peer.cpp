@@ -48,16 +48,18 @@ bool has_peer() { return descriptor() != nullptr; }
 
 std::vector<RungResult> check_against_peer(const Problem& problem, const Case& chosen) {
   std::map<std::string, std::span<const unsigned char>> arrays;
-  Json sizes = Json::object();
-  problem.buffers.for_each_array([&](const std::string& name, const unsigned char* array, bool) {
+  Json sizes = Json::object(), outputs = Json::array();
+  problem.buffers.for_each_array([&](const std::string& name, const unsigned char* array, bool is_output) {
     arrays[name] = {array, problem.buffers.bytes_of(array)};
     sizes[name] = arrays[name].size();
+    if (is_output) outputs.push_back(name);
   });
 
   Json reply = ask({{"ask", "check"},
                     {"facts", to_json(problem.input())},
                     {"settings", chosen.settings},
-                    {"array_bytes", sizes}});
+                    {"array_bytes", sizes},
+                    {"outputs", outputs}});
   for (; reply.contains("array"); reply = receive()) {
     const auto array = arrays.at(reply["array"]);
     visit_device(array.data(), array.size(), [](const auto& piece, size_t) {

@@ -51,7 +51,7 @@ usage: {LAUNCHER} COMMAND
 
 NAME is a folder's name, its unique start (day13), a family (reduce), or all.
 The options go to the exercise: {LAUNCHER} run NAME --help lists them.
-With run, --pytorch checks and times PyTorch too, for the projects of machine learning.
+run also takes --pytorch, which checks and times PyTorch beside a machine-learning project.
 A program takes nvcc's usual options: {LAUNCHER} run FILE.cu --help lists them.\
 """
 WRITING_COMMANDS = ("run", "calibrate", "profile", "practice", "check", "hint", "new", "log", "plot")

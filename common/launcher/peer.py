@@ -19,13 +19,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
 
-from .errors import UsageError
-
 
 @dataclass(frozen=True)
 class Case:
     facts: dict[str, Any]  # These are the problem's input().
     settings: dict[str, str]  # These are its own options, such as "--mode".
+    outputs: list[str]  # These are the names of the arrays that a rung may write.
     read: Callable[[str], bytearray]  # It copies one of the problem's arrays, by its name.
 
 
@@ -77,7 +76,9 @@ class _Connection:
     def _answer(self, question: dict[str, Any], peer: Peer) -> dict[str, Any]:
         if question["ask"] == "check":
             self._array_bytes = question["array_bytes"]
-            verdicts = peer.check(Case(question["facts"], question["settings"], self._read))
+            verdicts = peer.check(
+                Case(question["facts"], question["settings"], question["outputs"], self._read)
+            )
             return {"rungs": [{**vars(verdict), "kind": "library"} for verdict in verdicts]}
         if question["ask"] == "time":
             return {"milliseconds": peer.milliseconds(question["rung"])}
@@ -86,7 +87,7 @@ class _Connection:
 
     def _read(self, name: str) -> bytearray:
         if name not in self._array_bytes:
-            raise UsageError(f"the problem has no array {name!r}; it has {', '.join(self._array_bytes)}")
+            raise ValueError(f"the problem has no array {name!r}; it has {', '.join(self._array_bytes)}")
         self._send({"array": name})
         content = bytearray(self._array_bytes[name])
         if self._incoming.readinto(content) < len(content):

@@ -79,14 +79,15 @@ def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequen
 
 
 def _require_pytorch(lessons: Sequence[Lesson], options: Sequence[str]) -> None:
-    """It comes before the build, which is slow."""
+    """A missing file or package is reported before the build, which is slow."""
     if _PYTORCH not in options:
         return
     for lesson in lessons:
         if not lesson.pytorch_file.is_file():
+            ready = (one.name for one in course.exercises() if Lesson.of(one).pytorch_file.is_file())
             raise UsageError(
-                f"{_PYTORCH} needs {course.shown(lesson.pytorch_file)}, to say how PyTorch solves "
-                f"{lesson.name}; docs/python.md shows one"
+                f"{_PYTORCH} works for {', '.join(ready)}. For {lesson.name} it needs "
+                f"{course.shown(lesson.pytorch_file)}, and docs/python.md shows how to write one"
             )
     if not importlib.util.find_spec("torch"):
         raise MachineError(

@@ -13,6 +13,13 @@ if TYPE_CHECKING:
 EPSILON = 1e-5  # as in problem.hpp
 
 
+def error_of_normalised(x: torch.Tensor, is_rms: bool) -> tuple[torch.Tensor, torch.Tensor]:
+    """Each row's scale, and the error of x * scale - mean * scale in floats, whose terms may cancel."""
+    mean = 0 if is_rms else x.float().mean(dim=1, keepdim=True)
+    scale = ((x.float() - mean).square().mean(dim=1, keepdim=True) + EPSILON).rsqrt()
+    return scale, 2**-20 * (1 + abs(mean) * scale)
+
+
 def rungs(case: Tensors) -> dict[str, Solve]:
     shape, columns = (case.facts["rows"], case.facts["columns"]), [case.facts["columns"]]
     is_rms, which_pass = case.settings["--norm"] == "rms", case.settings["--pass"]
@@ -30,11 +37,15 @@ def rungs(case: Tensors) -> dict[str, Solve]:
             values.to(dtype), columns, gain.to(dtype), bias.to(dtype), EPSILON
         ).bfloat16()
 
+    most_gain = gain.abs().max().float()
+    scale, error = error_of_normalised(x, is_rms)
+    case.absolute_tolerance["y"] = error * most_gain
     if which_pass == "forward":
         return {"norm": lambda: {"y": norm(x)}}
 
     if which_pass == "residual":
         addend = case.tensor("residual.addend", torch.bfloat16, *shape)
+        case.absolute_tolerance["y"] = error_of_normalised(x + addend, is_rms)[1] * most_gain
 
         def add_and_norm() -> dict[str, torch.Tensor]:
             total = x + addend
@@ -47,6 +58,9 @@ def rungs(case: Tensors) -> dict[str, Solve]:
         tensor.requires_grad_()
     # The forward pass is not timed. PyTorch keeps its means and variances, which our rungs work out again.
     y, y_gradient = norm(x), case.tensor("gradients.y", torch.bfloat16, *shape)
+    errors = y_gradient.abs() * error
+    case.absolute_tolerance["gradients.x"] = errors.amax(dim=1, keepdim=True) * scale * most_gain
+    case.absolute_tolerance["gradients.gain"] = case.absolute_tolerance["gradients.bias"] = errors.sum(dim=0)
 
     def backward() -> dict[str, torch.Tensor]:
         return dict(zip(inputs, torch.autograd.grad(y, list(inputs.values()), y_gradient, retain_graph=True)))

@@ -21,7 +21,12 @@ def rungs(case: Tensors) -> dict[str, Solve]:
         raise NotImplementedError("it has no 8-bit kernel with a scale for each group")
     if case.facts["bits"] == 16:
         weights = case.tensor("weights", torch.bfloat16, rows, -1)
+        # A sum in floats is off by a few roundings of its terms, even if they cancel.
+        case.absolute_tolerance["y"] = 2**-21 * linear(x.abs(), weights.abs()).float()
         return {"linear": lambda: {"y": linear(x, weights)}}
+
+    if case.device == "cuda" and torch.cuda.get_device_capability() < (8, 0):
+        raise NotImplementedError("its 4-bit kernel needs sm_80")
 
     # PyTorch has a layout of its own. Like ours, it is made once, before any timing.
     words, more_rows = case.tensor("weights", torch.int32, rows, -1), (0, 0, 0, -rows % ROWS_AT_ONCE)
@@ -29,6 +34,10 @@ def rungs(case: Tensors) -> dict[str, Solve]:
     scale, offset = case.tensor("scales", torch.bfloat16, rows, -1, 2).float().unbind(2)
     # Its weight is (level - 8) * scale + zero, and its groups come before its rows.
     scales = pad(torch.stack([scale.T, (offset + 8 * scale).T], dim=2), more_rows).bfloat16().contiguous()
+    # PyTorch rounds each weight to bf16, and each zero, which a whole group shares. Our rungs round neither.
+    largest = torch.maximum(offset.abs(), (offset + 15 * scale).abs()).amax(dim=1)
+    group_sums = x.float().view(-1, GROUP_SIZE).sum(dim=1)
+    case.absolute_tolerance["y"] = 2**-7 * largest * (x.float().norm() + group_sums.norm())
     if case.device == "cpu":
         packed = torch._convert_weight_to_int4pack_for_cpu(levels, 8)
         multiply = torch._weight_int4pack_mm_for_cpu

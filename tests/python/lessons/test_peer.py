@@ -9,7 +9,6 @@ from array import array
 import pytest
 
 from common.launcher import course, peer
-from common.launcher.errors import UsageError
 from common.launcher.lessons.lesson import Lesson
 
 needs_pytorch = pytest.mark.skipif(not importlib.util.find_spec("torch"), reason="PyTorch is not installed")
@@ -44,7 +43,7 @@ def test_a_peer_reads_the_arrays_and_adds_a_library_rung(run, tmp_path):
     count = 4_200_001  # An array then travels in two pieces.
 
     def check(case):
-        assert case.facts == {"elements": count}
+        assert (case.facts, case.outputs) == ({"elements": count}, ["out"])
         x, y, out = (array("f", case.read(name)) for name in ("x", "y", "out"))
         assert len(set(x[-100:])) == 100
         assert all(abs(3 * x[i] + y[i] - out[i]) < 1e-6 for i in range(0, count, 1000))
@@ -65,13 +64,14 @@ def test_a_peer_that_disagrees_fails_every_case_of_a_check(run, capfd):
 
 
 def test_a_peer_that_fails_ends_the_program(run, tmp_path):
-    with pytest.raises(UsageError, match="no array 'z'; it has x, y, out"):
+    with pytest.raises(ValueError, match="no array 'z'; it has x, y, out"):
         run(lambda case: case.read("z"), "--size", "8")
     assert not list(tmp_path.rglob("*.json"))
 
 
 def test_a_program_that_ends_in_the_middle_of_an_array_keeps_its_status():
-    question = json.dumps({"ask": "check", "facts": {}, "settings": {}, "array_bytes": {"x": 8}}) + "\n1234"
+    case = {"facts": {}, "settings": {}, "outputs": [], "array_bytes": {"x": 8}}
+    question = json.dumps({"ask": "check", **case}) + "\n1234"
     script = f"import os; os.write(int(os.environ['LADDER_PEER']), {question.encode()}); os._exit(7)"
 
     class Peer:
@@ -96,9 +96,22 @@ def test_pytorch_agrees_on_the_awkward_cases(ladder, file):
 
 
 @needs_pytorch
-def test_pytorch_agrees_on_gradients_summed_over_many_rows(ladder):
-    done = ladder("run", "layernorm", "--pass", "backward", "--size", "4096x24", "--pytorch")
+@pytest.mark.parametrize("options", ["4096x24", "8x1", "8x2 --values offset"])
+def test_pytorch_agrees_on_gradients_that_are_long_sums_or_cancel(ladder, options):
+    done = ladder("run", "layernorm", "--pass", "backward", "--pytorch", "--size", *options.split())
     assert done.returncode == 0 and re.search(r"autograd +library +ok", done.stdout), done.stdout
+
+
+@needs_pytorch
+def test_a_row_of_small_values_is_held_to_its_own_size():
+    import torch
+
+    from common.launcher.with_pytorch import _difference
+
+    ours = torch.tensor([[4, -4], [0.03, 0.02]], dtype=torch.bfloat16)
+    theirs = ours * torch.tensor([[1], [0.9]], dtype=torch.bfloat16)
+    assert _difference("out", ours, theirs, 0).startswith("its out[2] is 0.02")
+    assert _difference("out", ours, theirs, 0.004) == ""
 
 
 @needs_pytorch
@@ -110,7 +123,13 @@ def test_pytorch_agrees_on_gradients_summed_over_many_rows(ladder):
         ("alpha=3)", "alpha=3) * torch.nan", 1, r"wrong +its out\[0\] is nan"),
         ("alpha=3)", "alpha=3)[1:]", 2, "out has 400 bytes"),
         ("alpha=3", "alpha=three", 2, "pytorch.py:6: NameError"),
-        ('"y", torch.float32', '"y", torch.float32, 7, 7', 2, "pytorch.py:5: ValueError: y: shape"),
+        ('"y", torch.float32', '"y", torch.float32, 7, 7', 2, "pytorch.py:5: RuntimeError: shape"),
+        ("(y, x,", "(y, x[1:],", 2, "pytorch.py:6: RuntimeError"),
+        ('"out": torch.add(y, x, alpha=3)', '"y": y', 2, "no output 'y'; it has out"),
+        ("lambda: ", "", 2, "must return functions by name"),
+        ("return {", "return {} and {", 2, "must return functions by name"),
+        ('{"out": torch.add(y, x, alpha=3)}', "x", 2, "must return tensors by name"),
+        ("    return", "    raise NotImplementedError\n    return", 0, "skipped +not implemented"),
         ("def rungs", "def rung", 2, r"no function rungs\(case\)"),
     ],
 )
