@@ -14,7 +14,8 @@ namespace {
 const char* descriptor() { return std::getenv("LADDER_PEER"); }
 
 std::FILE* open_socket(const char* mode) {
-  std::FILE* file = fdopen(dup(std::stoi(descriptor())), mode);
+  const int copy = dup(std::stoi(descriptor()));
+  std::FILE* file = copy < 0 ? nullptr : fdopen(copy, mode);
   if (file == nullptr) throw MachineError("LADDER_PEER is not an open socket; unset it");
   return file;
 }

@@ -98,9 +98,10 @@ QuantizedMatvec::QuantizedMatvec(const Case& chosen) : bits_(chosen.integer("--b
   product.groups = blocks_for(columns_, group_size);
 
   const size_t groups = size_t{product.rows} * product.groups, in_word = 32 / bits_;
-  require_memory("the quantized weights", {.host_bytes = 4.0 * groups * (group_size / in_word + 1)});
+  const size_t words_in_group = group_size / in_word;
+  require_memory("the quantized weights", {.host_bytes = 4.0 * groups * (words_in_group + 1)});
   const std::vector<float> x = vector.all_in_bf16(columns_);
-  std::vector<unsigned> words(groups * group_size / in_word);
+  std::vector<unsigned> words(groups * words_in_group);
   std::vector<__nv_bfloat162> scales(groups);
   expected_.resize(product.rows);
   unquantized_.resize(product.rows);

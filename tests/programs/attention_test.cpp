@@ -8,8 +8,8 @@ namespace {
 // throughout.
 ladder::Tensor even_scores(size_t length) {
   ladder::Tensor stacked = filled({3, 1, 1, length, 64}, 1);
-  for (size_t i = 0; i < length * 64; ++i)
-    stacked.values[2 * length * 64 + i] = static_cast<float>(i / 64 * 2);
+  for (size_t key = 0; key < length; ++key)
+    std::fill_n(&stacked.values[(2 * length + key) * 64], 64, static_cast<float>(2 * key));
   return stacked;
 }
 

@@ -71,7 +71,7 @@ class Barrier {
   // -1 is over from the start.
   __device__ void wait_for_end_of(int phase) {
     if constexpr (has_sm_90a) {
-      for (unsigned is_over = 0; !is_over;) {
+      for (unsigned is_over = 0; !is_over;) {  // NOLINT(bugprone-infinite-loop): the asm sets it
         asm volatile(
             "{ .reg .pred p; mbarrier.try_wait.parity.shared.b64 p, [%1], %2; selp.u32 %0, 1, 0, p; }"
             : "=r"(is_over)

@@ -18,7 +18,7 @@ template <bool transposes>
 __device__ uint4 load_matrices(const uint4* row) {
   const unsigned address = __cvta_generic_to_shared(row);
   uint4 pairs;
-  if constexpr (transposes) {
+  if constexpr (transposes) {  // NOLINT(bugprone-branch-clone): the instructions differ
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0, %1, %2, %3}, [%4];"
                  : "=r"(pairs.x), "=r"(pairs.y), "=r"(pairs.z), "=r"(pairs.w)
                  : "r"(address)

@@ -32,7 +32,7 @@ __device__ inline void commit_wgmmas() {
 // An asm statement must list its registers one by one. 64 columns of sums take 32 of them.
 #define PIECE(i) \
   "+f"(sums.pieces[i][0]), "+f"(sums.pieces[i][1]), "+f"(sums.pieces[i][2]), "+f"(sums.pieces[i][3])
-#define PIECES(i) PIECE(i), PIECE(i + 1), PIECE(i + 2), PIECE(i + 3)
+#define PIECES(i) PIECE(i), PIECE((i) + 1), PIECE((i) + 2), PIECE((i) + 3)
 #define SUMS_64 PIECES(0), PIECES(4)
 #define SUMS_128 SUMS_64, PIECES(8), PIECES(12)
 #define SUMS_192 SUMS_128, PIECES(16), PIECES(20)
