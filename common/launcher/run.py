@@ -56,10 +56,10 @@ def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequen
             print(flush=True)
         before = _results_files(lesson.name)
         if with_pytorch:
-            ending = peer.run_beside([program, *options], _pytorch_for(lesson, backend))
+            status = status_of(program, peer.run_beside([program, *options], _pytorch_for(lesson, backend)))
         else:
-            ending = subprocess.run([program, *options], check=False).returncode
-        status = statuses[lesson.name] = status_of(program, ending)
+            status = _run_program(program, options)
+        statuses[lesson.name] = status
         if status == 0 or backend == "gpu":  # a recorded card's chart would look like success
             written += [
                 path for path, stamp in _results_files(lesson.name).items() if before.get(path) != stamp
@@ -76,6 +76,10 @@ def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequen
     if wrong and len(built) > 1:
         print(f"\nWrong: {', '.join(wrong)}")
     return WRONG_RESULT if wrong else max(statuses.values())
+
+
+def _run_program(program: Path, options: Sequence[str]) -> int:
+    return status_of(program, subprocess.run([program, *options], check=False).returncode)
 
 
 def _require_pytorch(lessons: Sequence[Lesson], options: Sequence[str]) -> None:
