@@ -38,11 +38,6 @@ def rungs(case: Tensors) -> dict[str, Solve]:
         ).bfloat16()
 
     most_gain = gain.abs().max().float()
-    scale, error = error_of_normalised(x, is_rms)
-    case.absolute_tolerance["y"] = error * most_gain
-    if which_pass == "forward":
-        return {"norm": lambda: {"y": norm(x)}}
-
     if which_pass == "residual":
         addend = case.tensor("residual.addend", torch.bfloat16, *shape)
         case.absolute_tolerance["y"] = error_of_normalised(x + addend, is_rms)[1] * most_gain
@@ -52,6 +47,11 @@ def rungs(case: Tensors) -> dict[str, Solve]:
             return {"residual.sum": total, "y": norm(total)}
 
         return {"add, norm": add_and_norm}
+
+    scale, error = error_of_normalised(x, is_rms)
+    if which_pass == "forward":
+        case.absolute_tolerance["y"] = error * most_gain
+        return {"norm": lambda: {"y": norm(x)}}
 
     inputs = {"gradients.x": x, "gradients.gain": gain} | ({} if is_rms else {"gradients.bias": bias})
     for tensor in inputs.values():

@@ -272,12 +272,9 @@ def test_with_no_ceiling_the_overview_still_shows_a_much_slower_case(write_resul
 @pytest.mark.parametrize(("second", "named"), [(None, "against cub,"), (1, "against the fastest library,")])
 def test_a_chart_names_the_library_that_its_shares_are_of(write_results, monkeypatch, second, named):
     path = write_results("day", {"ours": 2, "other": second, "cub": 3})
-    stored = json.loads(path.read_text())
-    stored["score"] = {"of": "flops", "unit": "TFLOP/s", "per_second": 1e12}
-    stored["cases"][0].update(series="size", x=8)
-    stored["cases"][0]["rungs"][1]["kind"] = "library"
-    for rung in stored["cases"][0]["rungs"]:
-        rung["flops"] = 10**9
-    path.write_text(json.dumps(stored))
+    cases = [json.loads(path.read_text())["cases"][0] | {"series": "size", "x": 8}]
+    work = {"flops": 10**9}
+    rungs = {"ours": work, "other": work | {"kind": "library"}, "cub": work}
+    run = amend(path, rungs, cases=cases, score={"of": "flops", "unit": "TFLOP/s", "per_second": 1e12})
     monkeypatch.setattr("plots.style.png", lambda figure: figure.get_suptitle())
-    assert named in products.against_library_chart(results.load(path))
+    assert named in products.against_library_chart(run)
