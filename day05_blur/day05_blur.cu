@@ -1,5 +1,6 @@
 // Day 5: a box blur, in which each pixel becomes the mean of the square round it.
-// The first two rungs are here, the next two in separable.cuh, and the last in fused.cuh.
+// The first two rungs are here, the next two in separable.cuh, and the last two in fused.cuh and
+// unrolled.cuh.
 #include <ladder/baselines/npp_filters.hpp>
 #include <ladder/problems/picture.hpp>
 
@@ -7,6 +8,7 @@
 #include "pixels.cuh"
 #include "reference.hpp"
 #include "separable.cuh"
+#include "unrolled.cuh"
 
 // ---- The problem ----
 
@@ -193,5 +195,7 @@ int main(int argc, char** argv) {
   });
   exercise.rung("fused", ladder::whole_warp_blocks.up_to(512).preferring(64),
                 [](Blur& blur, unsigned threads) { launch_fused(blur.pictures, threads); });
+  exercise.rung("unrolled", ladder::blocks_of(32),
+                [](Blur& blur, unsigned) { launch_unrolled(blur.pictures); });
   return exercise.run();
 }

@@ -32,7 +32,7 @@ constexpr int slots = run + 6;
 __device__ inline int slot(int byte) { return byte + (slots - run) * (byte >> 4); }
 
 // Returns how many threads at each end of a block only supply their neighbours with sums.
-__host__ __device__ inline int halo_threads(int radius) { return (3 * radius + run - 1) / run; }
+__host__ __device__ constexpr int halo_threads(int radius) { return (3 * radius + run - 1) / run; }
 
 // Computes the sums of 16 windows: the first pixel's in full, and each later one from the pixel before it.
 __device__ inline void slide_along_row(const uint16_t* own, int radius, unsigned (&sums)[run]) {
@@ -44,15 +44,34 @@ __device__ inline void slide_along_row(const uint16_t* own, int radius, unsigned
   for (int i = 3; i < run; ++i) sums[i] = sums[i - 3] + own[slot(i + reach)] - own[slot(i - 3 - reach)];
 }
 
-// A division takes some twenty instructions, so this multiplies by reciprocals. Adding 0.25 to each sum moves
-// its mean away from a rounding tie. Up to the largest radius, that move exceeds the floats' errors.
-__device__ inline uint4 means_of(const unsigned (&sums)[run], const float (&per_column)[run], float per_row) {
-  unsigned words[4] = {};
-  for (int i = 0; i < run; ++i) {
-    words[i / 4] += __float2int_rn(fmaf(sums[i], per_row, 0.25f * per_row) * per_column[i]) << 8 * (i % 4);
+// A division takes some twenty instructions, so this multiplies by reciprocals.
+class Divider {
+ public:
+  // `first` is the thread's first byte in a row. Only near an edge do its boxes differ in width.
+  __device__ Divider(int first, int radius, int width) {
+    const bool is_near_edge = first < 3 * radius || first + run > 3 * (width - radius);
+    for (float& reciprocal : per_column_) reciprocal = 1.0f / (2 * radius + 1);
+    if (!is_near_edge) return;
+    for (int i = 0; i < run; ++i)  // A column far outside the picture has no pixels in its span.
+      per_column_[i] = 1.0f / max(Span((first + i) / 3, radius, width).count(), 1);
   }
-  return make_uint4(words[0], words[1], words[2], words[3]);
-}
+
+  // Adding 0.25 to each sum moves its mean away from a rounding tie, by more than the floats' errors up to
+  // the largest radius. Floats from 2^23 on are whole numbers, so adding that leaves the rounded mean in byte
+  // 0.
+  __device__ uint4 means_of(const unsigned (&sums)[run], int rows) const {
+    const float per_row = 1.0f / rows;
+    const auto mean = [&](int i) {
+      return __float_as_uint(fmaf(fmaf(sums[i], per_row, 0.25f * per_row), per_column_[i], 0x1p23f));
+    };
+    const auto two = [&](int i) { return __byte_perm(mean(i), mean(i + 1), 0x40); };
+    const auto four = [&](int i) { return __byte_perm(two(i), two(i + 2), 0x5410); };
+    return make_uint4(four(0), four(4), four(8), four(12));
+  }
+
+ private:
+  float per_column_[run];
+};
 
 __global__ void blur_fused(Pictures p, Tiles tiles) {
   // Two lines of sums are used in turn, so one barrier for each row is enough.
@@ -68,10 +87,7 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
     return is_inside ? *reinterpret_cast<const uint4*>(p.in + y * p.pitch + first) : uint4{};
   };
 
-  float per_column[run];
-  for (int i = 0; i < run; ++i)  // A column far outside the picture has no pixels in its span.
-    per_column[i] = 1.0f / max(Span((first + i) / 3, p.radius, p.width).count(), 1);
-
+  const Divider divider(first, p.radius, p.width);
   for (int i = run / 2; i < slots / 2; ++i) own_sums(0)[i] = own_sums(1)[i] = 0;  // Zero the padding.
 
   ColumnSums columns{};
@@ -90,8 +106,8 @@ __global__ void blur_fused(Pictures p, Tiles tiles) {
     if (writes) {
       unsigned sums[run];
       slide_along_row(reinterpret_cast<const uint16_t*>(own_sums(y)), p.radius, sums);
-      const float per_row = 1.0f / Span(y, p.radius, p.height).count();
-      *reinterpret_cast<uint4*>(p.out + y * p.pitch + first) = means_of(sums, per_column, per_row);
+      *reinterpret_cast<uint4*>(p.out + y * p.pitch + first) =
+          divider.means_of(sums, Span(y, p.radius, p.height).count());
     }
     columns.add(leaving, -1);
   }

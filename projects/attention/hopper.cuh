@@ -17,10 +17,12 @@ struct Maps {
   CUtensorMap q, k, v;
 };
 
+// With two tiles of queries, the next job's can arrive during this one. Narrow heads leave room for more
+// keys.
 template <int width>
 struct HopperStorage {
-  CircularBuffer<Rows<tile_rows, width>, 1> q;
-  CircularBuffer<Rows<tile_rows, width>, 2> k, v;
+  CircularBuffer<Rows<tile_rows, width>, 2> q;
+  CircularBuffer<Rows<tile_rows, width>, 256 / width> k, v;
 };
 
 // ---- Sharing out the work ----
@@ -64,11 +66,10 @@ __device__ void produce(HopperStorage<width>& shared, const Heads& heads, const 
   };
   unsigned jobs_done = 0, turn = 0;
   for_each_job(heads, [&](Job job) {
+    fetch(shared.q, jobs_done++, maps.q, job.head * heads.queries + job.top);
     for (unsigned done = 0; done < job.key_tiles; ++done, ++turn) {
       const unsigned top = job.head * heads.keys + (job.key_tiles - 1 - done) * tile_rows;
       fetch(shared.k, turn, maps.k, top);
-      // There is room for the keys sooner than for the queries, which the job before needs until its end.
-      if (done == 0) fetch(shared.q, jobs_done++, maps.q, job.head * heads.queries + job.top);
       fetch(shared.v, turn, maps.v, top);
     }
   });

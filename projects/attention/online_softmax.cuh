@@ -51,7 +51,8 @@ class OnlineSoftmax {
     for_each_sum(scores, [&](float score, int half, int) { most[half] = fmaxf(most[half], score); });
 #pragma unroll
     for (int half = 0; half < 2; ++half) {
-      const float larger = fmaxf(most_[half], ladder::max_in_all_lanes<4>(most[half]) * scale);
+      const float largest = ladder::max_in_all_lanes<4>(most[half]) * scale;
+      const float larger = largest > most_[half] + slack ? largest : most_[half];
       factor_[half] = power_of_two(most_[half] - larger);
       sum_[half] *= factor_[half];
       most_[half] = larger;
@@ -65,7 +66,7 @@ class OnlineSoftmax {
   // Brings what the earlier tiles added to the output into line with the latest maximum.
   template <int width>
   __device__ void rescale(Accumulators<width>& out) const {
-    for_each_sum(out, [&](float& value, int half, int) { value *= factor_[half]; });
+    if (__any_sync(ladder::all_lanes, factor_[0] != 1 || factor_[1] != 1)) multiply(out);
   }
 
   // Divides by the sum of all the weights. Until now, each lane has kept only its own part of that.
@@ -73,9 +74,18 @@ class OnlineSoftmax {
   __device__ void finish(Accumulators<width>& out) {
     for (int half = 0; half < 2; ++half)
       factor_[half] = __fdividef(1, ladder::sum_in_all_lanes<4>(sum_[half]));
-    rescale(out);
+    multiply(out);
   }
 
  private:
+  // What is subtracted need not be the true maximum: it has only to keep the weights from overflowing. So it
+  // is raised only for a weight past 2^8. Most tiles then leave it alone, and the output needs no rescaling.
+  static constexpr float slack = 8;
+
+  template <int width>
+  __device__ void multiply(Accumulators<width>& out) const {
+    for_each_sum(out, [&](float& value, int half, int) { value *= factor_[half]; });
+  }
+
   float most_[2] = {-FLT_MAX, -FLT_MAX}, sum_[2] = {}, factor_[2] = {};
 };

@@ -2,6 +2,7 @@
 // A step reads one array and writes another, so that no boid sees a neighbour that has already moved.
 #include "rows.cuh"
 #include "rules.cuh"
+#include "shared_search.cuh"
 #include "sorting.cuh"
 
 __global__ void step_brute_force(const Boid* boids, Boid* next, unsigned count) {
@@ -73,9 +74,11 @@ __global__ void step_coherent(const Boid* in_order, Boid* next, unsigned count, 
 
 using Search = void(const Boid*, Boid*, unsigned, Sorted);
 
-void search(Search* kernel, const Boid* boids, const Sorted& sorted, Flock& flock, unsigned block) {
+void search(Search* kernel, const Boid* boids, const Sorted& sorted, Flock& flock, unsigned block,
+            size_t shared_bytes = 0) {
   ladder::part("search");
-  kernel<<<ladder::blocks_for(flock.count, block), block>>>(boids, flock.next, flock.count, sorted);
+  kernel<<<ladder::blocks_for(flock.count, block), block, shared_bytes>>>(boids, flock.next, flock.count,
+                                                                          sorted);
 }
 
 int main(int argc, char** argv) {
@@ -101,5 +104,10 @@ int main(int argc, char** argv) {
   exercise.rung("thin_rows", blocks, [](Flock& flock, unsigned block) {
     search(step_by_rows, flock.in_order, counting_sort(flock, thin_cells, block), flock, block);
   });
+  exercise.rung("shared_search", ladder::whole_warp_blocks.up_to(224).preferring(128),
+                [](Flock& flock, unsigned block) {
+                  search(step_together, flock.in_order, counting_sort(flock, thin_cells, block), flock, block,
+                         block / 32 * search_bytes_of_warp);
+                });
   return exercise.run();
 }

@@ -11,7 +11,7 @@ __device__ inline Vector3 wrapped(Vector3 v) { return {wrapped(v.x), wrapped(v.y
 // Sums over the boids in sight. A boid sees itself too: taking it out once is cheaper than testing for it.
 struct Neighbours {
   Vector3 offsets, close_offsets, velocities;
-  int count = 0;
+  float count = 0;
 
   // `offset` leads to `other`, whose velocity is loaded only if it is in sight.
   __device__ void consider(Vector3 offset, const Boid& other) {
@@ -26,7 +26,7 @@ struct Neighbours {
 
 __device__ inline Boid after_step(Boid boid, const Neighbours& seen) {
   Vector3 velocity = boid.velocity - separation * seen.close_offsets;
-  if (const int others = seen.count - 1; others > 0) {
+  if (const float others = seen.count - 1; others > 0) {
     velocity += cohesion / others * seen.offsets + alignment / others * (seen.velocities - boid.velocity);
   }
   const float speed = sqrtf(dot(velocity, velocity));

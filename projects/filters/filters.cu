@@ -2,6 +2,7 @@
 // rung is in fused.cuh, and the other filters are in three_by_three.cuh and crossfade.cuh.
 #include "crossfade.cuh"
 #include "fused.cuh"
+#include "tensor_cores.cuh"
 #include "three_by_three.cuh"
 
 // Each thread has one byte. Its neighbours of the same colour are three bytes apart.
@@ -110,6 +111,7 @@ int main(int argc, char** argv) {
   rung("constant_weights", "gauss", any_blocks, with_constant_weights);
   rung("immediate_weights", "gauss", any_blocks, with_immediate_weights);
   rung("fused", "gauss", ladder::blocks_of(tile_words), fused);
+  rung("tensor_cores", "gauss", ladder::blocks_of(banded::threads), banded::blur);
   rung("sobel_bytes", "sobel", any_blocks, in_bytes<Sobel>);
   rung("sobel_words", "sobel", any_blocks.up_to(256).preferring(128), in_words<Sobel>);
   rung("sharpen_bytes", "sharpen", any_blocks, in_bytes<Sharpen>);

@@ -42,9 +42,8 @@ __device__ inline void sum_columns(const Pictures& p, const Weights& weights, in
 // Where the tile overhangs the image, fills in the sums of the pixel on the edge.
 __device__ inline void repeat_edges(int width, int first_byte, ColumnSums& tile) {
   for (int byte = threadIdx.x; byte < 4 * tile_words; byte += tile_words) {
-    const int in_row = first_byte + byte + halo, x = in_row / 3 - halo / 3;  // kept positive, to round down
-    if (x >= 0 && x < width) continue;
-    const int source = 3 * inside(x, width) + in_row % 3 - first_byte;
+    const int source = byte_inside(first_byte + byte, width) - first_byte;
+    if (source == byte) continue;
     for (int row = 0; row < tile_rows; ++row) tile.of_byte(row, byte) = tile.of_byte(row, source);
   }
 }

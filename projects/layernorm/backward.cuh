@@ -75,11 +75,25 @@ __global__ void __launch_bounds__(most_backward_threads)
   Pack gain[backward_packs] = {};
   columns.load(gain, layer.gain);
 
-  for (size_t top = blockIdx.x * blockDim.y; top < layer.rows; top += gridDim.x * blockDim.y) {
+  // So many registers leave room for few warps, too few to keep the memory busy by taking turns. So a thread
+  // loads its next row before it works on this one.
+  struct Inputs {
+    Pack x[backward_packs], dy[backward_packs];
+  };
+  const auto load = [&](size_t top) {
     const RowShare<backward_packs> share(layer, top + threadIdx.y);
-    Pack x[backward_packs] = {}, dy[backward_packs] = {};
-    share.load(x, layer.x);
-    share.load(dy, gradients.y);
+    Inputs inputs{};
+    share.load(inputs.x, layer.x);
+    share.load(inputs.dy, gradients.y);
+    return inputs;
+  };
+  const unsigned first_top = blockIdx.x * blockDim.y, stride = gridDim.x * blockDim.y;
+  Inputs next = load(first_top);
+  for (size_t top = first_top; top < layer.rows; top += stride) {
+    const RowShare<backward_packs> share(layer, top + threadIdx.y);
+    const Inputs own = next;
+    next = load(top + stride);
+    const auto &x = own.x, &dy = own.dy;
     const Statistics row = share.statistics_of(x, layer);
 
     GradientSums sums;

@@ -45,7 +45,8 @@ __device__ float weight_of(unsigned word, int which, float2 group) {
   // end practice
 }
 
-// As on day 7, a warp takes a row, and its lanes take neighbouring chunks.
+// As on day 7, a warp takes a row, and its lanes take neighbouring chunks. Each weight is read once, so
+// __ldcs has the caches drop it first.
 template <int bits>
 __global__ void multiply_by_warp(Product product) {
   constexpr unsigned count = weights_in_chunk<bits>, in_word = count / 4,
@@ -57,7 +58,7 @@ __global__ void multiply_by_warp(Product product) {
   float sum = 0;
 #pragma unroll 4
   for (unsigned i = threadIdx.x % 32; i < chunks; i += 32) {
-    const uint4 chunk = product.weights[row * chunks + i];
+    const uint4 chunk = __ldcs(product.weights + row * chunks + i);
     float2 group{};
     if (bits < 16) group = __bfloat1622float2(product.scales[row * product.groups + i / chunks_in_group]);
     float x[count];
@@ -79,6 +80,14 @@ __device__ float share_of_group(float biased_sum, float sum_of_x, __nv_bfloat162
   return group.x * (biased_sum - bias * sum_of_x) + group.y * sum_of_x;
 }
 
+// Returns (word & mask) | constant. lop3 is any function of three bits, and 0xea names this one. Written in
+// C++ it takes two instructions, since each can hold only one of the constants.
+__device__ unsigned masked_into(unsigned word, unsigned mask, unsigned constant) {
+  unsigned merged;
+  asm("lop3.b32 %0, %1, %2, %3, 0xea;" : "=r"(merged) : "r"(word), "r"(mask), "r"(constant));
+  return merged;
+}
+
 // Converting an integer to a float is slow, and needless. Put a level into the top four bits of the fraction
 // of 16.0f, and the float is exactly 16 + level.
 __device__ float sixteen_plus_level(unsigned word, int which) {
@@ -86,7 +95,7 @@ __device__ float sixteen_plus_level(unsigned word, int which) {
   constexpr unsigned sixteen = 0x41800000;
   const int shift = shift_of(which, 4);
   const unsigned moved = shift < place ? word << (place - shift) : word >> (shift - place);
-  return __uint_as_float((moved & 0xf << place) | sixteen);
+  return __uint_as_float(masked_into(moved, 0xf << place, sixteen));
 }
 
 // At 4 bits, x is four times as large as a row. So a warp takes several rows, which share its loads of x.
@@ -106,7 +115,7 @@ __global__ void multiply_with_tricks(Product product) {
 #pragma unroll
     for (unsigned down = 0; down < rows_of_warp; ++down) {
       const size_t row = min(top + down, product.rows - 1);  // A spare row repeats the last.
-      const uint4 chunk = product.weights[row * chunks + i];
+      const uint4 chunk = __ldcs(product.weights + row * chunks + i);
       float biased_sum = 0;
 #pragma unroll
       for (unsigned j = 0; j < count; ++j)
@@ -124,30 +133,38 @@ __global__ void multiply_with_tricks(Product product) {
 
 // ---- Rung tensor_cores ----
 
-// The same trick makes two bf16 values at once, each 128 + level, which is the form that mma takes. lop3 is
-// any function of three bits, and 0xea names (a & b) | c.
+// The same trick makes two bf16 values at once, each 128 + level, which is the form that mma takes.
 __device__ unsigned pair_of_levels(unsigned word, int pair) {
-  unsigned biased;
-  asm("lop3.b32 %0, %1, 0x000f000f, 0x43004300, 0xea;" : "=r"(biased) : "r"(word >> 4 * pair));
-  return biased;
+  return masked_into(word >> 4 * pair, 0x000f000f, 0x43004300);
 }
 
-// What a lane loads of one group: a quarter of its weights, and its scale and offset, for two rows.
-struct Quarters {
-  uint4 upper, lower;
-  __nv_bfloat162 upper_scales, lower_scales;
+// `.cs` is __ldcs. A warp takes only 64 bytes of a row at a
+// time. With `.L2::256B` the L2 cache fetches what the next three warps need too, in one trip to memory.
+__device__ uint4 load_weights(const uint4* chunk) {
+  uint4 words{};
+  if constexpr (ladder::tensor::has_sm_80) {
+    asm("ld.global.cs.L2::256B.v4.u32 {%0, %1, %2, %3}, [%4];"
+        : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
+        : "l"(chunk));
+  }
+  return words;
+}
+
+// A group's sums: of (128 + level) * x in the lane's upper row and in its lower one, and of x alone.
+struct GroupSums {
+  float upper, lower, of_x;
 };
 
-// Returns a group's share of the lane's two rows. mma multiplies 16 x 16 weights by 8 columns, and here all
-// of those are x. Lanes 4r to 4r + 3 hold rows r and r + 8. The order of a sum does not matter, so a lane may
-// use any quarter of the group, provided that it brings the same quarter of x. No lane needs another's data.
-__device__ float2 multiply_group(const Quarters& own, const bf16* quarter_of_x) {
+// mma multiplies 16 x 16 weights by 8 columns, and here all of those are x. Lanes 4r to 4r + 3 hold rows r
+// and r + 8. The order of a sum does not matter, so a lane may use any quarter of the group, provided that it
+// brings the same quarter of x. No lane needs another's data.
+__device__ GroupSums multiply_group(uint4 upper_quarter, uint4 lower_quarter, const bf16* quarter_of_x) {
   constexpr unsigned two_ones = 0x3f803f80;
   float biased_sums[4] = {}, sums_of_x[4] = {};
 #pragma unroll
   for (int word = 0; word < 4; ++word) {
     const uint4 x = reinterpret_cast<const uint4*>(quarter_of_x)[word];
-    const unsigned upper = word_of(own.upper, word), lower = word_of(own.lower, word);
+    const unsigned upper = word_of(upper_quarter, word), lower = word_of(lower_quarter, word);
 #pragma unroll
     for (int pair = 0; pair < 4; pair += 2) {
       const uint4 a{pair_of_levels(upper, pair), pair_of_levels(lower, pair), pair_of_levels(upper, pair + 1),
@@ -157,44 +174,37 @@ __device__ float2 multiply_group(const Quarters& own, const bf16* quarter_of_x) 
       ladder::tensor::multiply_add(sums_of_x, {two_ones, two_ones, two_ones, two_ones}, b);
     }
   }
-  return {share_of_group(biased_sums[0], sums_of_x[0], own.upper_scales, 128),
-          share_of_group(biased_sums[2], sums_of_x[0], own.lower_scales, 128)};
+  return {biased_sums[0], biased_sums[2], sums_of_x[0]};
 }
 
-// A warp has this many groups on their way, so that enough bytes are in flight to keep the memory busy.
-constexpr unsigned groups_ahead = 2;
+constexpr unsigned most_threads = 512;
 
-// A block takes 16 rows, and its warps share out the groups.
-__global__ void multiply_on_tensor_cores(Product product) {
+// A block takes 16 rows, and its warps share out the groups. Fetching a group ahead measured slower: it takes
+// registers, and more warps keep more bytes on their way. The bounds hold a thread to 64 registers.
+__global__ void __launch_bounds__(most_threads, 2) multiply_on_tensor_cores(Product product) {
   const unsigned lane = threadIdx.x % 32, quarter = lane % 4, warp = threadIdx.x / 32,
                  warps = blockDim.x / 32;
   const unsigned top = blockIdx.x * 16;
   const size_t upper = size_t{min(top + lane / 4, product.rows - 1)} * product.groups;
   const size_t lower = size_t{min(top + lane / 4 + 8, product.rows - 1)} * product.groups;
-  const auto fetch = [&](Quarters& to, unsigned group) {
-    if (group >= product.groups) return;
-    to = {product.weights[(upper + group) * 4 + quarter], product.weights[(lower + group) * 4 + quarter],
-          product.scales[upper + group], product.scales[lower + group]};
-  };
+  const uint4 *upper_weights = product.weights + upper * 4 + quarter,
+              *lower_weights = product.weights + lower * 4 + quarter;
 
-  Quarters coming[groups_ahead] = {};
-#pragma unroll
-  for (unsigned i = 0; i < groups_ahead; ++i) fetch(coming[i], warp * groups_ahead + i);
-  float upper_sum = 0, lower_sum = 0;
-  for (unsigned first = warp * groups_ahead; first < product.groups; first += warps * groups_ahead) {
-#pragma unroll
-    for (unsigned i = 0; i < groups_ahead; ++i) {
-      if (first + i >= product.groups) break;
-      const Quarters own = coming[i];
-      fetch(coming[i], first + i + warps * groups_ahead);
-      const float2 share =
-          multiply_group(own, product.x + (first + i) * group_size + quarter * group_size / 4);
-      upper_sum += share.x, lower_sum += share.y;
-    }
+  // All four lanes get both rows' sums, so each scales only one of them, and loads only that row's scales.
+  const bool has_upper = quarter % 2 == 0;
+  const __nv_bfloat162* scales = product.scales + (has_upper ? upper : lower);
+  float own_sum = 0;
+#pragma unroll 1
+  for (unsigned group = warp; group < product.groups; group += warps) {
+    const __nv_bfloat162 own_scales = scales[group];
+    const GroupSums sums =
+        multiply_group(load_weights(upper_weights + 4 * group), load_weights(lower_weights + 4 * group),
+                       product.x + group * group_size + quarter * group_size / 4);
+    own_sum += share_of_group(has_upper ? sums.upper : sums.lower, sums.of_x, own_scales, 128);
   }
 
   __shared__ float of_warps[32][16];
-  if (quarter < 2) of_warps[warp][lane / 4 + 8 * quarter] = quarter == 0 ? upper_sum : lower_sum;
+  if (quarter < 2) of_warps[warp][lane / 4 + 8 * quarter] = own_sum;
   __syncthreads();
   if (threadIdx.x >= 16 || top + threadIdx.x >= product.rows) return;
   float sum = 0;
@@ -219,7 +229,7 @@ void on_tensor_cores(QuantizedMatvec& matvec, unsigned block) {
 
 int main(int argc, char** argv) {
   ladder::Exercise<QuantizedMatvec> exercise(argc, argv);
-  constexpr ladder::Blocks blocks = ladder::whole_warp_blocks.preferring(128).up_to(512);
+  constexpr ladder::Blocks blocks = ladder::whole_warp_blocks.preferring(128).up_to(most_threads);
   exercise.rung("sixteen_bits", blocks, by_warp<16>).only_with("--bits", "16");
   exercise.rung("eight_bits", blocks, by_warp<8>).only_with("--bits", "8");
   exercise.rung("four_bits", blocks, by_warp<4>).only_with("--bits", "4");

@@ -3,6 +3,7 @@
 #include <ladder/cell.hpp>
 #include <ladder/warp.hpp>
 
+#include "beam.cuh"
 #include "problem.hpp"
 #include "search.cuh"
 
@@ -45,10 +46,17 @@ struct Path {
   template <class Search>
   __device__ bool advance(const World& world, Vector3& sum) {
     const Hit hit = Search::nearest(world, ray);
-    if (hit.sphere == no_sphere) {
-      sum += times(tint, sky(world, ray));
-      return false;
-    }
+    return !escapes(world, hit, sum) && turns_at(world, hit);
+  }
+
+  // If the ray has hit nothing, the path ends, and adds the sky's light to `sum`.
+  __device__ bool escapes(const World& world, Hit hit, Vector3& sum) const {
+    if (hit.sphere == no_sphere) sum += times(tint, sky(world, ray));
+    return hit.sphere == no_sphere;
+  }
+
+  // Returns false if this was the last bounce that a path may have.
+  __device__ bool turns_at(const World& world, Hit hit) {
     tint = times(tint, bounce(world, hit, ray, dice));
     return ++bounces < most_bounces;
   }
@@ -91,12 +99,38 @@ __global__ void trace_with_full_warps(World world, Lens lens, Vector3* pixels, T
   // end practice
 }
 
+// As trace_with_full_warps, but a new path finds its first hit in the beam's short list. It bounces there in
+// the same turn, so the tree is searched only for rays that have bounced, and a path takes one turn fewer.
+__global__ void trace_with_beams(World world, Lens lens, Vector3* pixels, Tiles tiles) {
+  const Cell cell(tiles, lens.width, lens.height);
+  const int pixel = cell.at(0, 0), samples = cell.exists() ? lens.samples : 0;
+  const SpheresInBeam in_beam(world, Beam(lens, tiles.left(), cell.y / patch_height * patch_height));
+  Vector3 sum;
+  Path path(lens, pixel, 0);
+  Hit hit;
+  bool has_ended = true;
+  for (int begun = 0; __any_sync(ladder::all_lanes, !has_ended || begun < samples);) {
+    if (has_ended && begun < samples) {
+      path = Path(lens, pixel, begun++);
+      hit = in_beam.nearest(world, path.ray);
+      has_ended = path.escapes(world, hit, sum);
+    }
+    __syncwarp();  // The new paths and the old must bounce together, or the warp would run this twice.
+    if (!has_ended) has_ended = !path.turns_at(world, hit);
+    __syncwarp();
+    if (has_ended) continue;
+    hit = ThroughTree::nearest(world, path.ray);
+    has_ended = path.escapes(world, hit, sum);
+  }
+  if (samples > 0) pixels[pixel] = 1.0f / samples * sum;
+}
+
 using Kernel = void(World, Lens, Vector3*, Tiles);
 
 // A warp has a patch of 8 x 4 pixels, whose rays are more alike than those of 32 in a row.
 auto launcher_of(Kernel* trace) {
   return [trace](Render& render, unsigned block) {
-    const dim3 threads(8, block / 8);
+    const dim3 threads(patch_width, block / patch_width);
     const Tiles tiles(render.lens.height, render.lens.width, threads.y, threads.x);
     trace<<<tiles.count, threads>>>(render.world, render.lens, render.pixels, tiles);
   };
@@ -114,7 +148,8 @@ void make_room_to_recurse() {
 }
 
 int main(int argc, char** argv) {
-  constexpr ladder::Blocks blocks = ladder::whole_warp_blocks.up_to(512).preferring(128);
+  constexpr ladder::Blocks blocks =
+      ladder::whole_warp_blocks.up_to(32 * SpheresInBeam::most_warps).preferring(128);
   ladder::Exercise<Render> exercise(argc, argv);
   exercise.rung("recursive", blocks, [](Render& render, unsigned block) {
     make_room_to_recurse();
@@ -123,5 +158,6 @@ int main(int argc, char** argv) {
   exercise.rung("iterative", blocks, launcher_of(trace_in_a_loop<EverySphere>));
   exercise.rung("bvh", blocks, launcher_of(trace_in_a_loop<ThroughTree>));
   exercise.rung("full_warps", blocks, launcher_of(trace_with_full_warps));
+  exercise.rung("beams", blocks, launcher_of(trace_with_beams));
   return exercise.run();
 }

@@ -25,10 +25,11 @@ double microseconds_for(const ladder::Tiles& tiles, unsigned steps_in_k_tile, co
         blocks <= sms ? blocks > 0 : blocks_each * ladder::blocks_for(blocks, blocks_each * sms);
     return for_busiest * (static_cast<double>(k_tiles) * steps_in_k_tile + pieces * steps_to_start_and_store);
   };
+  const int pieces = schedule.k_tiles % schedule.k_tiles_each == 0 ? 1 : 2;  // of a block that shares tiles
   const double floats = tiles.height * tiles.width;
   double multiplying = floats *
                        (steps(schedule.whole_tiles, schedule.k_tiles, 1) +
-                        steps(schedule.stream_k_blocks, schedule.k_tiles_each, 2)) /
+                        steps(schedule.stream_k_blocks, schedule.k_tiles_each, pieces)) /
                        fmas_per_us;
   if (schedule.whole_tiles + schedule.stream_k_blocks <= sms) multiplying *= slowdown_of_lone_block;
   if (schedule.split_tiles == 0) return multiplying;
@@ -58,7 +59,7 @@ Candidate candidate() {
 
 }  // namespace
 
-// The rule: estimate packing, and each tile with and without stream-K, and take the least.
+// The rule: estimate packing, and each tile whole, with split-K and with stream-K, and take the least.
 void any_shape(Sgemm& product, void (*after_packing)(Sgemm&, unsigned)) {
   const auto& [a, b, c, m, n, k] = product.matrices;
   const unsigned wave = product.blocks_in_wave, sms = wave / blocks_each;
@@ -74,8 +75,15 @@ void any_shape(Sgemm& product, void (*after_packing)(Sgemm&, unsigned)) {
     const ladder::Tiles tiles(m, n, tile.height, tile.width);
     // Copies take FMAs' turns. There are more for each FMA if the tile is small, or its rows are not aligned.
     const double copying = 1 + (is_aligned ? 6 : 12) * (1.0 / tile.height + 1.0 / tile.width);
-    for (const unsigned blocks : {1u, wave}) {  // A wave of one block leaves no tile to split.
-      const StreamKSchedule schedule(tiles.count, ladder::blocks_for(k, tile.tile_k), blocks, 2, 2);
+    const unsigned k_tiles = ladder::blocks_for(k, tile.tile_k);
+    // Split-K fills the last wave, of one block on each SM or of two.
+    const auto split_to_fill = [&](unsigned blocks) {
+      return StreamKSchedule::split_k(tiles.count, k_tiles, blocks,
+                                      blocks / std::max(tiles.count % blocks, 1u));
+    };
+    for (const StreamKSchedule& schedule :
+         {StreamKSchedule::split_k(tiles.count, k_tiles, wave, 1), split_to_fill(sms), split_to_fill(wave),
+          StreamKSchedule(tiles.count, k_tiles, wave, 2, 2)}) {
       const double estimate = copying * microseconds_for(tiles, tile.tile_k, schedule, sms);
       if (estimate < least) least = estimate, best = {tile, schedule};
     }
@@ -91,6 +99,9 @@ void any_shape(Sgemm& product, void (*after_packing)(Sgemm&, unsigned)) {
   kernel<<<schedule.whole_tiles + schedule.stream_k_blocks, sliced_threads, bytes>>>(
       product.matrices, bands, schedule, product.partials);
   if (schedule.split_tiles == 0) return;
-  add_partials<<<schedule.split_tiles * tile.height * tile.width / (4 * adding_threads), adding_threads>>>(
-      product.matrices, bands, schedule, product.partials);
+  static const bool is_dependent = ladder::tensor::can_be_dependent(add_partials);
+  ladder::tensor::launch_with({.grid = schedule.split_tiles * tile.height * tile.width / (4 * adding_threads),
+                               .block = adding_threads,
+                               .is_dependent = is_dependent},
+                              add_partials, product.matrices, bands, schedule, product.partials);
 }

@@ -200,6 +200,7 @@ template <class Tile, int floats>
 __global__ void __launch_bounds__(sliced_threads, blocks_each)
     multiply_sliced(ladder::Matrices matrices, ladder::Bands bands, StreamKSchedule schedule,
                     PartialSums* partials) {
+  ladder::tensor::let_dependent_start();
   schedule.for_each_piece([&](unsigned tile, unsigned first, unsigned count, int slot) {
     const ladder::Corner corner = bands.corner_of(tile);
     Operands operands(matrices, corner);

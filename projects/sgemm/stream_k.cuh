@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <ladder/blocks.hpp>
+#include <ladder/tensor/launch.cuh>
 
 #include "packed.cuh"
 
@@ -24,6 +25,13 @@ struct StreamKSchedule {
     split_tiles = k_tiles_each + least_saving <= k_tiles ? left_over : 0;
     whole_tiles = tiles - split_tiles;
     stream_k_blocks = ladder::blocks_for(split_tiles * k_tiles, k_tiles_each);
+  }
+
+  // Plain *split-K* cuts each tile of the last wave into at most `splits` pieces. It pretends that a tile has
+  // a whole number of pieces' k-tiles, so that no block goes on into the next tile.
+  static StreamKSchedule split_k(unsigned tiles, size_t k_tiles, unsigned blocks_in_wave, unsigned splits) {
+    const size_t each = ladder::blocks_for(k_tiles, splits);
+    return {tiles, each * ladder::blocks_for(k_tiles, each), blocks_in_wave, each, 1};
   }
 
   // Calls `multiply(tile, first k-tile, count of k-tiles, slot)` for each piece of the calling block's work.
@@ -63,7 +71,7 @@ static __global__ void __launch_bounds__(Large::threads, blocks_each)
 }
 
 // A thread has four floats of a split tile.
-constexpr unsigned adding_threads = 256, blocks_for_tile = block_tile * block_tile / 4 / adding_threads;
+constexpr unsigned adding_threads = 128, blocks_for_tile = block_tile * block_tile / 4 / adding_threads;
 
 static __global__ void add_partials(ladder::Matrices matrices, ladder::Bands bands, StreamKSchedule schedule,
                                     const PartialSums* partials) {
@@ -72,12 +80,20 @@ static __global__ void add_partials(ladder::Matrices matrices, ladder::Bands ban
                  place = index % floats;
   const unsigned first = tile * schedule.k_tiles / schedule.k_tiles_each,
                  last = ((tile + 1) * schedule.k_tiles - 1) / schedule.k_tiles_each;
+  const Output out = output_at(matrices, bands.corner_of(schedule.whole_tiles + tile));
+  ladder::tensor::wait_for_earlier_kernel();
+
+  // A batch's loads all start before the first is added, so a tile in many pieces waits only a few times.
+  constexpr unsigned batch = 8;
   float4 sum{};
-#pragma unroll 8
-  for (unsigned rank = first; rank <= last; ++rank) {
-    const float4 four = reinterpret_cast<const float4*>(partials)[((rank + tile) * floats + place) / 4];
-    sum = {sum.x + four.x, sum.y + four.y, sum.z + four.z, sum.w + four.w};
+  for (unsigned rank = first; rank <= last; rank += batch) {
+    float4 fours[batch] = {};
+#pragma unroll
+    for (unsigned i = 0; i < batch; ++i) {
+      if (rank + i <= last)
+        fours[i] = reinterpret_cast<const float4*>(partials)[((rank + i + tile) * floats + place) / 4];
+    }
+    for (const float4& four : fours) sum = {sum.x + four.x, sum.y + four.y, sum.z + four.z, sum.w + four.w};
   }
-  store_four(output_at(matrices, bands.corner_of(schedule.whole_tiles + tile)), place / width, place % width,
-             sum);
+  store_four(out, place / width, place % width, sum);
 }

@@ -43,7 +43,7 @@ void check_kernel() {
       return whole + unit * (1 + random() % (most / unit));
     };
     const size_t m = extent(0, size_t{blocks} * height), n = extent(size_t{2} * width, width),
-                 k = extent(128, 128);
+                 k = extent(128, height == small_tile ? 1024 : 128);
     CAPTURE(height, width, blocks, m, n, k, splits);
 
     const Filled a(transposed_a ? k : m, transposed_a ? m : k, random),
@@ -58,8 +58,12 @@ void check_kernel() {
     const SplitK schedule({m, n, blocks * height, width}, params.k_tiles, room, splits);
     REQUIRE(schedule.split_tiles == (splits > 1 ? 1 : 0));
     const auto launch = [&](auto finish) {
-      launch_jobs<Stage<width, height, transposed_a, transposed_b>, blocks>(
-          params, schedule, partial_sums.data(), finish, true);
+      if constexpr (height == small_tile) {
+        launch_small_tiles<transposed_a, transposed_b>(product, finish, true);
+      } else {
+        launch_jobs<Stage<width, height, transposed_a, transposed_b>, blocks>(
+            params, schedule, partial_sums.data(), finish, true);
+      }
     };
     if constexpr (is_layer) {
       launch(LayerFinisher<Relu>{bias.on_device.data(), residual.matrix()});
@@ -84,6 +88,8 @@ void check_kernel() {
 
 TEST_CASE("each tile of tensor_matmul, with transposes, splits, odd rows and a layer's epilogue") {
   if (!loaded_instructions().sm_90a) return;
+  check_kernel<small_tile, small_tile, 1, false, false, false>();
+  check_kernel<small_tile, small_tile, 1, true, true, true>();
   check_kernel<64, 64, 1, true, true, true>();
   check_kernel<64, 128, 1, true, false, false>();
   check_kernel<128, 64, 1, false, true, true>();

@@ -8,8 +8,8 @@
 
 namespace {
 
-const char* const grid_rungs[] = {"scattered_grid", "coherent_grid", "coherent_27_cells", "counting_sort",
-                                  "thin_rows"};
+const char* const grid_rungs[] = {"scattered_grid", "coherent_grid", "coherent_27_cells",
+                                  "counting_sort",  "thin_rows",     "shared_search"};
 
 double speed_after(const char* rung, std::vector<std::string> arguments) {
   arguments.insert(arguments.end(), {"--rung", rung});
@@ -36,7 +36,7 @@ TEST_CASE("on cells' borders and the cube's faces, the grids agree with brute fo
 TEST_CASE("a boid that a rounding has left outside the cube is still found") {
   for (const char* seed : {"52", "114"})
     run_right("boids", {"--size", "4000", "--start", "borders", "--steps", "2", "--seed", seed, "--rung",
-                        "thin_rows"});
+                        "thin_rows,shared_search"});
 }
 
 TEST_CASE("flocks of any size, start and age") {
@@ -46,7 +46,16 @@ TEST_CASE("flocks of any size, start and age") {
     const Outcome outcome = run_right("boids", {"--size", up_to(900), "--start", start, "--steps", up_to(40),
                                                 "--seed", up_to(999), "--block", up_to(300)});
     for (const nlohmann::json& rung : outcome.first_case()["rungs"])
-      CHECK((rung["status"] == "ok" || rung["kind"] != "kernel"));
+      CHECK((rung["status"] == "ok" || rung["name"] == "shared_search"));  // It takes whole warps only.
+  }
+}
+
+TEST_CASE("a warp's shared search, in flocks that are sparse or dense, and across the faces") {
+  std::mt19937 random(2);
+  const auto up_to = [&](int most) { return std::to_string(1 + random() % most); };
+  for (const char* start : {"uniform", "crowd", "corner", "borders"}) {
+    run_right("boids", {"--size", up_to(3000), "--start", start, "--steps", up_to(6), "--seed", up_to(999),
+                        "--block", std::to_string(32 * (1 + random() % 7)), "--rung", "shared_search"});
   }
 }
 

@@ -90,6 +90,11 @@ TEST_CASE("filters on pictures of any shape") {
   }
 }
 
+TEST_CASE("the tensor cores' blur across several tiles, from the narrowest bell to the widest") {
+  for (const char* sigma : {"0.1", "0.6", "100"})
+    run_right("filters", {"--size", "131x107", "--sigma", sigma, "--rung", "tensor_cores"});
+}
+
 TEST_CASE("a rung or an option picks the cases of its own filter") {
   const Outcome sobel = run_right("filters", {"--rung", "sobel_words"});
   REQUIRE(sobel.results["cases"].size() == 1);

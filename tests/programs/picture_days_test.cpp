@@ -134,3 +134,13 @@ TEST_CASE("a negative keeps its alpha, its channels and its way up") {
   CHECK(through(invert, gray).color == Bytes{255, 200, 0});
   CHECK(through(invert, gray).alpha == alpha);
 }
+
+TEST_CASE("each radius that the unrolled blur is compiled for, across bands and strips") {
+  for (int radius = 0; radius <= 7; ++radius) {
+    run_right(blur, {"--size", "70x171", "--radius", std::to_string(radius), "--rung", "unrolled"});
+    const Image white{19, 17, 3,
+                      Bytes(size_t{3} * 19 * 17, 255)};  // Its sums are the largest that there are.
+    CHECK(through(blur, white, {"--radius", std::to_string(radius), "--rung", "unrolled"}).color ==
+          white.color);
+  }
+}

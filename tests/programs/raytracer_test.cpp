@@ -1,6 +1,7 @@
 // The ray tracer against the conservation of light, and a ground whose colour is known.
 #include <algorithm>
 #include <cmath>
+#include <ladder/device.hpp>
 #include <ladder/image.hpp>
 #include <random>
 #include <support/catch.hpp>
@@ -9,7 +10,7 @@
 
 // Only a path that is cut off after 50 bounces loses its light.
 TEST_CASE("white spheres vanish in a white furnace") {
-  for (const char* rung : {"recursive", "iterative", "bvh", "full_warps"}) {
+  for (const char* rung : {"recursive", "iterative", "bvh", "full_warps", "beams"}) {
     const nlohmann::json answer =
         answer_of("raytracer", {"--scene", "furnace", "--size", "48x27x8", "--rung", rung});
     for (const nlohmann::json& mean : answer) CHECK((mean > 0.999 && mean < 1.00001));
@@ -50,4 +51,15 @@ TEST_CASE("what cannot be traced is refused") {
   check_refused("raytracer", {"--size", "2^14+1x1"}, "2^14 pixels each way");
   check_refused("raytracer", {"--size", "1x2x3x4"}, "WIDTHxHEIGHT[xSAMPLES]");
   check_refused("raytracer", {"--output", "a.gif"}, "name it .png");
+}
+
+// One sphere missing from one beam's list would change the mean by more than this allows.
+TEST_CASE("beams find the same first hits as the tree, however wide they are") {
+  for (const char* size : {"3x2x8", "21x13x2", "120x66x1", "9x400x1"}) {
+    const nlohmann::json by_tree = answer_of("raytracer", {"--size", size, "--rung", "full_warps"}),
+                         by_beams = answer_of("raytracer", {"--size", size, "--rung", "beams"});
+    for (const char* mean : {"mean_red", "mean_green", "mean_blue"})
+      CHECK(std::abs(by_tree[mean].get<double>() - by_beams[mean].get<double>()) <
+            (ladder::on_gpu ? 1e-3 : 1e-7));
+  }
 }

@@ -1,4 +1,5 @@
-// The warp reductions of day 13 and the warp scan of the scan project, for other exercises to use.
+// The warp reductions of day 13, the warp scan of the scan project, and compaction, for other exercises to
+// use.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -38,6 +39,17 @@ __device__ T running_sum_of_lanes(T value) {
     if (threadIdx.x % 32 >= stride) value += earlier;
   }
   return value;
+}
+
+// *Compaction* appends some lanes' values to a list, with no gaps. The vote has a bit for each lane that has
+// a value, and a lane's place comes from counting the bits below its own. This returns that place, and adds
+// to the list's `length`. The whole warp must call it.
+__device__ inline unsigned compact(bool has_value, unsigned& length) {
+  const unsigned lane = (threadIdx.y * blockDim.x + threadIdx.x) % 32,
+                 votes = __ballot_sync(all_lanes, has_value);
+  const unsigned place = length + __popc(votes & ((1u << lane) - 1));
+  length += __popc(votes);
+  return place;
 }
 
 }  // namespace ladder

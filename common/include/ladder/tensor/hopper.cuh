@@ -8,6 +8,7 @@
 #include <climits>
 #include <cstdint>
 #include <ladder/tensor/architecture.cuh>
+#include <ladder/tensor/launch.cuh>
 #include <ladder/tensor/layouts.cuh>
 #include <ladder/warp.hpp>
 
@@ -208,42 +209,6 @@ __device__ inline void start_store(const CUtensorMap& to, int4 corner, const voi
 template <int pending>
 __device__ void wait_for_stores() {
   if constexpr (has_sm_90a) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
-}
-
-// ---- griddepcontrol ----
-
-// A kernel that is launched as a *dependent* may start while the one before is still running, which hides the
-// gap between the two. The earlier kernel says when it may start. The dependent must then wait before it
-// touches what the earlier one writes.
-
-__device__ inline void let_dependent_start() {
-  if constexpr (has_sm_90a) asm volatile("griddepcontrol.launch_dependents;");
-}
-
-__device__ inline void wait_for_earlier_kernel() {
-  if constexpr (has_sm_90a) asm volatile("griddepcontrol.wait;" ::: "memory");
-}
-
-// <<<...>>> has no place for that, nor for the size of a cluster.
-struct LaunchOptions {
-  unsigned grid, block;
-  size_t shared_bytes = 0;
-  unsigned cluster = 1;
-  bool is_dependent = false;
-};
-
-template <class Kernel, class... Arguments>
-void launch_with(const LaunchOptions& options, Kernel kernel, const Arguments&... arguments) {
-  cudaLaunchAttribute attributes[] = {
-      {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
-       .val = {.programmaticStreamSerializationAllowed = options.is_dependent}},
-      {.id = cudaLaunchAttributeClusterDimension, .val = {.clusterDim = {options.cluster, 1, 1}}}};
-  const cudaLaunchConfig_t config{.gridDim = options.grid,
-                                  .blockDim = options.block,
-                                  .dynamicSmemBytes = options.shared_bytes,
-                                  .attrs = attributes,
-                                  .numAttrs = options.cluster > 1 ? 2u : 1u};
-  check(cudaLaunchKernelEx(&config, kernel, arguments...));
 }
 
 // ---- stmatrix ----
