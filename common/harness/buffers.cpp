@@ -39,6 +39,7 @@ void* Buffers::add(const char* name, size_t count, size_t element_bytes, bool is
                    unsigned char* twin_of) {
   const size_t bytes = count * element_bytes, band_bytes = with_guard_bands ? guard_band_bytes : 0;
   DeviceMemory memory = (twin_of ? allocate_pinned : allocate_device)(bytes + 2 * band_bytes);
+  note_guard_bands(memory.get(), band_bytes);
   unsigned char* array = static_cast<unsigned char*>(memory.get()) + band_bytes;
   // Each buffer's guard bands have their own fill byte. Otherwise a kernel that copied one band into another
   // would leave no trace.

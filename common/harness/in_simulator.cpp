@@ -2,6 +2,7 @@
 #include <ladder/simulator/tracing.hpp>
 
 #include "backend.hpp"
+#include "memory.hpp"
 
 namespace ladder {
 
@@ -11,6 +12,10 @@ void prepare_backend() {
   simulator::settings.multiprocessors = 4;
   simulator::settings.limits_time = true;
   simulator::settings.is_strict = !simulator::is_traced();  // The tracer reports a fault, and goes on.
+}
+
+void note_guard_bands(const void* allocation, size_t band_bytes) {
+  simulator::note_guard_bands(allocation, band_bytes);
 }
 
 Mistake run_inspected(const std::function<void()>& run, Inspection inspection) {

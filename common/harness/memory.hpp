@@ -18,4 +18,7 @@ FreeMemory free_memory();
 // Like require_memory, for one array. The array may also use the GPU memory reserved for the harness.
 void require_room_for_array(Footprint footprint);
 
+// Tells the simulator, if there is one, how much at each end of an allocation is not part of its array.
+void note_guard_bands(const void* allocation, size_t band_bytes);
+
 }  // namespace ladder

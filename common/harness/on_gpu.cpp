@@ -2,10 +2,12 @@
 #include <ladder/arrays.hpp>
 
 #include "backend.hpp"
+#include "memory.hpp"
 
 namespace ladder {
 
 void prepare_backend() {}
+void note_guard_bands(const void*, size_t) {}
 
 Mistake run_inspected(const std::function<void()>& run, Inspection) {
   run();

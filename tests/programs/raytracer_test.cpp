@@ -53,7 +53,7 @@ TEST_CASE("what cannot be traced is refused") {
   check_refused("raytracer", {"--output", "a.gif"}, "name it .png");
 }
 
-// One sphere missing from one beam's list would change the mean by more than this allows.
+// Both rungs trace the same paths. In the simulator they round alike too, so one wrong hit would show.
 TEST_CASE("beams find the same first hits as the tree, however wide they are") {
   for (const char* size : {"3x2x8", "21x13x2", "120x66x1", "9x400x1"}) {
     const nlohmann::json by_tree = answer_of("raytracer", {"--size", size, "--rung", "full_warps"}),

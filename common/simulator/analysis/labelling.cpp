@@ -17,6 +17,10 @@ void name_allocation(const void* start, const std::string& name) {
   if (Allocation* allocation = memory::find(address_of(start))) allocation->name = name;
 }
 
+void note_guard_bands(const void* start, size_t band_bytes) {
+  if (Allocation* allocation = memory::find(address_of(start))) allocation->guard_band_bytes = band_bytes;
+}
+
 void mark_as_unwritten(void* start) {
   if (const Allocation* allocation = memory::find(address_of(start)))
     fill_as_unwritten(allocation->data, allocation->bytes);

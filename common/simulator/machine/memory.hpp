@@ -27,6 +27,7 @@ struct Allocation {
   std::byte* data;
   std::string name{};  // Only a __device__ or __constant__ variable has one.
   bool is_freed = false;
+  size_t guard_band_bytes = 0;  // The harness puts so many at each end of a lesson's array.
 
   // These are for the findings of `explain`.
   uint32_t site = 0, freed_site = 0;

@@ -38,9 +38,10 @@ void explain_crash(Address address) {
       message, sizeof message,
       "The host touched device memory: byte {} of {}{} bytes{}{:.100}. Only kernels can follow a device "
       "pointer. Copy the data with cudaMemcpy, or allocate it with cudaMallocManaged.\n",
-      static_cast<int64_t>(address - allocation->start),
-      allocation->is_freed ? "a freed allocation of " : "an allocation of ", allocation->bytes,
-      allocation->name.empty() ? "" : ", the variable ", allocation->name);
+      static_cast<int64_t>(address - allocation->start - allocation->guard_band_bytes),
+      allocation->is_freed ? "a freed allocation of " : "an allocation of ",
+      allocation->bytes - 2 * allocation->guard_band_bytes, allocation->name.empty() ? "" : ", the variable ",
+      allocation->name);
   [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, message, end.out - message);
 }
 

@@ -53,6 +53,12 @@ def test_a_launch_without_its_block_gets_a_plain_line(ladder, mine):
     assert "takes the problem and the threads in a block" in ladder("run", mine, "--backend", "cpu").stderr
 
 
+def test_a_reference_that_reads_the_gpus_array_is_told_which_byte(ladder, mine):
+    edit(mine, "host_x[i]", "x[i + 3]")
+    done = ladder("run", mine, "--backend", "cpu", "--size", "5")
+    assert done.returncode == 1 and "byte 12 of an allocation of 20 bytes" in done.stderr, done.stderr
+
+
 def test_an_output_that_nothing_expects_is_never_called_right(ladder, mine):
     edit(mine, "    expect(out", '    output<int>("where", 1);\n    expect(out')
     done = ladder("run", mine, "--backend", "cpu", "--size", "5")

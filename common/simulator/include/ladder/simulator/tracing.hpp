@@ -24,6 +24,9 @@ void label_section(const Labels& labels);
 // Findings then call the allocation by this name.
 void name_allocation(const void* start, const std::string& name);
 
+// A message then counts bytes from the array that lies between the allocation's two guard bands.
+void note_guard_bands(const void* start, size_t band_bytes);
+
 // Makes an allocation look as it did when it was new, so that a read of it is a finding.
 void mark_as_unwritten(void* start);
 
