@@ -57,8 +57,8 @@ class Divider {
   }
 
   // Adding 0.25 to each sum moves its mean away from a rounding tie, by more than the floats' errors up to
-  // the largest radius. Floats from 2^23 on are whole numbers, so adding that leaves the rounded mean in byte
-  // 0.
+  // the largest radius. Floats from 2^23 on are whole numbers, so adding 2^23 rounds the mean, and leaves
+  // it in the lowest byte.
   __device__ uint4 means_of(const unsigned (&sums)[run], int rows) const {
     const float per_row = 1.0f / rows;
     const auto mean = [&](int i) {

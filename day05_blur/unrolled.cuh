@@ -25,10 +25,10 @@ class RowOfSums {
  public:
   __device__ explicit RowOfSums(const ColumnSums& own) {
 #pragma unroll
-    for (int pair = -halo; pair < run / 2 + halo; ++pair) {
-      const int lanes_away = pair >> 3;
+    for (int pair = -halo_pairs; pair < run / 2 + halo_pairs; ++pair) {
+      const int lanes_away = pair >> 3;  // A lane has eight pairs, and the shift rounds down.
       const unsigned sums = own.pairs[pair & 7];
-      pairs_[halo + pair] =
+      pairs_[halo_pairs + pair] =
           lanes_away == 0 ? sums : __shfl_sync(ladder::all_lanes, sums, threadIdx.x + lanes_away);
     }
   }
@@ -54,15 +54,15 @@ class RowOfSums {
   }
 
  private:
-  static constexpr int halo = (3 * radius + 1) / 2;  // in pairs
+  static constexpr int halo_pairs = (3 * radius + 1) / 2;
 
   // Returns the sums of this byte's column and the next. From an odd byte, they are halves of two registers.
   __device__ unsigned pair_at(int byte) const {
-    const int index = halo + (byte >> 1);
+    const int index = halo_pairs + (byte >> 1);
     return byte % 2 == 0 ? pairs_[index] : __byte_perm(pairs_[index], pairs_[index + 1], 0x5432);
   }
 
-  unsigned pairs_[run / 2 + 2 * halo];
+  unsigned pairs_[run / 2 + 2 * halo_pairs];
 };
 
 template <int radius>

@@ -130,7 +130,7 @@ void CaseRun::use_block(const Rung& rung, unsigned block, Contender& contender) 
 // A kernel's registers, and so its largest block, depend on the GPU and the compiler. The harness does not
 // know a rung's kernels, so it retries a refused launch with one warp fewer, unless the user chose the block.
 Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) {
-  if (!rung.blocks.takes(contender.result.block)) throw Skip("its block is " + rung.blocks.describe());
+  skip_unless_taken(rung, contender.result.block);
   while (true) {
     const unsigned block = contender.result.block;
     try {

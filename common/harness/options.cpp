@@ -178,14 +178,15 @@ struct ShortHelp : CLI::Formatter {
   }
 };
 
+// A rung that cannot take a block is skipped, unless it was asked for by name or no rung would be left.
 void require_blocks_taken(const Lesson& lesson, const Options& options) {
-  for (const Rung& rung : lesson.rungs) {
-    for (const unsigned block : options.blocks) {
-      if (!options.selects(rung) || rung.blocks.takes(block)) continue;
-      const bool another_takes_it = std::any_of(lesson.rungs.begin(), lesson.rungs.end(),
-                                                [=](const Rung& other) { return other.blocks.takes(block); });
-      throw UsageError(fmt::format("--block {}: rung {} takes {}{}", block, rung.name, rung.blocks.describe(),
-                                   another_takes_it ? "; --rung picks the others" : ""));
+  for (const unsigned block : options.blocks) {
+    const auto takes_it = [=](const Rung& rung) { return rung.blocks.takes(block); };
+    if (options.rungs.empty() && std::any_of(lesson.rungs.begin(), lesson.rungs.end(), takes_it)) continue;
+    for (const Rung& rung : lesson.rungs) {
+      if (options.selects(rung) && !takes_it(rung))
+        throw UsageError(
+            fmt::format("--block {}: rung {} takes {}", block, rung.name, rung.blocks.describe()));
     }
   }
 }
@@ -204,6 +205,10 @@ bool Options::keeps_standard_cases() const {
 }
 
 bool Options::selects(const Rung& rung) const { return rungs.empty() || contains(rungs, rung.name); }
+
+void skip_unless_taken(const Rung& rung, unsigned block) {
+  if (!rung.blocks.takes(block)) throw Skip("its block is " + rung.blocks.describe());
+}
 
 std::optional<Options> parse_options(const Lesson& lesson, const std::string& program, int argc,
                                      const char* const* argv) {

@@ -35,4 +35,7 @@ struct Options {
 std::optional<Options> parse_options(const Lesson& lesson, const std::string& program, int argc,
                                      const char* const* argv);
 
+// --block may give a size that only some of the rungs take. This throws Skip for the others.
+void skip_unless_taken(const Rung& rung, unsigned block);
+
 }  // namespace ladder

@@ -14,7 +14,7 @@ namespace {
 simulator::Labels run_rung(const Rung& rung, unsigned block, Problem& problem) {
   std::string obstacle;
   try {
-    if (!rung.blocks.takes(block)) throw Skip("its block is " + rung.blocks.describe());
+    skip_unless_taken(rung, block);
     run_to_completion([&] { rung.launch(problem, block); });
   } catch (const std::exception& error) {
     obstacle = error.what();

@@ -49,6 +49,7 @@ void trace(const std::function<void()>& run) {
 }
 
 Mistake run_and_verify(const Rung& rung, unsigned block, Problem& problem) {
+  skip_unless_taken(rung, block);
   problem.buffers.for_each_array([](const std::string& name, void* array, bool is_output) {
     simulator::name_allocation(array, name);
     if (is_output) simulator::mark_as_unwritten(array);

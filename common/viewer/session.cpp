@@ -57,8 +57,9 @@ void Session::with_rung(const std::function<void(const RunRung&)>& action) {
   for (size_t tries = 0; tries < choices.size(); ++tries) {
     const Rung& rung = choices[chosen].rung;
     try {
-      return action(
-          [&] { run_to_completion([&] { rung.launch(*problem_, block_ ? block_ : rung.blocks.usual()); }); });
+      const unsigned block = block_ ? block_ : rung.blocks.usual();
+      skip_unless_taken(rung, block);
+      return action([&] { run_to_completion([&] { rung.launch(*problem_, block); }); });
     } catch (const Skip& skip) {
       choices[chosen].refusal = skip.what();
       chosen = static_cast<int>((chosen + choices.size() - 1) % choices.size());

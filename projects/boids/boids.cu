@@ -104,7 +104,7 @@ int main(int argc, char** argv) {
   exercise.rung("thin_rows", blocks, [](Flock& flock, unsigned block) {
     search(step_by_rows, flock.in_order, counting_sort(flock, thin_cells, block), flock, block);
   });
-  exercise.rung("shared_search", ladder::whole_warp_blocks.up_to(224).preferring(128),
+  exercise.rung("shared_search", ladder::whole_warp_blocks.up_to(most_search_threads).preferring(128),
                 [](Flock& flock, unsigned block) {
                   search(step_together, flock.in_order, counting_sort(flock, thin_cells, block), flock, block,
                          block / 32 * search_bytes_of_warp);

@@ -10,15 +10,16 @@ __device__ inline Vector3 wrapped(Vector3 v) { return {wrapped(v.x), wrapped(v.y
 
 // Sums over the boids in sight. A boid sees itself too: taking it out once is cheaper than testing for it.
 struct Neighbours {
-  Vector3 offsets, close_offsets, velocities;
+  Vector3 pull;  // Cohesion and alignment are means over the same boids, so one sum serves for both.
+  Vector3 close_offsets;
   float count = 0;
 
   // `offset` leads to `other`, whose velocity is loaded only if it is in sight.
   __device__ void consider(Vector3 offset, const Boid& other) {
     const float squared = dot(offset, offset);
     if (squared >= sight * sight) return;
-    offsets += offset;
-    velocities += other.velocity;
+    pull += cohesion * offset;
+    pull += alignment * other.velocity;
     ++count;
     if (squared < elbow_room * elbow_room) close_offsets += offset;
   }
@@ -27,7 +28,7 @@ struct Neighbours {
 __device__ inline Boid after_step(Boid boid, const Neighbours& seen) {
   Vector3 velocity = boid.velocity - separation * seen.close_offsets;
   if (const float others = seen.count - 1; others > 0) {
-    velocity += cohesion / others * seen.offsets + alignment / others * (seen.velocities - boid.velocity);
+    velocity += 1 / others * (seen.pull - alignment * boid.velocity);
   }
   const float speed = sqrtf(dot(velocity, velocity));
   if (speed > top_speed) velocity = top_speed / speed * velocity;

@@ -35,26 +35,36 @@ struct Box {
 };
 
 // A boid that may be in sight. Its `place` is measured from one of the warp's own boids, so that sums stay
-// small. Cohesion and alignment are means over the same boids, so one sum serves for both: `pull` is the
-// velocity, plus the place in the proportion of the two rules.
+// small. Its `pull` is what it would add to the Neighbours of that boid.
 struct Candidate {
   Vector3 place, pull;
 };
 
 constexpr float far_away = 4 * side;  // Nobody sees a candidate whose x is this.
 
-// The lists are tested once one has a batch, so each needs room for 32 more. One spare candidate puts the two
-// lists in different banks.
-constexpr unsigned batch_of_candidates = 64, list_capacity = batch_of_candidates + 32 + 1;
-constexpr size_t search_bytes_of_warp = sizeof(Candidate) * groups * list_capacity;
+// The lists are tested once one has a batch, so each needs room for 32 more.
+constexpr unsigned batch_of_candidates = 64;
+
+// With places and pulls apart, neighbouring lanes store to neighbouring banks. A spare element puts the same
+// index of two lists in different banks too.
+struct List {
+  __device__ void set(unsigned index, const Candidate& candidate) {
+    places[index] = candidate.place, pulls[index] = candidate.pull;
+  }
+
+  Vector3 places[batch_of_candidates + 32 + 1], pulls[batch_of_candidates + 32];
+};
+
+constexpr size_t search_bytes_of_warp = groups * sizeof(List);
+constexpr unsigned most_search_threads = (48 << 10) / search_bytes_of_warp * 32;
 
 // A warp's lists of candidates, in shared memory. The whole warp must call its functions.
 class Candidates {
  public:
   // Each group's list is for the box round its lanes' places.
   __device__ explicit Candidates(Vector3 own_place) : own_place_(own_place) {
-    extern __shared__ Candidate all_lists[];
-    lists_ = all_lists + threadIdx.x / 32 * groups * list_capacity;
+    extern __shared__ List all_lists[];
+    lists_ = all_lists + threadIdx.x / 32 * groups;
     const Vector3 high = largest<lanes_in_group>(own_place),
                   low = -1 * largest<lanes_in_group>(-1 * own_place);
 #pragma unroll
@@ -69,7 +79,7 @@ class Candidates {
     for (int group = 0; group < groups; ++group) {
       const bool is_wanted = boxes_[group].is_in_sight_of(candidate.place);
       const unsigned index = ladder::compact(is_wanted, lengths_[group]);
-      if (is_wanted) lists_[group * list_capacity + index] = candidate;
+      if (is_wanted) lists_[group].set(index, candidate);
     }
   }
 
@@ -87,19 +97,18 @@ class Candidates {
 #pragma unroll
     for (int group = 0; group < groups; ++group) {
 #pragma unroll 1
-      for (unsigned i = lengths_[group] + lane; i < count; i += 32)
-        lists_[group * list_capacity + i] = {{far_away}};
+      for (unsigned i = lengths_[group] + lane; i < count; i += 32) lists_[group].set(i, {{far_away}});
       lengths_[group] = 0;
     }
     __syncwarp();
-    const Candidate* list = lists_ + lane / lanes_in_group * list_capacity;
+    const List& list = lists_[lane / lanes_in_group];
 #pragma unroll 8
     for (unsigned i = 0; i < count; ++i) {
-      const Vector3 offset = list[i].place - own_place_;
+      const Vector3 offset = list.places[i] - own_place_;
       const float squared = dot(offset, offset);
       const float is_seen = squared < sight * sight, is_close = squared < elbow_room * elbow_room;
       seen.count += is_seen;
-      seen.velocities += is_seen * list[i].pull;
+      seen.pull += is_seen * list.pulls[i];
       seen.close_offsets += is_close * offset;
     }
     __syncwarp();
@@ -107,7 +116,7 @@ class Candidates {
 
  private:
   Vector3 own_place_;
-  Candidate* lists_;
+  List* lists_;
   Box boxes_[groups];
   unsigned lengths_[groups] = {};
 };
@@ -124,12 +133,12 @@ __device__ inline Neighbours search_together(Vector3 position, Vector3 origin, c
       const Boid other = in_order[min(slot, end - 1)];
       Vector3 place = other.position + (shift - origin);
       if (slot >= end) place.x = far_away;
-      candidates.offer({place, other.velocity + cohesion / alignment * place});
+      candidates.offer({place, cohesion * place + alignment * other.velocity});
       if (candidates.longest() >= batch_of_candidates) candidates.test(seen);
     }
   });
   candidates.test(seen);
-  seen.offsets = -seen.count * (position - origin);  // The pulls have the other end of each offset.
+  seen.pull += cohesion * seen.count * (origin - position);  // Each pull was measured from the origin.
   return seen;
 }
 

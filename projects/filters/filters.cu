@@ -1,5 +1,6 @@
 // A Gaussian blur, with its weights in global memory, in constant memory or in the instructions. The last
-// rung is in fused.cuh, and the other filters are in three_by_three.cuh and crossfade.cuh.
+// two rungs are in fused.cuh and tensor_cores.cuh, and the other filters are in three_by_three.cuh and
+// crossfade.cuh.
 #include "crossfade.cuh"
 #include "fused.cuh"
 #include "tensor_cores.cuh"

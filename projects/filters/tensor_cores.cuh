@@ -32,7 +32,9 @@ __device__ inline void move_up_a_digit(unsigned (&sums)[4]) {
   for (unsigned& sum : sums) sum <<= 8;
 }
 
-// Gathers the same digit of four sums into a word. Digit 0 is the highest.
+// Gathers the same digit of four sums into a word. Digit 0 is the highest, which is byte 3. Each hex digit of
+// a __byte_perm picks one of its two words' eight bytes. The first step picks two digits of two sums, and the
+// second keeps one of those digits.
 __device__ inline unsigned digit_of_each(int digit, unsigned a, unsigned b, unsigned c, unsigned d) {
   const unsigned two_digits = digit < 2 ? 0x6273 : 0x4051;
   return __byte_perm(__byte_perm(a, b, two_digits), __byte_perm(c, d, two_digits),
@@ -87,7 +89,8 @@ struct alignas(16) Tile {
 
 // A warp copies a row at a time. Where the tile overhangs the picture, it then repeats the pixel on the edge.
 __device__ inline void load(Tile& tile, const Pictures& p, int top, int first_byte) {
-  for (int byte = threadIdx.x % 32 * 8; byte < bytes_in; byte += 32 * 8) {
+  static_assert(bytes_in <= 32 * 8);
+  if (const int byte = threadIdx.x % 32 * 8; byte < bytes_in) {
     const uint8_t* column = p.in + 8 * inside((first_byte + byte) / 8, 3 * p.stride / 8);
 #pragma unroll
     for (int down = 0; down < rows_in; down += threads / 32) {

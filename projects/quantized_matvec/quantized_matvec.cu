@@ -138,8 +138,8 @@ __device__ unsigned pair_of_levels(unsigned word, int pair) {
   return masked_into(word >> 4 * pair, 0x000f000f, 0x43004300);
 }
 
-// `.cs` is __ldcs. A warp takes only 64 bytes of a row at a
-// time. With `.L2::256B` the L2 cache fetches what the next three warps need too, in one trip to memory.
+// This load is __ldcs with one more hint. A warp takes only 64 bytes of a row at a time. With `.L2::256B` the
+// L2 cache fetches what the next three warps need too, in one trip to memory.
 __device__ uint4 load_weights(const uint4* chunk) {
   uint4 words{};
   if constexpr (ladder::tensor::has_sm_80) {

@@ -13,8 +13,8 @@ class Beam {
  public:
   __device__ Beam(const Lens& lens, int left, int top)
       : eye_(lens.eye), disc_radius_(length(lens.disc_right)) {
-    const Vector3 half_across = patch_width / 2 * lens.pixel_right,
-                  half_down = patch_height / 2 * lens.pixel_down;
+    const Vector3 half_across = 0.5f * patch_width * lens.pixel_right,
+                  half_down = 0.5f * patch_height * lens.pixel_down;
     const Vector3 to_patch =
         lens.corner + left * lens.pixel_right + top * lens.pixel_down + half_across + half_down - lens.eye;
     axis_ = unit(to_patch);
@@ -65,8 +65,8 @@ class SpheresInBeam {
   }
 
  private:
-  static constexpr unsigned capacity =
-      32;  // A picture of few pixels has wide beams, and then the tree is quicker.
+  // A picture of few pixels has wide beams. Past this many spheres, the tree is quicker.
+  static constexpr unsigned capacity = 32;
 
   int* list_;
   unsigned count_ = 0;

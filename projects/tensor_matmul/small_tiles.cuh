@@ -76,19 +76,21 @@ __global__ void __launch_bounds__(32 * small_tile_warps)
     for (unsigned i = 0; i < at_once; ++i) multiply_lines(sums, a[i], b[i]);
   }
 
-  // With the lines in that order, a lane has four rows of eight neighbouring sums.
-  __shared__ __align__(16) float of_warps[small_tile_warps][small_tile][small_tile + 4];
+  // With the lines in that order, a lane has four rows of eight neighbouring sums. Lanes that are four rows
+  // apart would store to the same banks, so a swizzle swaps the two halves of each eight for one of them.
+  __shared__ __align__(16) float of_warps[small_tile_warps][small_tile * small_tile];
+  const auto place_of = [](unsigned row, unsigned column) { return row * small_tile + (column ^ (row & 4)); };
 #pragma unroll
   for (int i = 0; i < 8; ++i) {
     const auto sum = [&](int j) { return sums[i / 4][j][i % 4]; };
-    *reinterpret_cast<float4*>(&of_warps[warp][lane / 4 * 4 + i / 2][lane % 4 * 8 + i % 2 * 4]) = {
-        sum(0), sum(1), sum(2), sum(3)};
+    float* four = &of_warps[warp][place_of(lane / 4 * 4 + i / 2, lane % 4 * 8 + i % 2 * 4)];
+    *reinterpret_cast<float4*>(four) = {sum(0), sum(1), sum(2), sum(3)};
   }
   __syncthreads();
 #pragma unroll
   for (unsigned down = 0; down < small_tile; down += small_tile_warps) {
     float sum = 0;
-    for (const auto& of_warp : of_warps) sum += of_warp[down + warp][lane];
+    for (const auto& of_warp : of_warps) sum += of_warp[place_of(down + warp, lane)];
     const size_t row = top + down + warp, column = left + lane;
     if (product.c.has(row, column)) *product.c.at(row, column) = __float2bfloat16(finish(sum, row, column));
   }

@@ -144,3 +144,10 @@ TEST_CASE("each radius that the unrolled blur is compiled for, across bands and 
           white.color);
   }
 }
+
+TEST_CASE("a rung that cannot take the block is skipped, unless it is asked for") {
+  const Outcome outcome = run_right(blur, {"--size", "9x9", "--block", "128"});
+  CHECK((outcome.rung("fused")["block"] == 128 && outcome.rung("unrolled")["status"] == "skipped"));
+  CHECK_CONTAINS(run_right(blur, {"--check", "--block", "128", "--radius", "1"}).out, "skipped");
+  check_refused(blur, {"--block", "128", "--rung", "fused,unrolled"}, "rung unrolled takes only 32");
+}

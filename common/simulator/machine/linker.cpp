@@ -85,7 +85,12 @@ std::string demangle(std::string_view name) {
 
 std::string variable_name(std::string_view symbol) {
   if (symbol.find("$_str") != std::string_view::npos) return "a string";
-  const std::string name = demangle(symbol);
+  // LLVM may put a number after the name of an array that it has replaced, and then it no longer demangles.
+  std::string name = demangle(symbol);
+  while (name.starts_with("_Z") && std::isdigit(static_cast<unsigned char>(symbol.back())) != 0) {
+    symbol.remove_suffix(1);
+    name = demangle(symbol);
+  }
   return name.substr(name.rfind(':') + 1);
 }
 
