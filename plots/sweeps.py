@@ -26,7 +26,6 @@ def sweep_chart(results: Results, series: str) -> bytes:
     _draw_lines(axes, cases, shows_time)
     if shows_time:
         axes.set(ylabel="µs (lower is better)", yscale="log")
-        axes.yaxis.set_major_formatter(lambda value, _: f"{value:,.7g}")
     else:
         axes.set(ylabel=results.score.unit, ylim=(0, None))
     if is_race:
@@ -36,6 +35,8 @@ def sweep_chart(results: Results, series: str) -> bytes:
     size = results.times_against or "size"
     label_cases(panels[-1], cases, size if series == "size" else "threads per block")
     for panel in panels:
+        if panel.get_yscale() == "log":  # Its usual labels are formulas, which these charts do not parse.
+            panel.yaxis.set_major_formatter(lambda value, _: f"{value:,.7g}")
         panel.minorticks_off()
         panel.grid()
     subject = f"by {size}" if series == "size" else f"{cases[0].name}, by block"
@@ -84,8 +85,9 @@ def _draw_lines(axes: Axes, cases: Sequence[Case], shows_time: bool) -> None:
 
 
 def _microseconds(rung: Rung, case: Case) -> float:
-    """A large case's copy is shorter than the case, and is scaled up to it."""
-    scale = case.rungs[0].work["bytes"] / rung.work["bytes"] if rung.name == "copy" else 1
+    """A ceiling may do more work than the case, or less, so its time is scaled to the case's work."""
+    unit = "flops" if rung.work["flops"] else "bytes"
+    scale = case.rungs[0].work[unit] / rung.work[unit] if rung.kind == "ceiling" and rung.work[unit] else 1
     return 1000 * (rung.median_ms or 0) * scale
 
 
@@ -102,8 +104,9 @@ def _draw_memory(axes: Axes, cases: Sequence[Case]) -> None:
         color = style.BASELINE_COLORS["ceiling"]
         axes.plot(xs, [size / 1e6 for size in sizes], color=color, marker="o", markersize=4)
         if len(lines) > 1:
-            end = (xs[-1], sizes[-1] / 1e6)
-            axes.annotate(", ".join(lines[points]), end, (-8, 4), textcoords="offset points", ha="right")
+            is_lowest = sizes[-1] == min(line[-1][1] for line in lines)  # Its name goes below it.
+            end, offset = (xs[-1], sizes[-1] / 1e6), (0, -30) if is_lowest else (-8, 4)
+            axes.annotate(", ".join(lines[points]), end, offset, textcoords="offset points", ha="right")
     axes.set(ylabel="MB on the card", ymargin=0.2)
     axes.set_yscale("log") if len(lines) > 1 else axes.set_ylim(0, None)
 

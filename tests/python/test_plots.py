@@ -218,6 +218,13 @@ def test_a_sweep_that_logs_memory_has_a_panel_for_it(write_results):
     assert height({"device_bytes": 1600}) > height({})
 
 
+def test_a_ceilings_time_in_a_sweep_is_for_the_cases_own_work(write_results):
+    path = write_results("attention", {"ours": 8, "tensor_peak": 3})
+    changes = {"ours": {"flops": 1000}, "tensor_peak": {"kind": "ceiling", "flops": 500, "bytes": 0}}
+    (case,) = amend(path, changes).cases
+    assert [sweeps._microseconds(rung, case) for rung in case.rungs] == [8000, 6000]
+
+
 def test_the_overview_has_every_exercise_and_each_further_loss(write_results, tmp_path):
     def case(name, best):
         path = write_results("day01_vecadd", {"first": 10, "best": best, "cub": 2, "copy": 1}, case=name)
