@@ -84,6 +84,11 @@ def test_a_line_that_serves_two_arrays_is_not_named_after_one(explain, program):
     assert re.search(r"load +0 conflicts +1 ", explain(program(kernel, "k<<<1, 1>>>(data);")).text)
 
 
+def test_a_shared_array_that_the_optimiser_renames_keeps_its_own_name(explain):
+    text = explain("day05", "--rung", "unrolled", "--size", "4x4").text
+    assert "load buffer " in text and "_ZZ" not in text
+
+
 def test_a_program_is_read_as_nvcc_reads_its_kernels(explain, program):
     kernel = """#include <math.h>
     using namespace std;
