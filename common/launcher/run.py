@@ -60,6 +60,8 @@ def _run_all(built: Sequence[tuple[Lesson, Path]], backend: str, options: Sequen
         else:
             status = _run_program(program, options)
         statuses[lesson.name] = status
+        if {"-h", "--help"} & set(options) and lesson.pytorch_file.is_file():
+            print(f"{course.LAUNCHER} run also takes {_PYTORCH}, which checks and times PyTorch too.")
         if status == 0 or backend == "gpu":  # a recorded card's chart would look like success
             written += [
                 path for path, stamp in _results_files(lesson.name).items() if before.get(path) != stamp

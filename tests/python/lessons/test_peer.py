@@ -102,6 +102,11 @@ def test_pytorch_agrees_on_gradients_that_are_long_sums_or_cancel(ladder, option
     assert done.returncode == 0 and re.search(r"autograd +library +ok", done.stdout), done.stdout
 
 
+def test_help_offers_pytorch_only_where_the_lesson_has_a_file_for_it(ladder):
+    assert "--pytorch" in ladder("run", "softmax", "--backend", "cpu", "--help").stdout
+    assert "--pytorch" not in ladder("run", "day01", "--backend", "cpu", "--help").stdout
+
+
 @needs_pytorch
 def test_a_row_of_small_values_is_held_to_its_own_size():
     import torch
