@@ -55,8 +55,8 @@ def test_a_launch_without_its_block_gets_a_plain_line(ladder, mine):
 
 def test_a_reference_that_reads_the_gpus_array_is_told_which_byte(ladder, mine):
     edit(mine, "host_x[i]", "x[i + 3]")
-    done = ladder("run", mine, "--backend", "cpu", "--check", "--size", "5")
-    assert done.returncode == 1 and "byte 12 of an allocation of 20 bytes" in done.stderr, done.stderr
+    done = ladder("run", mine, "--backend", "cpu", "--size", "4096")  # Its first trial has this size too.
+    assert done.returncode == 1 and "byte 12 of an allocation of 16384 bytes" in done.stderr, done.stderr
 
 
 def test_an_output_that_nothing_expects_is_never_called_right(ladder, mine):
