@@ -55,7 +55,7 @@ def test_a_launch_without_its_block_gets_a_plain_line(ladder, mine):
 
 def test_a_reference_that_reads_the_gpus_array_is_told_which_byte(ladder, mine):
     edit(mine, "host_x[i]", "x[i + 3]")
-    done = ladder("run", mine, "--backend", "cpu", "--size", "4096")  # Its first trial has this size too.
+    done = ladder("run", mine, "--backend", "cpu", "--size", "4096")  # The memory probe has this size too.
     assert done.returncode == 1 and "byte 12 of an allocation of 16384 bytes" in done.stderr, done.stderr
 
 
