@@ -45,8 +45,11 @@ TEST_CASE("flocks of any size, start and age") {
   for (const char* start : {"uniform", "crowd", "corner", "borders"}) {
     const Outcome outcome = run_right("boids", {"--size", up_to(900), "--start", start, "--steps", up_to(40),
                                                 "--seed", up_to(999), "--block", up_to(300)});
-    for (const nlohmann::json& rung : outcome.first_case()["rungs"])
-      CHECK((rung["status"] == "ok" || rung["name"] == "shared_search"));  // It takes whole warps only.
+    const unsigned block = outcome.rung("thin_rows")["block"];
+    for (const nlohmann::json& rung : outcome.first_case()["rungs"]) {
+      const bool takes_block = rung["name"] != "shared_search" || (block % 32 == 0 && block <= 224);
+      CHECK(rung["status"] == (takes_block ? "ok" : "skipped"));
+    }
   }
 }
 

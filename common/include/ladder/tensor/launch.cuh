@@ -29,7 +29,7 @@ bool can_be_dependent(Kernel kernel) {
   return compiled.ptxVersion >= 90;
 }
 
-// <<<...>>> has no place for that, nor for the size of a cluster.
+// <<<...>>> cannot launch a dependent, and has no place for the size of a cluster.
 struct LaunchOptions {
   unsigned grid, block;
   size_t shared_bytes = 0;
