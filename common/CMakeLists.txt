@@ -38,10 +38,10 @@ set(usual_home "${PROJECT_SOURCE_DIR}")
 if(LADDER_INSTALLED)
   set(usual_home .)
 endif()
-set_source_files_properties(harness/store.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(harness/script.cpp harness/store.cpp PROPERTIES COMPILE_DEFINITIONS
                             "LADDER_COURSE_DIR=\"${PROJECT_SOURCE_DIR}\";LADDER_USUAL_HOME=\"${usual_home}\"")
 # These are mostly their library's templates: slow to optimise, and run once.
-set_source_files_properties(harness/options.cpp harness/peer.cpp harness/results_file.cpp
+set_source_files_properties(harness/options.cpp harness/peer.cpp harness/results_file.cpp harness/script.cpp
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 # A format whose library is missing is left out, and so is each exercise that needs it.
@@ -63,7 +63,7 @@ if(LADDER_LACKING_sounds)
 else()
   list(APPEND codecs "${SNDFILE_LIBRARY}")
 endif()
-ladder_library(media WITHOUT ${left_out} PUBLIC ladder_support PRIVATE ${codecs})
+ladder_library(media WITHOUT ${left_out} PUBLIC ladder_support PRIVATE ${codecs} nlohmann_json::nlohmann_json)
 foreach(folder IN ITEMS "${STB_INCLUDE_DIR}" "${EXIF_INCLUDE_DIR}" "${SNDFILE_INCLUDE_DIR}")
   target_include_directories(ladder_media SYSTEM PRIVATE "$<$<BOOL:${folder}>:${folder}>")
 endforeach()

@@ -63,6 +63,8 @@ ladder_mutant(no_maximum softmax "most = fmaxf(most, in[i])" 1 "most = 0" "out.[
 ladder_mutant(sum_not_rescaled softmax "own.with(in[i])" 1 "{own.with(in[i]).most, own.sum + __expf(in[i] - own.with(in[i]).most)}" "out.[0-9]*.: expected")
 ladder_mutant(unstable_variance layernorm "distance * (value - own_mean)" 1 "value * value - (i + blockDim.x < layer.columns ? 0 : count * own_mean * own_mean)" "y.[0-9]*.: expected")
 ladder_mutant(keeps_bias quantized_matvec "own_scales, 128" 1 "own_scales, 127" "y.[0-9]*.: expected")
+ladder_mutant(ignores_own_key gpt2 "position <= own_position" 1 "position < own_position + (own_position == 0)" "logits.0..[0-9]*.: expected")
+ladder_mutant(leaky_backward train "activation > 0" 1 "activation >= 0" "delta_1.[0-9]*.: expected")
 ladder_mutant(drops_mask attention "key < heads.keys_seen_by(query)" 1 "key < heads.keys" "out.[0-9]*.: expected")
 ladder_mutant(never_rescales attention "value *= factor" 1 "value *= 1" "out.[0-9]*.: expected")
 ladder_mutant(loses_last_tile attention "first_key < heads.keys_seen_by" 1 "first_key == 0 || first_key + tiled_keys <= heads.keys_seen_by" "out.[0-9]*.: expected")

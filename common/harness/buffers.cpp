@@ -64,6 +64,26 @@ const Buffers::Buffer& Buffers::find(const void* array) const {
   throw UsageError("expect(), host_copy() and host_twin() take an array that the problem has made already");
 }
 
+void* Buffers::add_in_place(const char* name, const void* start) {
+  const size_t bytes = find(start).bytes, element_bytes = find(start).element_bytes;
+  void* array = add(name, bytes / element_bytes, element_bytes, true);
+  buffers_.back().start = start;
+  check(cudaMemcpy(array, start, bytes, cudaMemcpyDeviceToDevice));
+  return array;
+}
+
+void Buffers::restore_starts() {
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.start) check(cudaMemcpy(buffer.array, buffer.start, buffer.bytes, cudaMemcpyDeviceToDevice));
+  }
+}
+
+void Buffers::advance_starts() {
+  for (const Buffer& buffer : buffers_) {
+    if (buffer.start) overwrite_input(buffer.start, buffer.array);
+  }
+}
+
 void* Buffers::add_twin(const void* array) {
   const Buffer first = find(array);  // NOLINT(performance-unnecessary-copy-initialization): add() moves them
   void* twin = add(("host " + first.name).c_str(), first.bytes / first.element_bytes, first.element_bytes,
@@ -161,6 +181,7 @@ void Buffers::prepare(unsigned char poison) {
     if (buffer.is_output) fill(buffer, buffer.array, poison, buffer.bytes);
     buffer.is_in_use = false;
   }
+  restore_starts();
 }
 
 Mistake Buffers::find_stray_write() const {

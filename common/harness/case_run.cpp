@@ -66,8 +66,8 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
 
   CaseResult result{planned_.name, planned_.series, planned_.x, problem_->input()};
   check_kernels();
-  if (play()) check_kernels();
   restore_last_output();
+  if (play()) check_kernels(), restore_last_output();
   if (!has_lost_device()) result.answer = take_answer();
   if (!result.answer.empty()) result.remarks = problem_->remarks();
   if (!result.answer.empty() && !has_any(Status::wrong) && !options_.check)
@@ -84,10 +84,18 @@ CaseResult CaseRun::run(std::unique_ptr<Problem> made) {
 
 void CaseRun::check_kernels() {
   contenders_.clear();
+  if (options_.wants_last_rung && options_.rungs.empty()) return check_last_kernel();
   for (const Rung& rung : lesson_.rungs) {
     const bool has_no_block_to_sweep = rung.kind == Kind::host && planned_.series == Series::block;
     if (options_.runs(rung, planned_.input) && !has_no_block_to_sweep) check_kernel(rung);
   }
+}
+
+void CaseRun::check_last_kernel() {
+  for (auto rung = lesson_.rungs.rbegin(); rung != lesson_.rungs.rend() && !last_to_run(); ++rung) {
+    if (options_.runs(*rung, planned_.input)) check_kernel(*rung);
+  }
+  std::ranges::reverse(contenders_);
 }
 
 void CaseRun::check_kernel(const Rung& rung) {

@@ -38,6 +38,7 @@ class CaseRun {
   };
 
   void check_kernels();
+  void check_last_kernel();
   void check_kernel(const Rung& rung);
   Mistake run_in_block_that_fits(const Rung& rung, Contender& contender);
   void use_block(const Rung& rung, unsigned block, Contender& contender);

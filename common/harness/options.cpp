@@ -51,7 +51,7 @@ CLI::Option* add_list(CLI::App& app, Text name, Text form, Text help, const std:
 std::string form_of(const Option& option) {
   if (option.type == Option::Type::choice) return fmt::format("{}", fmt::join(option.choices, "|"));
   if (option.type == Option::Type::file || option.is_output()) return "FILE";
-  return option.type == Option::Type::input_text ? "TEXT" : "N";
+  return option.type == Option::Type::input_text ? "TEXT" : option.form;
 }
 
 std::string upper_case(std::string text) {
@@ -70,6 +70,7 @@ CLI::Option* add_problem_option(CLI::App& app, const Option& option, Options& op
     if (option.type == Option::Type::choice) require_one_of(option.name, value, option.choices);
     if (option.type == Option::Type::integer) integer_between(option.name, value, option.least, option.most);
     options.has_input |= option.type == Option::Type::input_text;
+    options.wants_last_rung |= option.runs_last_rung;
     (option.is_output() ? options.own_outputs : options.settings)[option.name] = value;
   });
 }

@@ -14,7 +14,8 @@ struct Options {
   std::optional<Size> size;
   std::string input_file, output_file, json_file;
   bool has_input = false;  // a file, or text on the command line
-  Settings settings;       // only those that the user gave
+  bool wants_last_rung = false;
+  Settings settings;  // only those that the user gave
   std::vector<std::string> rungs;
   std::vector<unsigned> blocks;
   uint64_t seed = default_seed;

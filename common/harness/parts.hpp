@@ -1,4 +1,4 @@
-// A rung's time, split at its calls of part().
+// A rung's time, split at its calls of part(), or as stamped_parts() says.
 #pragma once
 
 #include <functional>
@@ -8,7 +8,7 @@
 
 namespace ladder {
 
-// How often part() has been called, which tells whether a rung has any.
+// How often either has been called, which tells whether a rung has any.
 size_t parts_begun();
 
 // Times the parts in separate runs, so that the events between them add nothing to the rung's own time.

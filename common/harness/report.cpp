@@ -1,6 +1,7 @@
 #include "report.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -50,8 +51,17 @@ std::string figures(const Timing& timing, double rate, const Score& score, doubl
 struct FactText {
   std::string operator()(long long whole) const { return std::to_string(whole); }
   std::string operator()(double real) const { return fmt::format("{:.7g}", real); }
-  std::string operator()(const std::string& text) const { return text; }
+  // A fact stays on its line, and cannot steer the terminal.
+  std::string operator()(std::string text) const {
+    std::ranges::replace_if(
+        text, [](unsigned char byte) { return byte < ' '; }, ' ');
+    return text;
+  }
   std::string operator()(Id id) const { return std::to_string(id.value); }
+  std::string operator()(const std::vector<long long>& list) const {
+    return list.size() > 8 ? fmt::format("a list of {}", list.size())
+                           : fmt::format("{}", fmt::join(list, " "));
+  }
   std::string operator()(const std::vector<std::string>& list) const {
     return fmt::format("a list of {}", list.size());
   }

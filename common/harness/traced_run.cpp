@@ -50,10 +50,11 @@ void trace(const std::function<void()>& run) {
 
 Mistake run_and_verify(const Rung& rung, unsigned block, Problem& problem) {
   skip_unless_taken(rung, block);
-  problem.buffers.for_each_array([](const std::string& name, void* array, bool is_output) {
+  problem.buffers.for_each_array([&](const std::string& name, void* array, bool is_output) {
     simulator::name_allocation(array, name);
-    if (is_output) simulator::mark_as_unwritten(array);
+    if (is_output && !problem.buffers.is_in_place(array)) simulator::mark_as_unwritten(array);
   });
+  problem.buffers.restore_starts();
   trace([&] { rung.launch(problem, block); });
   if (rung.ends_on_host) problem.buffers.adopt_twin_outputs();
   const Mistake changed = problem.buffers.find_changed_input();

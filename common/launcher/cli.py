@@ -62,6 +62,7 @@ def main(arguments: Sequence[str]) -> int:
     for number in (signal.SIGHUP, signal.SIGTERM):  # by an exception, so that temporary files are removed
         if signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, lambda caught, _: sys.exit(128 + caught))
+    os.environ["LADDER_PYTHON"] = sys.executable  # for a lesson's scripts: common/harness/script.cpp
     try:
         return _dispatch(list(arguments))
     except LadderError as error:

@@ -17,7 +17,7 @@ _LIBRARIES = {
     "simulation": "film|simulation|patch",
     "primitives": "primitives",
     "problems": "(problems|baselines)/.*",
-    "media": "image|gif|color_maps|graph|sound|signal|life_pattern|(line|matrix|npy|series)_file",
+    "media": r"image|gif|color_maps|graph|sound|signal|life_pattern|\w+_file",
     "harness": ".*",
     "support": ".*",
 }

@@ -47,7 +47,13 @@ SYSTEM_PACKAGES = {
     "imgui": Names("libimgui-dev", "", ""),
     "Catch2": Names("catch2", "catch2", "catch2"),
 }
-PYTHON_PACKAGES = {"matplotlib": "matplotlib>=3.7", "pytest": "pytest>=7", "cmake": "cmake>=3.24"}
+PYTHON_PACKAGES = {
+    "matplotlib": "matplotlib>=3.7",
+    "pytest": "pytest>=7",
+    "cmake": "cmake>=3.24",
+    "huggingface_hub": "huggingface_hub>=0.25",
+    "tokenizers": "tokenizers>=0.20",
+}
 
 
 def manager() -> str:

@@ -36,6 +36,25 @@ class Tensors:
         """A copy of the problem's array of that name. With no shape it has one axis."""
         return torch.frombuffer(self._read(name), dtype=dtype).view(shape or (-1,)).to(self.device)
 
+    def as_graph(self, solve: Solve) -> Solve:
+        """On a GPU, runs it a few times, captures it as a CUDA graph, and returns what replays that."""
+        if self.device == "cpu":
+            return solve
+        with torch.cuda.stream(torch.cuda.Stream()):  # Libraries set themselves up at first, off this stream.
+            torch.cuda.synchronize()
+            for _ in range(3):
+                solve()
+            torch.cuda.synchronize()
+        with torch.cuda.graph(graph := torch.cuda.CUDAGraph()):
+            outputs = solve()
+
+        # A graph has only the addresses of its tensors. Holding `solve` keeps them from being freed.
+        def replay(_: Solve = solve) -> Mapping[str, torch.Tensor]:
+            graph.replay()
+            return outputs
+
+        return replay
+
 
 class PyTorch:
     def __init__(self, file: Path, backend: str) -> None:

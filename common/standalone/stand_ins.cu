@@ -44,6 +44,7 @@ void require_memory(const std::string&, Footprint) {}
 // A rung is timed whole, however long it takes.
 void keep_pace(double) {}
 void part(const char*) {}
+void stamped_parts(const std::vector<const char*>&, const unsigned long long*) {}
 
 // There is no output file.
 void require_picture_name(const std::string&, bool) {}

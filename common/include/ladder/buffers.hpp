@@ -38,6 +38,13 @@ class Buffers {
     return static_cast<T*>(add(name, count, sizeof(T), true));
   }
 
+  // An output that a rung updates in place. Before each check it is filled with the input `start`, and not
+  // with poison.
+  template <class T>
+  T* in_place(const char* name, const T* start) {
+    return static_cast<T*>(add_in_place(name, start));
+  }
+
   // Memory that only some rungs need. Such a rung asks for it each time that it runs, and the first call,
   // which is never timed, allocates it. The rung is skipped if it does not fit.
   template <class T>
@@ -53,6 +60,11 @@ class Buffers {
 
   // Replaces an input, for a simulation that advances. Any other change to an input is a mistake.
   void overwrite_input(const void* input, const void* source);
+
+  // These copy each array that is updated in place from its start, and to its start.
+  void restore_starts();
+  void advance_starts();
+  bool is_in_place(const void* array) const { return find(array).start != nullptr; }
 
   size_t device_bytes() const;                // without scratch
   size_t scratch_bytes() const;               // that a rung has asked for since prepare()
@@ -89,12 +101,14 @@ class Buffers {
     bool is_output;
     std::vector<unsigned char> original{};  // the start of an input
     unsigned char* twin_of = nullptr;       // for a host twin, its array on the device
+    const void* start = nullptr;            // for an output that is updated in place, its input
     bool is_scratch = false, is_in_use = false;
   };
 
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,
             unsigned char* twin_of = nullptr);
   void* add_copy(const char* name, const void* values, size_t count, size_t element_bytes);
+  void* add_in_place(const char* name, const void* start);
   void* add_twin(const void* array);
   void* use_scratch(const char* name, size_t count, size_t element_bytes);
   const Buffer& find(const void* array) const;

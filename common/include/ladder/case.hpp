@@ -81,6 +81,19 @@ struct Option {
     return *this;
   }
 
+  // --help shows the option's value so.
+  Option shown_as(const char* shown) && {
+    form = shown;
+    return *this;
+  }
+
+  // Marks an option whose user wants a result, and not a ladder. Unless --rung names others, giving it runs
+  // only the last rung that this GPU can.
+  Option for_last_rung() && {
+    runs_last_rung = true;
+    return *this;
+  }
+
   bool is_output() const { return type == Type::output || type == Type::array_output; }
 
   Type type;
@@ -90,6 +103,8 @@ struct Option {
   Settings condition{};
   bool runs_one_case = false;
   Size size_of_case{};
+  std::string form = "N";
+  bool runs_last_rung = false;
   bool needs_input = false;  // The option says how to read --input, and is refused without --input.
 };
 

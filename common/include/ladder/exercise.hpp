@@ -39,6 +39,13 @@ void keep_pace(double fraction_done);
 // Starts a named part of a rung. The work from here to the next call of part() is also timed separately.
 void part(const char* name);
 
+// The host cannot mark the parts of a graph or of a persistent kernel. There, the GPU writes to `stamps` the
+// nanosecond at which each part begins. The last part is given the rest of the rung's time.
+void stamped_parts(const std::vector<const char*>& names, const unsigned long long* stamps);
+
+// Prints text at once, and keeps the line of progress out of its way.
+void stream_text(const std::string& text);
+
 template <class ProblemType>
 class Exercise {
  public:

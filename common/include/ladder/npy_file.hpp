@@ -15,10 +15,11 @@ struct Tensor {
 
 // What a problem takes. Anything else is refused, with a message that says what was found.
 struct TensorForm {
-  std::string shape;  // in words, such as "(rows, columns)"
+  std::string shape{};  // in words, such as "(rows, columns)"
   // An extent of 0 stands for any. With no extents, there may be any number of axes.
   std::vector<size_t> extents{};
   float least = -1e9, most = 1e9;  // With these, a sum of squares cannot overflow a float.
+  bool converts = false;           // Integers and doubles are then taken too, and rounded to floats.
 };
 
 // Writes a shape as NumPy does: (2, 3), or (6,).

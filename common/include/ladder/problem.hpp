@@ -28,8 +28,9 @@ struct Id {
   unsigned long long value;
 };
 
-// A Fact that is a list is stored, but is too long to print. Problem::remarks may show it.
-using Fact = std::variant<long long, double, std::string, Id, std::vector<std::string>>;
+// A Fact that is a list is stored, but may be too long to print. Problem::remarks may show it.
+using Fact =
+    std::variant<long long, double, std::string, Id, std::vector<std::string>, std::vector<long long>>;
 using Facts = std::vector<std::pair<std::string, Fact>>;
 
 // A chart of the data itself, such as a sound before and after.
@@ -86,8 +87,8 @@ class Problem {
   virtual void rehearse(const RunRung& /*run_rung*/) {}
 
   // Once every rung has proved right, a simulation may run the last one as often as it likes, to record
-  // frames or to reach a later step. If play returns true, the rungs are checked again, and timed, from that
-  // step.
+  // frames or to reach a later step. The outputs hold that rung's results when play begins. If play returns
+  // true, the rungs are checked again, and timed, from the step that it reached.
   virtual bool play(const RunRung& /*run_rung*/) { return false; }
 
   // The harness calls this before it makes a problem, so that no constructor has to pass its Case on.

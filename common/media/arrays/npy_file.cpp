@@ -8,6 +8,8 @@
 #include <ladder/numbers.hpp>
 #include <regex>
 
+#include "element_types.hpp"
+
 namespace ladder {
 namespace {
 
@@ -62,24 +64,18 @@ std::string name_of_type(const std::string& type) {
   return "of another type";
 }
 
-void require_form(const Header& header, const TensorForm& form, size_t bytes) {
-  if (header.type != "<f4" && header.type != ">f4") {
-    throw UsageError(fmt::format("its elements are {}, and must be float32; save x.astype(np.float32)",
-                                 name_of_type(header.type)));
-  }
+const ElementType& element_type_of(const Header& header, const TensorForm& form) {
+  const std::string name = name_of_type(header.type);
+  const ElementType* type = find_element_type(name);
+  if (type && (form.converts || name == "float32")) return *type;
+  throw UsageError(fmt::format("its elements are {}, and must be float32; save x.astype(np.float32)", name));
+}
+
+void require_form(const Header& header, const TensorForm& form) {
   const std::vector<size_t>& extents = header.shape.extents;
   const auto suits = [](size_t extent, size_t wanted) { return wanted == 0 || extent == wanted; };
   if (extents.empty() || !(form.extents.empty() || std::ranges::equal(extents, form.extents, suits)))
     throw UsageError(fmt::format("its shape is {}, and must be {}", tuple_of(header.shape), form.shape));
-
-  double needed = sizeof(float);  // A double cannot wrap round.
-  for (const size_t extent : extents) needed *= static_cast<double>(extent);
-  if (needed == 0) throw UsageError(fmt::format("its shape is {}, so it is empty", tuple_of(header.shape)));
-  if (needed > static_cast<double>(bytes))
-    throw UsageError(
-        fmt::format("it is cut short: {} bytes are too few for {}", bytes, tuple_of(header.shape)));
-  if (needed < static_cast<double>(bytes))
-    throw UsageError("more follows its array; save only one in a file");
 }
 
 // np.save keeps a transposed array in column-major order.
@@ -98,13 +94,13 @@ std::vector<float> in_row_major_order(const std::vector<float>& stored, const Si
 
 Tensor parse(std::string& file, const TensorForm& form) {
   const Header header = header_of(file);
-  require_form(header, form, file.size() - header.end);
-  if (header.type[0] == '>') {
-    for (auto at = file.begin() + header.end; at != file.end(); at += sizeof(float))
-      std::reverse(at, at + sizeof(float));
-  }
+  const ElementType& type = element_type_of(header, form);
+  require_form(header, form);
+  const std::span<char> elements = std::span(file).subspan(header.end);
+  type.require_whole(header.shape, elements.size());
+  if (header.type[0] == '>') type.reverse_each(elements);
   std::vector<float> values(header.shape.count());
-  std::memcpy(values.data(), &file[header.end], values.size() * sizeof(float));
+  type.convert(elements.data(), values);
   if (header.is_column_major) values = in_row_major_order(values, header.shape);
 
   const auto stray =
@@ -122,7 +118,8 @@ Tensor load_npy(const std::string& path, const TensorForm& form) {
   std::string file = read_file(path, most_bytes);
   Tensor tensor = naming_file(path, [&] { return parse(file, form); });
   // No result can be turned back into its input, so none may replace the file.
-  note_input({path, FileKind::other, "float32, of shape " + tuple_of(tensor.shape)});
+  note_input({path, FileKind::other,
+              (form.converts ? "an array of shape " : "float32, of shape ") + tuple_of(tensor.shape)});
   return tensor;
 }
 

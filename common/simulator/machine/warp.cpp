@@ -3,6 +3,7 @@
 #include "warp.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "address_space.hpp"
@@ -82,6 +83,7 @@ void Warp::take_turn() {
   activity_->has_run = true;
   resting_ = back_edges_ = 0;
   polls_.in_this_turn = false;
+  polls_.saved = polls_.iterations_in_turn = 0;
   while (choose_path()) run_path();
 }
 
@@ -181,7 +183,9 @@ bool Warp::ends_turn_at_back_edge(LaneMask lanes) {
   activity_->has_looped_for_long |= is_out_of_time;
   bool spins = is_out_of_time && polls_.in_this_turn;
   if (polls_.this_iteration != 0) {
-    spins |= polls_.this_iteration == polls_.last_iteration;
+    // A spin may hold a loop over several flags. Brent's method finds such a cycle with one saved value.
+    spins |= polls_.this_iteration == polls_.last_iteration || polls_.this_iteration == polls_.saved;
+    if (std::has_single_bit(++polls_.iterations_in_turn)) polls_.saved = polls_.this_iteration;
     polls_.last_iteration = std::exchange(polls_.this_iteration, 0);
   }
   if (spins) {

@@ -218,6 +218,7 @@ class Warp {
 
   struct Polls {
     uint64_t this_iteration = 0, last_iteration = 0;  // hashes of the addresses and values
+    uint64_t saved = 0, iterations_in_turn = 0;
     bool in_this_turn = false, of_global_memory = false, of_host_memory = false;
   } polls_;
 

@@ -18,11 +18,11 @@ class alignas(swizzle_alignment) CircularBuffer {
     publish_barriers();
   }
 
-  // Waits for room. `start_loads(stage, landed)` must then have the TMA fill all of the stage.
+  // Waits for room. `start_loads(stage, landed)` must then have the TMA put that many bytes in the stage.
   template <class StartLoads>
-  __device__ void fill(unsigned turn, StartLoads start_loads) {
+  __device__ void fill(unsigned turn, StartLoads start_loads, unsigned bytes = sizeof(Stage)) {
     empty_[turn % count].wait_for_end_of(turn / count - 1);
-    full_[turn % count].arrive_expecting(sizeof(Stage));
+    full_[turn % count].arrive_expecting(bytes);
     start_loads(stages_[turn % count], full_[turn % count]);
   }
 
@@ -31,7 +31,7 @@ class alignas(swizzle_alignment) CircularBuffer {
     return stages_[turn % count];
   }
 
-  // Each consumer warp calls it, once its wgmmas have finished with the stage.
+  // Each consumer warp calls it, once it has finished with the stage.
   __device__ void release(unsigned turn) {
     if (threadIdx.x % 32 == 0) empty_[turn % count].arrive();
   }

@@ -122,22 +122,22 @@ inline auto map_encoder() {
 
 // Tells the TMA where an array lies, and that it goes in swizzled tiles of these extents. The axis along
 // which elements are neighbours comes first. Its rows must be whole chunks.
-template <int axes>
-CUtensorMap map_of(const bf16* elements, const cuuint64_t (&extents)[axes], const cuuint32_t (&tile)[axes]) {
+template <int axes, class Half>
+CUtensorMap map_of(const Half* elements, const cuuint64_t (&extents)[axes], const cuuint32_t (&tile)[axes]) {
   static const auto encode = map_encoder();
   if (*std::ranges::max_element(extents) > INT_MAX - 256)  // A tile may hang over the edge.
     throw Skip("the TMA's coordinates are ints");
   cuuint64_t pitches[axes];
   cuuint32_t strides[axes];
   for (int axis = 0; axis < axes; ++axis) {
-    pitches[axis] = extents[axis] * (axis == 0 ? sizeof(bf16) : pitches[axis - 1]);
+    pitches[axis] = extents[axis] * (axis == 0 ? sizeof(Half) : pitches[axis - 1]);
     strides[axis] = 1;
   }
   CUtensorMap map;
-  const CUresult result =
-      encode(&map, CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, axes, const_cast<bf16*>(elements), extents, pitches,
-             tile, strides, CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
-             CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  const CUresult result = encode(
+      &map, is_fp16<Half> ? CU_TENSOR_MAP_DATA_TYPE_FLOAT16 : CU_TENSOR_MAP_DATA_TYPE_BFLOAT16, axes,
+      const_cast<Half*>(elements), extents, pitches, tile, strides, CU_TENSOR_MAP_INTERLEAVE_NONE,
+      CU_TENSOR_MAP_SWIZZLE_128B, CU_TENSOR_MAP_L2_PROMOTION_L2_128B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
   if (result != CUDA_SUCCESS) throw DeviceError(cudaErrorInvalidValue);
   return map;
 }
@@ -181,15 +181,20 @@ __device__ inline void start_load(void* tile, const CUtensorMap& from, int4 corn
   }
 }
 
+// An access with this *cache policy* has L2 let its data go before any other.
+__device__ inline uint64_t evict_first() {
+  uint64_t policy = 0;
+  if constexpr (has_sm_90a) asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
+  return policy;
+}
+
 // Nothing reads c soon, so L2 is told to let it go before the operands.
 __device__ inline void start_store(const CUtensorMap& to, int top, int left, const void* tile) {
   if constexpr (has_sm_90a) {
-    uint64_t policy;
-    asm("createpolicy.fractional.L2::evict_first.b64 %0;" : "=l"(policy));
     asm volatile(
         "cp.async.bulk.tensor.2d.global.shared::cta.bulk_group.L2::cache_hint [%0, {%1, %2}], [%3], %4;" ::
             "l"(&to),
-        "r"(left), "r"(top), "r"(shared_address(tile)), "l"(policy)
+        "r"(left), "r"(top), "r"(shared_address(tile)), "l"(evict_first())
         : "memory");
     asm volatile("cp.async.bulk.commit_group;");
   }
@@ -209,6 +214,26 @@ __device__ inline void start_store(const CUtensorMap& to, int4 corner, const voi
 template <int pending>
 __device__ void wait_for_stores() {
   if constexpr (has_sm_90a) asm volatile("cp.async.bulk.wait_group.read %0;" ::"n"(pending) : "memory");
+}
+
+// ---- cp.async.bulk ----
+
+// Bytes that lie in one run need no map. The run must be whole chunks, and start on one.
+
+// This is for data that is read once, so L2 is told to let it go first.
+__device__ inline void start_streaming(void* to, const void* from, unsigned bytes, Barrier& landed) {
+  if constexpr (has_sm_90a) {
+    asm volatile(
+        "cp.async.bulk.shared::cluster.global.mbarrier::complete_tx::bytes.L2::cache_hint "
+        "[%0], [%1], %2, [%3], %4;" ::"r"(shared_address(to)),
+        "l"(from), "r"(bytes), "r"(landed.address()), "l"(evict_first())
+        : "memory");
+  }
+}
+
+__device__ inline void prefetch_to_l2(const void* from, unsigned bytes) {
+  if constexpr (has_sm_90a)
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(from), "r"(bytes) : "memory");
 }
 
 // ---- stmatrix ----

@@ -35,11 +35,13 @@ struct LaunchOptions {
   size_t shared_bytes = 0;
   unsigned cluster = 1;
   bool is_dependent = false;
+  bool is_cooperative = false;  // All the blocks then run at once, so they may wait for each other.
+  cudaStream_t stream = nullptr;
 };
 
 template <class Kernel, class... Arguments>
 void launch_with(const LaunchOptions& options, Kernel kernel, const Arguments&... arguments) {
-  cudaLaunchAttribute attributes[2] = {};
+  cudaLaunchAttribute attributes[3] = {};
   unsigned count = 0;
   if (options.is_dependent)
     attributes[count++] = {.id = cudaLaunchAttributeProgrammaticStreamSerialization,
@@ -47,9 +49,12 @@ void launch_with(const LaunchOptions& options, Kernel kernel, const Arguments&..
   if (options.cluster > 1)
     attributes[count++] = {.id = cudaLaunchAttributeClusterDimension,
                            .val = {.clusterDim = {options.cluster, 1, 1}}};
+  if (options.is_cooperative)
+    attributes[count++] = {.id = cudaLaunchAttributeCooperative, .val = {.cooperative = 1}};
   const cudaLaunchConfig_t config{.gridDim = options.grid,
                                   .blockDim = options.block,
                                   .dynamicSmemBytes = options.shared_bytes,
+                                  .stream = options.stream,
                                   .attrs = attributes,
                                   .numAttrs = count};
   check(cudaLaunchKernelEx(&config, kernel, arguments...));

@@ -37,6 +37,18 @@ __device__ Layout& shared_memory_as() {
 
 // ---- The sums ----
 
+// Returns two values, rounded, as they lie in memory.
+template <class Half>
+__device__ unsigned pack(float first, float second) {
+  if constexpr (is_fp16<Half>) {
+    const __half2 pair = __floats2half2_rn(first, second);
+    return reinterpret_cast<const unsigned&>(pair);
+  } else {
+    const __nv_bfloat162 pair = __floats2bfloat162_rn(first, second);
+    return reinterpret_cast<const unsigned&>(pair);
+  }
+}
+
 // Both instructions leave their sums, the *accumulators*, in the same order. A warp has 16 rows, in pieces of
 // 8 columns, and a lane has four sums of each piece:
 //
@@ -54,10 +66,11 @@ struct Accumulators {
   }
 
   // Returns 16 columns, rounded, in the order in which mma and wgmma take their left operand from registers.
+  template <class Half = bf16>
   __device__ uint4 fragment_at(int column) const {
     const auto bits = [&](int piece, int half) {
-      const __nv_bfloat162 pair = rounded(column / 8 + piece, half);
-      return reinterpret_cast<const unsigned&>(pair);
+      const float* four = pieces[column / 8 + piece];
+      return pack<Half>(four[2 * half], four[2 * half + 1]);
     };
     return {bits(0, 0), bits(0, 1), bits(1, 0), bits(1, 1)};
   }

@@ -2,11 +2,19 @@
 #pragma once
 
 #include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <cuda_runtime.h>
+
+#include <type_traits>
 
 namespace ladder::tensor {
 
 using bf16 = __nv_bfloat16;
+using fp16 = __half;
+
+// The tensor cores take either kind of 16-bit float. A template's `Half` is one of the two.
+template <class Half>
+constexpr bool is_fp16 = std::is_same_v<std::remove_const_t<Half>, fp16>;
 
 // Row-major, as on day 3.
 template <class Element>

@@ -34,23 +34,27 @@ __device__ uint4 load_matrices(const uint4* row) {
 
 // Adds a b to a piece of the accumulators. `a` is 16 x 16, as four matrices: upper left, lower left, upper
 // right and lower right. `b` is 16 x 8, as its upper and its lower matrix, each transposed.
-__device__ inline void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
-  if constexpr (has_sm_80) {
-    asm("mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32 "
-        "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};"
-        : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])
-        : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y));
-  }
+template <class Half = bf16>
+__device__ void multiply_add(float (&sums)[4], uint4 a, uint2 b) {
+#define MMA(type)                                                       \
+  asm("mma.sync.aligned.m16n8k16.row.col.f32." type "." type            \
+      ".f32 "                                                           \
+      "{%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
+      : "+f"(sums[0]), "+f"(sums[1]), "+f"(sums[2]), "+f"(sums[3])      \
+      : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b.x), "r"(b.y))
+  if constexpr (has_sm_80 && is_fp16<Half>) MMA("f16");
+  if constexpr (has_sm_80 && !is_fp16<Half>) MMA("bf16");
+#undef MMA
 }
 
 // Starts the block's copies of one swizzled tile. The matrix's rows must be whole chunks.
-template <int threads, int rows>
-__device__ void start_copies(SwizzledTile<rows>& to, const Matrix<const bf16>& from, size_t top,
+template <int threads, int rows, class Half>
+__device__ void start_copies(SwizzledTile<rows>& to, const Matrix<const Half>& from, size_t top,
                              size_t left) {
   constexpr int rows_at_once = threads / 8;
   const unsigned own_row = threadIdx.x / 8, column = threadIdx.x % 8 * 8;
   uint4* first = to.chunk_at(own_row, column);  // rows that are 16 apart have the same swizzle
-  const bf16* source = from.at(top + own_row, left + column);
+  const Half* source = from.at(top + own_row, left + column);
   const auto copy = [&](int down) {
     __pipeline_memcpy_async(first + 8 * down, source + down * from.columns, sizeof(uint4));
   };

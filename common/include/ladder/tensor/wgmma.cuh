@@ -52,18 +52,23 @@ __device__ inline void commit_wgmmas() {
   PLACES_192                                                                                       \
   ", %96, %97, %98, %99, %100, %101, %102, %103, %104, %105, %106, %107, %108, %109, %110, %111, " \
   "%112, %113, %114, %115, %116, %117, %118, %119, %120, %121, %122, %123, %124, %125, %126, %127"
-#define WGMMA(width, operands, ...)                                                            \
-  asm volatile("wgmma.mma_async.sync.aligned.m64n" #width "k16.f32.bf16.bf16 {" PLACES_##width \
-               "}, " operands                                                                  \
-               : SUMS_##width                                                                  \
+#define WGMMA_OF(type, width, operands, ...)                                                           \
+  asm volatile("wgmma.mma_async.sync.aligned.m64n" #width "k16.f32." type "." type " {" PLACES_##width \
+               "}, " operands                                                                          \
+               : SUMS_##width                                                                          \
                : __VA_ARGS__)
+#define WGMMA(...)                                               \
+  do {                                                           \
+    if constexpr (is_fp16<Half>) WGMMA_OF("f16", __VA_ARGS__);   \
+    if constexpr (!is_fp16<Half>) WGMMA_OF("bf16", __VA_ARGS__); \
+  } while (false)
 #define FROM_SHARED \
   "l"(a), "l"(b), "n"(keeps_sums ? 1 : 0), "n"(a_is_k_major ? 0 : 1), "n"(b_is_k_major ? 0 : 1)
 #define FROM_REGISTERS "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "l"(b)
 
 // Adds 64 x 16 of a times 16 x width of b to the sums, or replaces them. The two ones say: negate neither
 // operand.
-template <bool a_is_k_major, bool b_is_k_major, bool keeps_sums = true, int width>
+template <bool a_is_k_major, bool b_is_k_major, bool keeps_sums = true, class Half = bf16, int width>
 __device__ void start_wgmma(Accumulators<width>& sums, uint64_t a, uint64_t b) {
   if constexpr (has_sm_90a) {
     if constexpr (width == 64) WGMMA(64, "%32, %33, %34, 1, 1, %35, %36;", FROM_SHARED);
@@ -74,7 +79,7 @@ __device__ void start_wgmma(Accumulators<width>& sums, uint64_t a, uint64_t b) {
 }
 
 // Here each warp has its 16 x 16 of a in registers, as for mma, and b is not k-major.
-template <int width>
+template <class Half = bf16, int width>
 __device__ void start_wgmma(Accumulators<width>& sums, uint4 a, uint64_t b) {
   static_assert(width == 64 || width == 128);
   if constexpr (has_sm_90a) {
@@ -97,6 +102,7 @@ __device__ void wait_for_products(Accumulators<width>& sums) {
 #undef FROM_REGISTERS
 #undef FROM_SHARED
 #undef WGMMA
+#undef WGMMA_OF
 #undef PLACES_256
 #undef PLACES_192
 #undef PLACES_128
