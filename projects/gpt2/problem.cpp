@@ -81,7 +81,7 @@ double deviation_of(std::span<const float> values) {
 
 Description Gpt2::describe() {
   const auto prefill = [](Size size) { return Case{std::move(size), {{"--mode", "prefill"}}}; };
-  std::vector<Case> awkward{{{1, 1, 1, 1, 17}},
+  std::vector<Case> awkward{{{1, 1, 1, 1, 257}},
                             {{1, 5, 2, 3, 301}, {{"--temperature", "2"}, {"--top-k", "40"}}},
                             {{1, 270, 1, 1, 1031}},
                             prefill({1, 3, 1, 1, 50}),

@@ -34,6 +34,8 @@ def test_the_starter_fails_and_a_solution_from_the_first_release_passes(exercise
         assert any(line.split()[:3] == [rung, "results", "NO"] for line in done.stdout.splitlines()), rung
 
     (tmp_path / "practice" / exercise.lesson.name).write_bytes(released(exercise))
-    done = ladder("check", exercise.name, "--backend", "cpu", LADDER_CARD_MIB="64")  # for a quick prediction
+    # A small card makes the prediction quick. But train's network does not shrink with its size.
+    mebibytes = "160" if exercise.name == "train" else "64"
+    done = ladder("check", exercise.name, "--backend", "cpu", LADDER_CARD_MIB=mebibytes)
     assert done.returncode == 0, done.stdout + done.stderr
     assert "yours, predicted" in done.stdout
