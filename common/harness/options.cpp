@@ -228,7 +228,9 @@ std::optional<Options> parse_options(const Lesson& lesson, const std::string& pr
     throw UsageError(fmt::format("{}; see --help", error.what()));
   }
   if (!app.remaining().empty()) {
-    throw UsageError(fmt::format("not expected: {}; see --help", fmt::join(app.remaining(), " ")));
+    const bool has_text = options.has_input && options.input_file.empty();
+    throw UsageError(fmt::format("not expected: {}; {}", fmt::join(app.remaining(), " "),
+                                 has_text ? "text with spaces goes in quotes" : "see --help"));
   }
   for (const Option& option : lesson.description.options) {
     if (option.needs_input && options.settings.contains(option.name) && options.input_file.empty())

@@ -38,11 +38,12 @@ __device__ inline unsigned kth_largest_key(const float* logits, unsigned count, 
   return prefix;
 }
 
-// Returns the token with the largest score in the warp, and of equals the first. The whole warp must call it.
 struct Candidate {
   float score;
   unsigned token;
 };
+
+// Returns the token with the largest score in the warp, and of equals the first. The whole warp must call it.
 __device__ inline Candidate best_of_lanes(Candidate own) {
   const float most = ladder::max_in_all_lanes(own.score);
   unsigned token = own.score == most ? own.token : ~0u;
@@ -53,8 +54,9 @@ __device__ inline Candidate best_of_lanes(Candidate own) {
 
 // A block takes a sequence.
 template <bool samples>
-__global__ void __launch_bounds__(choose_threads) choose_token(Turn turn, Step step, unsigned vocabulary) {
-  turn.wait();
+__global__ void __launch_bounds__(choose_threads)
+    choose_token(LaunchInfo launch, Step step, unsigned vocabulary) {
+  launch.wait();
   const float* logits = step.logits + size_t{blockIdx.x} * vocabulary;
   const Sampling& sampling = step.sampling;
   const bool has_top_k = samples && sampling.top_k < vocabulary;

@@ -36,9 +36,9 @@ __device__ void for_each_stage(const Decoding& decoding, unsigned layer, Visit v
   }
 }
 
-// A warp's segments are decode_warps apart, so they all meet the same part of the input, and share its loads.
-// It holds 768 columns of them in registers at a time, which is all that the smallest model has. With mma in
-// place of the conversions and shuffles, a token measured 7% slower.
+// A warp's segments are decode_warps apart, so they all multiply the same part of the input, and share its
+// loads. It holds 768 columns of them in registers at a time, which is all that the smallest model has. With
+// mma in place of the conversions and shuffles, a token measured 7% slower.
 class WarpSegments {
  public:
   // The loads start here, before the block has its input. A spare segment repeats the last.
@@ -52,17 +52,17 @@ class WarpSegments {
   __device__ void multiply(const float4* input, float* sums) {
     float own_sums[segments_of_warp] = {};
     for (unsigned first = threadIdx.x % 32;; load(first)) {
-      float4 inputs[turns];
+      float4 inputs[at_once];
 #pragma unroll
-      for (unsigned j = 0; j < turns; ++j)
+      for (unsigned j = 0; j < at_once; ++j)
         inputs[j] = first + 32 * j < fours_ ? input[first + 32 * j] : float4{};
 #pragma unroll
-      for (unsigned j = 0; j < turns; ++j) {
+      for (unsigned j = 0; j < at_once; ++j) {
 #pragma unroll
         for (unsigned i = 0; i < segments_of_warp; ++i)
           own_sums[i] = add_dot(own_sums[i], weights_[j][i], inputs[j]);
       }
-      first += 32 * turns;
+      first += 32 * at_once;
       if (first / 32 * 32 >= fours_) break;
     }
 #pragma unroll
@@ -74,30 +74,30 @@ class WarpSegments {
   }
 
  private:
-  static constexpr unsigned turns = 6, segments_of_warp = most_segments / decode_warps;
+  static constexpr unsigned at_once = 6, segments_of_warp = most_segments / decode_warps;
 
   static __device__ unsigned segment_at(unsigned i) { return threadIdx.x / 32 + i * decode_warps; }
 
   __device__ void load(unsigned first) {
-    uint2 bits[turns][segments_of_warp] = {};
+    uint2 bits[at_once][segments_of_warp] = {};
 #pragma unroll
-    for (unsigned j = 0; j < turns; ++j) {
+    for (unsigned j = 0; j < at_once; ++j) {
 #pragma unroll
       for (unsigned i = 0; i < segments_of_warp; ++i) {
         if (first + 32 * j < fours_) bits[j][i] = (segments_[i] + first)[32 * j];
       }
     }
 #pragma unroll
-    for (unsigned n = 0; n < turns * segments_of_warp; ++n)
-      weights_[n % turns][n / turns] = widen<fp16>(bits[n % turns][n / turns]);
+    for (unsigned n = 0; n < at_once * segments_of_warp; ++n)
+      weights_[n % at_once][n / at_once] = widen<fp16>(bits[n % at_once][n / at_once]);
   }
 
   unsigned fours_;
   const uint2* segments_[segments_of_warp];
-  float4 weights_[turns][segments_of_warp];
+  float4 weights_[at_once][segments_of_warp];
 };
 
-// If there is a residual, the block has received all of it in an earlier phase. The logits' layer is 0.
+// Does the block's share of one product. The logits' layer is 0.
 template <Phase::Kind phase, class Source>
 __device__ void apply(const Decoding& decoding, unsigned layer, Source& source, DecodeStorage& shared) {
   constexpr unsigned parts = segments_in_row<phase>;
@@ -131,7 +131,8 @@ __device__ void apply(const Decoding& decoding, unsigned layer, Source& source, 
     WarpSegments segments(source.acquire(weights), rows * parts, width);
     if (stages_done == 0) take_input();
 
-    float* sums = shared.sums[stages_done++ % 2];  // With two, one barrier for each stage is enough.
+    // The sums are double-buffered, so one barrier for each stage is enough.
+    float* sums = shared.sums[stages_done++ % 2];
     segments.multiply(shared.input + threadIdx.x / 32 % parts * (width / 4), sums);
     sync_decoders();
     if (has_row) {

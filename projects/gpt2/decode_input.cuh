@@ -30,8 +30,8 @@ __device__ inline void send(float4* to, float4 four) {
                : "memory");
 }
 
-// Gets some fours of an earlier phase. Where `is_wanted` is false it gives zeros. The whole warp must call
-// it.
+// Loads `count` float4s that an earlier phase wrote, again and again until none is missing. Where `is_wanted`
+// is false it gives zeros. The whole warp must call it.
 template <class Source, int count, class AddressOf, class IsWanted>
 __device__ void receive(float4 (&fours)[count], AddressOf address_of, IsWanted is_wanted) {
 #pragma unroll
@@ -44,14 +44,14 @@ __device__ void receive(float4 (&fours)[count], AddressOf address_of, IsWanted i
   } while (Source::is_any_missing(fours));
 }
 
-// Calls visit(a thread's number) for all of each warp that has any number below `count`.
+// A block-stride loop over `count` items, rounded up to whole warps so that `visit` may use warp operations.
 template <class Visit>
 __device__ void for_each_in_whole_warps(unsigned count, unsigned stride, Visit visit) {
 #pragma unroll 1
   for (unsigned i = threadIdx.x; i / 32 * 32 < count; i += stride) visit(i);
 }
 
-// Every block needs a product's whole input, and these three put it in shared memory.
+// Every block needs a product's whole input, and these three put it in shared memory. `count` is in float4s.
 
 // A layer norm is cheap enough for each block to work out for itself. The residual stream's mean is small
 // beside its deviation, so one pass is accurate.
@@ -86,7 +86,7 @@ __device__ void take_normed(DecodeStorage& shared, const float4* x, Norm norm, u
   }
 }
 
-// Four columns of what several splits come to together, by the online softmax's rule.
+// Merges four columns of several splits, by the online softmax's rule.
 struct Merged {
   float4 values{};
   float most = -FLT_MAX, sum = 0;
@@ -112,8 +112,8 @@ template <class Source>
 __device__ void take_merged(DecodeStorage& shared, const Split* splits, unsigned count) {
   for_each_in_whole_warps(count, decode_threads, [&](unsigned i) {
     const Split* of_head = splits + min(i, count - 1) / fours_in_head * splits_of_head;
-    // A block that had no split to work out would wait long, and its many loads would hold up the others'
-    // stores. So it first waits for just one.
+    // Blocks that were idle during attention poll one address first. Polling all eight would flood L2, and
+    // delay the stores that they are waiting for.
     if (blockIdx.x >= count / fours_in_head * splits_of_head) {
       float4 first[1];
       receive<Source>(

@@ -1,6 +1,6 @@
-// GPT-2. reference.cpp has the model in plain C++. The first two rungs, which are here, give each of its
-// formulas a kernel. The others are in decode.cuh and persistent.cuh for one token, and in prefill.cuh for
-// many.
+// GPT-2. reference.cpp has the model in plain C++. The first two rungs give each of its formulas a kernel.
+// The others are launched at the end of this file. Their work is in decode.cuh and persistent.cuh for one
+// token, and in prefill.cuh for many.
 #include <ladder/tiles.hpp>
 
 #include "choose.cuh"
@@ -196,10 +196,11 @@ struct FromGlobal {
 };
 
 template <Phase::Kind phase>
-__global__ void __launch_bounds__(decode_threads) decode_phase(Turn turn, Decoding decoding, unsigned layer) {
+__global__ void __launch_bounds__(decode_threads)
+    decode_phase(LaunchInfo launch, Decoding decoding, unsigned layer) {
   __shared__ DecodeStorage shared;
   FromGlobal source;
-  turn.wait();
+  launch.wait();
   run_phase<phase>(decoding, layer, decoding.position(), source, shared);
 }
 

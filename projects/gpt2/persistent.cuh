@@ -15,6 +15,10 @@
 
 constexpr unsigned persistent_threads = decode_threads + 32;
 
+// An activation that is not yet written has this in every byte.
+constexpr unsigned char unwritten_byte = 0xff;
+constexpr unsigned unwritten_bits = unwritten_byte * 0x01010101u;
+
 struct WeightStage {
   fp16 weights[weights_in_stage];
 };
@@ -42,7 +46,7 @@ struct FromBuffer {
     return four;
   }
 
-  // The whole warp must call it.
+  // No bits are larger than unwritten_bits, so a maximum finds them. The whole warp must call it.
   template <int count>
   static __device__ bool is_any_missing(const float4 (&fours)[count]) {
     const auto bits = [](float value) { return __float_as_uint(value); };
@@ -50,7 +54,7 @@ struct FromBuffer {
 #pragma unroll
     for (const float4 four : fours)
       most = max(most, max(max(bits(four.x), bits(four.y)), max(bits(four.z), bits(four.w))));
-    return __any_sync(ladder::all_lanes, most == ~0u);
+    return __any_sync(ladder::all_lanes, most == unwritten_bits);
   }
 };
 
@@ -68,7 +72,7 @@ __device__ inline void prefetch_layer(const Decoding& decoding, unsigned layer, 
 }
 
 // A whole stage at once would fill the SM's link to L2, and the other warps' loads would queue behind it. So
-// the segments go at about the pace of memory. Nothing waits behind those of the logits.
+// the segments are paced. The logits are the last phase, and their copies need no pacing.
 __device__ inline void produce_weights(const Decoding& decoding, unsigned position, WeightBuffer& buffer) {
   constexpr unsigned nanoseconds_between_segments = 16;
   const unsigned width = decoding.model.width(), bytes = width * sizeof(fp16);
@@ -91,9 +95,10 @@ __device__ inline void produce_weights(const Decoding& decoding, unsigned positi
   });
 }
 
-__global__ void __launch_bounds__(persistent_threads, 1) decode_persistently(Turn turn, Decoding decoding) {
+__global__ void __launch_bounds__(persistent_threads, 1)
+    decode_persistently(LaunchInfo launch, Decoding decoding) {
   auto& shared = shared_memory_as<PersistentStorage>();
-  turn.wait();
+  launch.wait();
   const unsigned position = decoding.position();
   if (threadIdx.x == 0) shared.buffer.set_up(decode_warps);
   __syncthreads();
@@ -105,15 +110,15 @@ __global__ void __launch_bounds__(persistent_threads, 1) decode_persistently(Tur
   FromBuffer source{shared.buffer};
   unsigned part = 0;
   for_each_phase(decoding, [&]<Phase::Kind phase>(PhaseTag<phase>, unsigned layer) {
-    if (phase != Phase::embedding) turn.stamp(++part);
+    if (phase != Phase::embedding) launch.stamp(++part);
     run_phase<phase>(decoding, layer, position, source, shared.decoding);
   });
 }
 
 // The launch is cooperative, which makes sure that all the blocks run at once.
 inline void decode_in_one_kernel(Sequence& sequence, const Decoding& decoding) {
-  ladder::check(
-      cudaMemsetAsync(decoding.x, 0xff, all_activations(decoding.model) * sizeof(float), sequence.stream()));
+  ladder::check(cudaMemsetAsync(decoding.x, unwritten_byte, all_activations(decoding.model) * sizeof(float),
+                                sequence.stream()));
   sequence.launch(phase_names[Phase::embedding],
                   {.grid = decoding.blocks,
                    .block = persistent_threads,

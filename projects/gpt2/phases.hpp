@@ -1,6 +1,6 @@
 // The plan for one token. A layer has five *phases*, each of which needs all of the one before: four products
-// of a matrix and a vector, with attention after the first. The host works out their addresses
-// and shares, since every instruction that a phase runs holds up all the later ones.
+// of a matrix and a vector, with attention after the first. The host works out their addresses beforehand,
+// which keeps that arithmetic off the critical path.
 #pragma once
 
 #include <algorithm>
@@ -8,7 +8,8 @@
 
 #include "model.hpp"
 
-// As in the attention project, a head's keys are split among blocks. A Split is what some keys come to.
+// As in the attention project, a head's keys are split among blocks. A Split is one block's partial result:
+// its weighted values, its largest score, and its sum of weights.
 constexpr unsigned splits_of_head = 4, fours_in_head = head_width / 4;
 struct Split {
   float4 values[fours_in_head];
@@ -29,16 +30,9 @@ struct Product {
   unsigned rows_of_block = 0, rows_in_stage = 0;
 };
 
+// The five products come first.
 struct Phase {
-  enum Kind : uint8_t {
-    qkv,
-    projection,
-    up,
-    down,
-    logits,
-    attention,
-    embedding
-  };  // The products come first.
+  enum Kind : uint8_t { qkv, projection, up, down, logits, attention, embedding };
 };
 constexpr const char* phase_names[] = {"qkv", "projection", "up", "down", "logits", "attention", "embedding"};
 
@@ -72,6 +66,8 @@ struct Decoding {
     products[Phase::logits] = {model.embedding(), x + size_t{model.layers} * activation_stride, step.logits,
                                model.final_norm()};
 
+    // With shares that are rounded up, a block that has rows of `projection` or `down` also has rows of `qkv`
+    // and `up`. It has then waited for the residual already, which apply() relies on.
     const unsigned segments = std::min(most_segments, weights_in_stage / model.width());
     for (Product& product : products) {
       product.rows_of_block = ladder::blocks_for(product.linear.outputs, blocks);

@@ -10,8 +10,8 @@
 // In these two kernels a warp takes a row.
 constexpr unsigned row_warps = 8, row_threads = 32 * row_warps;
 
-__global__ void embed_prompts(Turn turn, Model<fp16> model, Step step, fp16* x) {
-  turn.wait();
+__global__ void embed_prompts(LaunchInfo launch, Model<fp16> model, Step step, fp16* x) {
+  launch.wait();
   const unsigned row = blockIdx.x * row_warps + threadIdx.x / 32, position = row % step.fresh,
                  width = model.width();
   if (row >= step.batch * step.fresh) return;
@@ -26,8 +26,8 @@ __global__ void embed_prompts(Turn turn, Model<fp16> model, Step step, fp16* x) 
 // apart.
 template <int most_fours>
 __global__ void __launch_bounds__(row_threads)
-    norm_rows(Turn turn, const fp16* in, size_t pitch, Norm norm, Matrix<fp16> out) {
-  turn.wait();
+    norm_rows(LaunchInfo launch, const fp16* in, size_t pitch, Norm norm, Matrix<fp16> out) {
+  launch.wait();
   const unsigned row = blockIdx.x * row_warps + threadIdx.x / 32, width = out.columns;
   if (row >= out.rows) return;
   const auto for_each_four = [&](auto visit) {

@@ -91,7 +91,7 @@ struct Prompts {
 };
 
 template <bool uses_wgmma>
-__global__ void __launch_bounds__(attention_threads, 2) attend_to_prompt(Turn turn, Prompts prompts) {
+__global__ void __launch_bounds__(attention_threads, 2) attend_to_prompt(LaunchInfo launch, Prompts prompts) {
   auto& shared = shared_memory_as<AttentionStorage>();
   // The last queries have the most keys, so they start first.
   const unsigned all_heads = prompts.batch * prompts.heads, head = blockIdx.x % all_heads,
@@ -118,7 +118,7 @@ __global__ void __launch_bounds__(attention_threads, 2) attend_to_prompt(Turn tu
     }
     __pipeline_commit();
   };
-  turn.wait();
+  launch.wait();
   start_copying(shared.q[0], prompts.q, top), start_copying(shared.q[1], prompts.q, top + 64);
   for (unsigned tile = 0; tile + 1 < key_stages; ++tile) fetch(tile);
 

@@ -3,16 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <ladder/baselines/ceilings.hpp>
-#include <ladder/files.hpp>
-#include <ladder/script.hpp>
-#include <numeric>
 
 using namespace ladder;
 
 namespace {
 
-constexpr const char *script = "projects/gpt2/text.py", *usual_model = "openai-community/gpt2";
-constexpr size_t usual_context = 1024, usual_tokens = 32, most_tokens = two_to_the(20), most_layers = 128;
+constexpr size_t usual_context = 1024, most_tokens = two_to_the(20), most_layers = 128;
 
 // A size is batch x length x layers x heads x vocabulary. The published model of 124M weights has these
 // three.
@@ -32,7 +28,9 @@ std::string name_of_case(const Case& c) {
 
 ModelShape shape_of(const Case& c) {
   const std::vector<size_t>& extents = c.size.extents;
-  if (is_decoding(c) && extents[0] != 1) throw UsageError("decoding takes a batch of 1; try --mode prefill");
+  if (is_decoding(c) && extents[0] != 1)
+    throw UsageError(
+        "decoding takes a batch of 1, as in --size 1x256x12x12x50257; --mode prefill takes more");
   if (std::max({extents[0], extents[1], extents[4]}) > most_tokens || extents[0] * extents[1] > most_tokens ||
       extents[2] > most_layers || extents[3] > most_heads)
     throw UsageError("the limits are 2^20 tokens in a batch, 128 layers, 32 heads, and a vocabulary of 2^20");
@@ -67,14 +65,6 @@ Sweep sweep_of_contexts() {
   Sweep sweep{.at_each_block = of_124m(1, 256, "decode"), .blocks = {}, .times_against = "tokens in context"};
   for (const size_t length : {15, 63, 255, 1023}) sweep.sizes.push_back(of_124m(1, length, "decode"));
   return sweep;
-}
-
-double deviation_of(std::span<const float> values) {
-  const auto count = static_cast<double>(values.size());
-  const double mean = std::accumulate(values.begin(), values.end(), 0.0) / count;
-  double squares = 0;
-  for (const float value : values) squares += (value - mean) * (value - mean);
-  return std::sqrt(squares / count);
 }
 
 }  // namespace
@@ -124,7 +114,17 @@ Description Gpt2::describe() {
 }
 
 Gpt2::Gpt2(const Case& chosen) {
-  chosen.has("--prompt") ? read_prompt(chosen) : generate_case(chosen);
+  if (chosen.has("--prompt")) {
+    const std::vector<size_t> published = open_model(chosen);
+    ModelShape shape = shape_of({{1, 1, published[0], published[1], published[2]}, chosen.settings});
+    shape.context = published[3];
+    step.sampling = sampling_of(chosen, shape.vocabulary);
+    read_prompt(chosen, shape.context);
+    require_memory(model_name_, footprint_of(shape, 1, step.cache.capacity));
+    weights_ = published_weights(shape, fetch_weights());  // They come last, once all else has proved right.
+  } else {
+    generate_case(chosen);
+  }
   model = {weights_.shape,
            buffers.input<fp16>("matrices", weights_.matrices.size(),
                                [&](size_t i) { return __float2half(weights_.matrices[i]); }),
@@ -158,36 +158,6 @@ void Gpt2::generate_case(const Case& chosen) {
   const Random random(chosen.seed);
   for (size_t i = 0; i < size_t{step.batch} * step.cache.capacity; ++i)
     tokens_.push_back(random.between(0, static_cast<int>(shape.vocabulary) - 1, i));
-}
-
-// The weights are fetched last, once all else has proved right.
-void Gpt2::read_prompt(const Case& chosen) {
-  model_name_ = chosen.has("--model") ? chosen.text("--model") : usual_model;
-  prompt_ = chosen.text("--prompt");
-  tokens_wanted_ = chosen.has("--tokens") ? chosen.integer("--tokens") : usual_tokens;
-  const auto numbers_for = [](const std::vector<std::string>& question) {
-    std::vector<int> numbers;
-    for (const std::string& word : ask_script(script, question)) numbers.push_back(std::stoi(word));
-    return numbers;
-  };
-  const std::vector<int> config = numbers_for({"open", model_name_});
-  const auto extent = [&](size_t which) { return static_cast<size_t>(config.at(which)); };
-  ModelShape shape = shape_of({{1, 1, extent(0), extent(1), extent(2)}, chosen.settings});
-  shape.context = extent(3);
-  end_of_text_ = config.at(4);
-  step.sampling = sampling_of(chosen, shape.vocabulary);
-
-  tokens_ = numbers_for({"encode", prompt_});
-  if (tokens_.size() > shape.context) {
-    throw UsageError("--prompt has " + plural(tokens_.size(), "token") + ", and the model's context holds " +
-                     std::to_string(shape.context));
-  }
-  prompt_tokens_.assign(tokens_.begin(), tokens_.end());
-  step.batch = 1, step.fresh = tokens_.size();
-  step.cache.capacity = std::min<size_t>(step.fresh + tokens_wanted_ - 1, shape.context);
-  tokens_.resize(step.cache.capacity);
-  require_memory(model_name_, footprint_of(shape, 1, step.cache.capacity));
-  weights_ = published_weights(shape, ask_script(script, {"weights"}));
 }
 
 // The cache starts with the reference's keys and values for the cached tokens, and with NaN in its other
@@ -254,107 +224,7 @@ Facts Gpt2::answer() const {
   return {{"tokens", std::vector<long long>(chosen.begin(), chosen.end())}};
 }
 
-std::string Gpt2::remarks() const {
-  if (new_tokens_.empty() || new_tokens_.size() == tokens_wanted_) return "";
-  return new_tokens_.back() == end_of_text_ ? "  The model ended its text.\n"
-                                            : "  The model's context is full.\n";
-}
-
-// A layer rounds to fp16 about ten times, each by up to 2^-11, and such errors grow as the root of their
-// number. The tolerance is four times that, of a row's deviation. Trained weights have a few very large
-// activations, and get four times as much again.
-Mistake Gpt2::find_mistake_in(unsigned sequence, const Reference& reference) const {
-  const double share = (prompt_.empty() ? 4 : 16) * 0x1p-11 * std::sqrt(10.0 * model.layers + 4);
-  const auto tolerance_for = [&](std::span<const float> row) {
-    return Tolerance{share * std::max(deviation_of(row), 1.0), share / 8};
-  };
-  const auto compare_row = [&](const std::string& name, const auto* got, std::span<const float> expected) {
-    return compare(
-        name, got, expected.size(), [&](size_t i) { return expected[i]; }, tolerance_for(expected));
-  };
-  const unsigned position = step.cached + step.fresh - 1;
-  for (unsigned layer = 0; layer < model.layers; ++layer) {
-    for (const Cache::Kind kind : {Cache::keys, Cache::values}) {
-      const std::string name =
-          "layer " + std::to_string(layer) + (kind == Cache::keys ? "'s last key" : "'s last value");
-      const fp16* row = step.cache.row_of(layer, kind, sequence, position);
-      if (Mistake mistake = compare_row(name, row, reference.cached(layer, kind, position))) return mistake;
-    }
-  }
-  const float* logits = step.logits + size_t{sequence} * model.vocabulary;
-  std::vector<float> expected = reference.logits();
-  if (!prompt_.empty()) {  // Most of a trained model's error is a shift of all its logits, which changes no
-                           // choice.
-    const double shift =
-        (sum_of<double>(logits, model.vocabulary) - std::accumulate(expected.begin(), expected.end(), 0.0)) /
-        model.vocabulary;
-    for (float& logit : expected) logit += static_cast<float>(std::clamp(shift, -1.0, 1.0));
-  }
-  return compare_row("logits[" + std::to_string(sequence) + "]", logits, expected);
-}
-
-// Two logits may be closer than their errors. So the choice is judged by the rung's own logits.
-Mistake Gpt2::find_wrong_choice(unsigned sequence) const {
-  const std::vector<float> logits =
-      download(step.logits + size_t{sequence} * model.vocabulary, model.vocabulary);
-  const std::string own = "[" + std::to_string(sequence) + "]";
-  if (!std::ranges::all_of(logits, [](float logit) { return std::abs(logit) < 1e6; }))
-    return "logits" + own + " has a NaN, or a value that was never written";
-  const Sampling& sampling = step.sampling;
-  std::vector<float> sorted = logits;
-  std::ranges::nth_element(sorted, sorted.begin() + sampling.top_k - 1, std::greater());
-  std::vector<double> scores(logits.size(), -INFINITY);
-  for (unsigned token = 0; token < logits.size(); ++token) {
-    if (logits[token] < sorted[sampling.top_k - 1]) continue;
-    scores[token] =
-        logits[token] + sampling.temperature * sampling.noise(sequence, step.cached + step.fresh, token);
-  }
-  const long long best = std::ranges::max_element(scores) - scores.begin(),
-                  got = download(step.next_tokens + sequence, 1)[0];
-  const double slack = sampling.temperature > 0 ? 1e-5 * (sampling.temperature + std::abs(scores[best])) : 0;
-  if (got >= 0 && got < std::ssize(scores) && scores[got] >= scores[best] - slack) return std::nullopt;
-  return describe_difference("next_tokens", sequence, best, got);
-}
-
-Mistake Gpt2::find_mistake(Kind) const {
-  for (const auto& [sequence, reference] : references_) {
-    if (Mistake mistake = find_mistake_in(sequence, reference)) return mistake;
-  }
-  for (unsigned sequence = 0; sequence < step.batch; ++sequence) {
-    if (Mistake mistake = find_wrong_choice(sequence)) return mistake;
-  }
-  return std::nullopt;
-}
-
 std::vector<Baseline> Gpt2::baselines() {
   if (!prompt_.empty()) return {};
   return {step.fresh == 1 ? copy_ceiling(work().bytes) : tensor_ceiling()};
-}
-
-// The prompt's step has been run and checked. Each token that it and later steps choose is the next step's
-// input.
-bool Gpt2::play(const RunRung& run_rung) {
-  if (prompt_.empty() || !new_tokens_.empty()) return false;
-  const auto show = [](const std::vector<std::string>& question) {
-    stream_text(ask_script(script, question).at(0));
-  };
-  show({"show", prompt_});
-  while (true) {
-    const int token = download(step.next_tokens, 1)[0];
-    new_tokens_.push_back(token);
-    show({"decode", std::to_string(token)});
-    if (token == end_of_text_ || step.cached + step.fresh == step.cache.capacity) break;
-    step.cached += step.fresh, step.fresh = 1;
-    tokens_[step.cached] = token;
-    buffers.overwrite_input(step.tokens, tokens_.data());
-    buffers.overwrite_input(step.cached_on_device, &step.cached);
-    run_rung();
-  }
-  const std::vector<std::string> ending = ask_script(script, {"end"});
-  stream_text(ending.at(0) + "\n\n");
-  text_ = ending.at(1);
-  buffers.advance_starts();
-  bring_references_up_to_date();
-  return new_tokens_.size() >
-         1;  // The last step is then checked too, and through the cache so are all before it.
 }

@@ -30,9 +30,15 @@ class Gpt2 : public ladder::Problem {
 
  private:
   void generate_case(const ladder::Case& chosen);
-  void read_prompt(const ladder::Case& chosen);
   void make_cache();
   void bring_references_up_to_date();
+
+  // These are in generate.cpp, with play(). open_model returns the layers, heads, vocabulary and context.
+  std::vector<size_t> open_model(const ladder::Case& chosen);
+  void read_prompt(const ladder::Case& chosen, unsigned context);
+  static std::vector<std::string> fetch_weights();
+
+  // These are in check.cpp.
   ladder::Mistake find_mistake_in(unsigned sequence, const Reference& reference) const;
   ladder::Mistake find_wrong_choice(unsigned sequence) const;
 

@@ -47,8 +47,8 @@ class Files:
             return Path(hf_hub_download(self.model, name))
         except errors.LocalEntryNotFoundError:
             raise MachineError(
-                f"the Hugging Face hub did not give {name} of {self.model}, and it is not in the cache; "
-                "check the name and the network, or give --model a folder"
+                f"{self.model} is not a folder, the Hugging Face hub did not give its {name}, and that is "
+                "not in the cache; check the name and the network"
             ) from None
         except errors.EntryNotFoundError:
             return None
@@ -159,7 +159,7 @@ class Answers:
         return list(found.values())
 
     def show(self, text: str) -> Sequence[object]:
-        return [printable(text)]
+        return [printable(text.replace("\r", ""))]
 
     def decode(self, token: str) -> Sequence[object]:
         """A token may end inside a character, which is then held back until the rest has come."""

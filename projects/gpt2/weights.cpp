@@ -67,12 +67,21 @@ void transpose(const std::vector<float>& in, size_t rows, size_t columns, float*
 
 HostWeights random_weights(const ModelShape& shape, uint64_t seed) {
   uint64_t stream = 1;  // Stream 0 is the tokens'.
-  return filled(shape, [&](const Slot& slot, float* out) {
+  HostWeights weights = filled(shape, [&](const Slot& slot, float* out) {
     const Values noise(Random(seed, stream++), slot.mean, slot.deviation);
     in_parallel(slot.shape.count(), [&](size_t begin, size_t end) {
       for (size_t i = begin; i < end; ++i) out[i] = __half2float(__float2half(noise[i]));
     });
   });
+
+  // One column of the first head's queries and keys is a constant, which adds 128 to all its scores. That
+  // changes no softmax, but exp() overflows unless the maximum is taken off.
+  const Linear<float> qkv = weights.model().layer(0).qkv;
+  for (const auto& [output, constant] : {std::pair{0u, 128.0f}, {shape.width(), 8.0f}}) {
+    std::fill_n(const_cast<float*>(qkv.weights) + size_t{output} * qkv.inputs, qkv.inputs, 0.0f);
+    const_cast<float*>(qkv.bias)[output] = constant;
+  }
+  return weights;
 }
 
 HostWeights published_weights(const ModelShape& shape, const std::vector<std::string>& files) {

@@ -28,12 +28,13 @@ inline unsigned threads_for_adamw(const Network& network) {
   return (32 * biases + network.optimiser.count - biases) / 4;
 }
 
-__global__ void __launch_bounds__(adamw_threads) adamw(Turn turn, Optimiser optimiser, Gradients gradients) {
-  turn.wait();
+__global__ void __launch_bounds__(adamw_threads)
+    adamw(LaunchInfo launch, Optimiser optimiser, Gradients gradients) {
+  launch.wait();
   const unsigned thread = blockIdx.x * adamw_threads + threadIdx.x, biases = gradients.of_weights[0].first;
   const bool is_bias = thread < 8 * biases;
   const unsigned index = is_bias ? thread / 32 * 4 : biases + 4 * (thread - 8 * biases),
-                 sharers = is_bias ? 32 : 1;
+                 group_size = is_bias ? 32 : 1;
   if (index >= optimiser.count) return;
   Gradient own{};
 #pragma unroll
@@ -46,17 +47,17 @@ __global__ void __launch_bounds__(adamw_threads) adamw(Turn turn, Optimiser opti
                old_square = load_four(optimiser.squares + index);
   const auto steps = static_cast<float>(*optimiser.steps);
   float4 gradient{};
-  for (unsigned first = thread % sharers; first < own.part_count; first += 4 * sharers) {
+  for (unsigned first = thread % group_size; first < own.part_count; first += 4 * group_size) {
     float4 parts[4] = {};
 #pragma unroll
-    for (unsigned i = 0, part = first; i < 4; ++i, part += sharers) {
+    for (unsigned i = 0, part = first; i < 4; ++i, part += group_size) {
       if (part < own.part_count)
         parts[i] = load_four(own.parts + size_t{part} * own.count + (index - own.first));
     }
     gradient = gradient + (parts[0] + parts[1]) + (parts[2] + parts[3]);
   }
   if (is_bias) gradient = sum_across_lanes<1>(gradient), __syncwarp();
-  if (thread % sharers != 0) return;
+  if (thread % group_size != 0) return;
 
   const float4 mean = old_mean * mean_decay + gradient * (1 - mean_decay);
   const float4 square =

@@ -73,6 +73,10 @@ struct Labelled {
 
   size_t count() const { return labels.values.size(); }
   size_t features() const { return inputs.values.size() / count(); }
+  float largest_magnitude() const {
+    const auto [least, most] = std::ranges::minmax(inputs.values);
+    return std::max({-least, most, 1e-30f});
+  }
 };
 
 // MNIST's labels lie beside its images, under a name that follows from theirs.
@@ -131,17 +135,22 @@ DataSet drawn_digits(size_t for_training, size_t held_out, uint64_t seed) {
 DataSet data_in_files(const Case& chosen) {
   const Labelled file = load_labelled(chosen.input_file, chosen, "--labels");
   // Pixels from 0 to 255 and from 0 to 1 then come to the same.
-  const auto [least, most] = std::ranges::minmax(file.inputs.values);
-  const float largest = std::max({-least, most, 1e-30f});
-  const std::vector<size_t> order = shuffled(file.count(), Random(chosen.seed, two_to_the(34)));
+  const float largest = file.largest_magnitude();
+  // The split ignores --seed. Otherwise saved parameters could be judged on examples that they had trained
+  // on.
+  const std::vector<size_t> order = shuffled(file.count(), Random(0));
 
-  DataSet data{static_cast<unsigned>(file.features())};
+  DataSet data{.features = static_cast<unsigned>(file.features()), .divisor = largest};
   if (chosen.has("--test-input")) {
     const std::string& path = chosen.text("--test-input");
     const Labelled test = load_labelled(path, chosen, "--test-labels");
     if (test.features() != file.features()) {
       throw UsageError(path + ": its examples have " + std::to_string(test.features()) +
                        " values, and those of --input " + std::to_string(file.features()));
+    }
+    if (std::abs(std::log2(test.largest_magnitude() / largest)) > 6) {
+      throw UsageError(path + ": its values reach " + std::to_string(test.largest_magnitude()) +
+                       ", and those of --input " + std::to_string(largest) + "; scale both alike");
     }
     data.training = examples_of(file, order, largest);
     data.held_out = examples_of(test, shuffled(test.count(), Random(0)), largest);
@@ -153,6 +162,9 @@ DataSet data_in_files(const Case& chosen) {
     data.training = examples_of(file, std::span(order).subspan(file.count() / 6), largest);
   }
   data.classes = 1 + std::max(std::ranges::max(data.training.labels), std::ranges::max(data.held_out.labels));
+  if (std::ranges::min(file.labels.values) == std::ranges::max(file.labels.values))
+    throw UsageError(chosen.input_file +
+                     ": all its examples have the same class, so there is nothing to learn");
   return data;
 }
 

@@ -21,13 +21,14 @@ struct Examples {
 struct DataSet {
   unsigned features, classes;
   Examples training, held_out;
+  double divisor = 1;  // of the values in the files
 };
 
 // Digits of 28 x 28 pixels, each with its own slant, size, wobble and noise.
 DataSet drawn_digits(size_t for_training, size_t held_out, uint64_t seed);
 
 // Reads --input and --labels. The held-out examples are --test-input and --test-labels, or else a sixth of
-// the others, chosen by the seed.
+// the others, always the same.
 DataSet data_in_files(const ladder::Case& chosen);
 
 // Returns the numbers below `count`, in an order that depends on `random` alone.

@@ -39,8 +39,8 @@ struct Optimiser {
   float rate;
   float *parameters, *means, *squares;
   bf16* rounded;
-  unsigned*
-      steps;  // Those so far, with the current one. A graph's arguments cannot change, so it is on the GPU.
+  // The steps so far, with the current one. A graph's arguments cannot change, so the count is on the GPU.
+  unsigned* steps;
 };
 
 struct Network {

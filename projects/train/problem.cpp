@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdio>
 #include <ladder/baselines/ceilings.hpp>
+#include <ladder/files.hpp>
 #include <ladder/npy_file.hpp>
 
 using namespace ladder;
@@ -43,7 +44,9 @@ Sweep sweep_of_batches() {
 }  // namespace
 
 Description Training::describe() {
-  std::vector<Case> awkward{briefly(1, "8", "2"), briefly(131, "24", "0"), briefly(33, "136", "0")};
+  std::vector<Case> awkward{briefly(1, "8", "2"), briefly(131, "24", "0"), briefly(33, "136", "0"),
+                            briefly(5, "8", "0")};
+  awkward.back().settings["--logits"] = "offset";
   if (on_gpu) awkward.insert(awkward.end(), {briefly(5001, "1000", "3"), briefly(40003, "264", "0")});
   return {
       .name = "train",
@@ -55,6 +58,9 @@ Description Training::describe() {
                                   usual_hidden, 8, 8192),
                   Option::integer("--steps", "The steps to train for", usual_steps, 0, two_to_the(24)),
                   Option::text("--rate", "AdamW's learning rate", "0.001").shown_as("X"),
+                  Option::choice("--logits",
+                                 "With no --parameters: start near 0, or near 100, where exp() overflows",
+                                 {"normal", "offset"}),
                   with_input("--labels", "A class for each example of --input, from 0 up"),
                   with_input("--test-input", "The examples to judge by, in place of a sixth of --input"),
                   with_input("--test-labels", "A class for each of those"),
@@ -147,9 +153,12 @@ std::vector<float> Training::first_parameters(const Case& chosen) const {
   const std::vector<size_t> places = places_of_unpadded();
   std::vector<float> parameters(network.optimiser.count);
   if (chosen.has("--parameters")) {
-    const Tensor file =
-        load_npy(chosen.text("--parameters"),
-                 {tuple_of({places.size()}) + " for this network", {places.size()}, -1e4, 1e4});
+    const std::string& path = chosen.text("--parameters");
+    const std::string form = tuple_of({places.size()}) + " for " + std::to_string(data_.features) +
+                             " inputs, --hidden " + chosen.text("--hidden") + " and " +
+                             std::to_string(data_.classes) + " classes";
+    const Tensor file = load_npy(path, {form, {places.size()}, -1e4, 1e4});
+    note_input({path, FileKind::array, plural(places.size(), "parameter")});  // --output may then replace it.
     for (size_t i = 0; i < places.size(); ++i) parameters[places[i]] = file.values[i];
     return parameters;
   }
@@ -161,6 +170,8 @@ std::vector<float> Training::first_parameters(const Case& chosen) const {
       if (place >= layer.first_weight) parameters[place] = most * random.signed_unit(place);
     }
   }
+  if (chosen.text("--logits") == "offset")
+    std::fill_n(&parameters[network.layers[last_layer].first_bias], data_.classes, 100.0f);
   return parameters;
 }
 
@@ -232,6 +243,7 @@ Facts Training::input() const {
           {"features", data_.features},
           {"hidden", network.layers[1].outputs},
           {"classes", data_.classes},
+          {"divided_by", data_.divisor},
           {"examples", static_cast<long long>(data_.training.count())},
           {"held_out", static_cast<long long>(data_.held_out.count())}};
 }
@@ -246,8 +258,8 @@ std::string Training::remarks() const {
   if (!accuracy_) return "";
   char line[128];
   std::snprintf(line, sizeof line,
-                "  After %zu steps it is right for %.1f%% of %zu examples that it did not train on.\n",
-                steps_, 100 * *accuracy_, data_.held_out.count());
+                "  After %s it is right for %.1f%% of %zu examples that it did not train on.\n",
+                plural(steps_, "step").c_str(), 100 * *accuracy_, data_.held_out.count());
   return line;
 }
 

@@ -22,6 +22,8 @@ def losses_of(
 
 
 def rungs(case: Tensors) -> dict[str, Solve]:
+    if case.settings["--logits"] == "offset":
+        raise NotImplementedError("its logits are in bf16, which cannot tell those near 100 apart")
     hidden, classes, rate = case.facts["hidden"], case.facts["classes"], float(case.settings["--rate"])
     inputs = case.tensor("inputs", torch.bfloat16, case.facts["batch"], -1)
     labels = case.tensor("labels", torch.int32).long()

@@ -1,6 +1,6 @@
 // A step of training, whose formulas are at the top of network.hpp. Nearly all of its arithmetic is in five
-// matrix products. Once the tensor cores have those, what is left is the traffic between kernels, and their
-// launches.
+// large matrix products. Once the tensor cores have those, what is left is the traffic between kernels, and
+// their launches.
 #include <ladder/tensor/layer_product.cuh>
 #include <ladder/tiles.hpp>
 
@@ -27,8 +27,8 @@ __device__ float cross_entropy(const float* logits, int classes, int label, floa
 }
 
 // A thread takes an example. Each warp also leaves a part of the last bias's gradient.
-__global__ void find_losses(Turn turn, Network network, float* bias_parts) {
-  turn.wait();
+__global__ void find_losses(LaunchInfo launch, Network network, float* bias_parts) {
+  launch.wait();
   const size_t row = blockIdx.x * blockDim.x + threadIdx.x, pitch = network.layers[last_layer].outputs;
   bf16* delta = network.layers[last_layer].delta + row * pitch;
   const bool is_example = row < network.batch;
@@ -76,7 +76,13 @@ void train_step(Sequence& sequence, Training& training) {
                   network.optimiser, gradients);
 }
 
-// The three products differ only in whether each operand's rows or its columns meet.
+// These are the operands of a layer's three products. Each array is read by rows in one, and by columns in
+// another.
+//
+//   product    result             a                  b                   k
+//   forward    batch x outputs    examples_in        weights_by_output   inputs
+//   backward   batch x inputs     delta_by_example   weights_by_input    outputs
+//   gradient   outputs x inputs   delta_by_output    inputs_of           batch
 struct Products {
   Products(Sequence& sequence, Training& training) : sequence(sequence), network(training.network) {}
 
@@ -121,12 +127,12 @@ __device__ void load_tile(float (&tile)[plain_tile][plain_tile + 1], Operand<bf1
 
 // This is day 18's product.
 template <class A, class B>
-__global__ void multiply_tiles(Turn turn, A a, B b, float* sums, ladder::Tiles tiles) {
+__global__ void multiply_tiles(LaunchInfo launch, A a, B b, float* sums, ladder::Tiles tiles) {
   __shared__ float of_a[plain_tile][plain_tile + 1], of_b[plain_tile][plain_tile + 1];
   const unsigned x = threadIdx.x % plain_tile, y = threadIdx.x / plain_tile;
-  turn.wait();
+  launch.wait();
   float sum = 0;
-  for (unsigned step = 0; step < a.depth(); step += plain_tile) {
+  for (unsigned step = 0; step < a.k(); step += plain_tile) {
     load_tile(of_a, a, tiles.top(), step), load_tile(of_b, b, tiles.left(), step);
     __syncthreads();
     for (unsigned i = 0; i < plain_tile; ++i) sum += of_a[y][i] * of_b[x][i];
@@ -138,25 +144,27 @@ __global__ void multiply_tiles(Turn turn, A a, B b, float* sums, ladder::Tiles t
 
 __device__ size_t thread_of_grid() { return size_t{blockIdx.x} * blockDim.x + threadIdx.x; }
 
-__global__ void add_bias(Turn turn, float* sums, const float* biases, unsigned columns, size_t count) {
-  turn.wait();
+__global__ void add_bias(LaunchInfo launch, float* sums, const float* biases, unsigned columns,
+                         size_t count) {
+  launch.wait();
   if (const size_t i = thread_of_grid(); i < count) sums[i] += biases[i % columns];
 }
 
-__global__ void relu(Turn turn, const float* sums, bf16* hidden, size_t count) {
-  turn.wait();
+__global__ void relu(LaunchInfo launch, const float* sums, bf16* hidden, size_t count) {
+  launch.wait();
   if (const size_t i = thread_of_grid(); i < count) hidden[i] = fmaxf(sums[i], 0);
 }
 
 // The ReLU's slope is 1 where it let a sum through, and otherwise 0.
-__global__ void relu_backward(Turn turn, const float* sums, const bf16* hidden, bf16* delta, size_t count) {
-  turn.wait();
+__global__ void relu_backward(LaunchInfo launch, const float* sums, const bf16* hidden, bf16* delta,
+                              size_t count) {
+  launch.wait();
   if (const size_t i = thread_of_grid(); i < count) delta[i] = __bfloat162float(hidden[i]) > 0 ? sums[i] : 0;
 }
 
 // A thread takes 32 rows of a column.
-__global__ void sum_columns(Turn turn, Matrix<const bf16> delta, float* parts, size_t count) {
-  turn.wait();
+__global__ void sum_columns(LaunchInfo launch, Matrix<const bf16> delta, float* parts, size_t count) {
+  launch.wait();
   const size_t i = thread_of_grid(), top = i / delta.columns * 32;
   if (i >= count) return;
   float sum = 0;
@@ -218,7 +226,7 @@ struct OrdinaryCores {
 // ---- Rung tensor_cores ----
 
 // This epilogue only stores the sums. Each split has a whole matrix of them.
-struct AsTheyAre {
+struct StoreSums {
   Matrix<float> sums;
 
   __device__ float4 operator()(float4 four, float4, Place at) const {
@@ -234,27 +242,26 @@ struct TensorCores {
 
   template <class A, class B>
   static void multiply(Sequence& sequence, const char* part, A a, B b, float* sums, unsigned splits) {
-    multiply_layer(sequence, part, a, b, AsTheyAre{{sums, a.lines(), b.lines()}}, splits);
+    multiply_layer(sequence, part, a, b, StoreSums{{sums, a.lines(), b.lines()}}, splits);
   }
 };
 
 // ---- Rungs fused and graph ----
 
 // The small formulas are now the products' epilogues, and work on the sums while those are in registers.
+// The hidden layers are in bf16, and get a ReLU. The logits are floats, and get none.
 template <class Element>
 struct WithBias {
   const float* bias;
   Matrix<Element> out;
 
   __device__ float4 operator()(float4 sums, float4, Place at) const {
-    const auto activation = [](float sum) {
-      return std::is_same_v<Element, bf16> ? fmaxf(sum, 0) : sum;
-    };  // Logits have none.
+    const auto activation = [](float sum) { return std::is_same_v<Element, bf16> ? fmaxf(sum, 0) : sum; };
     return store_four(out.at(at.row, at.column), each_of(activation, sums));
   }
 };
 
-struct ThroughRelu {
+struct ReluBackward {
   Matrix<const bf16> operand;  // the hidden layer
   Matrix<bf16> delta;
   float* column_sums;
@@ -288,7 +295,7 @@ struct Fused : Products {
     const Dense& before = network.layers[i - 1];
     multiply_layer(
         sequence, "deltas", delta_by_example(i), weights_by_input(i),
-        ThroughRelu{examples_in(i).matrix, {before.delta, network.batch, before.outputs}, of_bias.parts});
+        ReluBackward{examples_in(i).matrix, {before.delta, network.batch, before.outputs}, of_bias.parts});
   }
 };
 

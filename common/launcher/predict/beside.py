@@ -126,7 +126,8 @@ def chart_pairs(exercise: Exercise, pairs: Sequence[Pair]) -> None:
 def after_run(lesson: Lesson, options: Sequence[str]) -> None:
     """The recorded figures answer for our own lesson on its standard cases. Anything else is predicted."""
     flags = {option.partition("=")[0] for option in options}
-    if any(flag.startswith(("--check", "--sweep", "--shapes", "--output", "--help", "-h")) for flag in flags):
+    unpredicted = ("--check", "--sweep", "--shapes", "--output", "--prompt", "--help", "-h")
+    if any(flag.startswith(unpredicted) for flag in flags):
         return
     is_edited = not (lesson.exercise and lesson.is_the_courses and _is_recorded(lesson.exercise))
     if not is_edited and not flags & {"--size", "--block"}:

@@ -47,7 +47,8 @@ constexpr ElementType types[] = {
     type_of<float>("float32"),     type_of<double>("float64"),  type_of<Float16>("float16"),
     type_of<Bfloat16>("bfloat16"), type_of<int8_t>("int8"),     type_of<uint8_t>("uint8"),
     type_of<int16_t>("int16"),     type_of<uint16_t>("uint16"), type_of<int32_t>("int32"),
-    type_of<uint32_t>("uint32"),   type_of<int64_t>("int64"),   type_of<uint64_t>("uint64")};
+    type_of<uint32_t>("uint32"),   type_of<int64_t>("int64"),   type_of<uint64_t>("uint64"),
+    type_of<uint8_t>("bool")};
 
 }  // namespace
 

@@ -54,6 +54,7 @@ Header header_of(std::string_view file) {
 
 // Returns NumPy's name for a type such as <f8.
 std::string name_of_type(const std::string& type) {
+  if (type == "|b1") return "bool";
   constexpr std::pair<char, const char*> kinds[] = {
       {'f', "float"}, {'i', "int"}, {'u', "uint"}, {'c', "complex"}};
   for (const auto& [letter, kind] : kinds) {
@@ -68,6 +69,7 @@ const ElementType& element_type_of(const Header& header, const TensorForm& form)
   const std::string name = name_of_type(header.type);
   const ElementType* type = find_element_type(name);
   if (type && (form.converts || name == "float32")) return *type;
+  if (form.converts) throw UsageError("its elements must be integers or floats");
   throw UsageError(fmt::format("its elements are {}, and must be float32; save x.astype(np.float32)", name));
 }
 

@@ -180,6 +180,21 @@ def test_accuracy_is_of_examples_that_it_did_not_train_on(run):
     )  # It has only memorised noise.
 
 
+def test_saved_parameters_are_judged_on_the_same_examples_whatever_the_seed(run):
+    np.save("y.npy", np.random.default_rng(2).random(COUNT) < 0.5)
+    options = [*OWN_DATA, "--rung", "fused", "--output", "saved.npy"]
+    trained = run(*options, "--steps", "40", "--rate", "0.03").case["answer"]
+    saved = np.load("saved.npy")
+    again = run(*options, "--steps", "0", "--parameters", "saved.npy", "--seed", "5").case["answer"]
+    assert again["accuracy"] == trained["accuracy"] and np.array_equal(np.load("saved.npy"), saved)
+
+
+def test_held_out_examples_on_another_scale_are_refused(run):
+    np.save("test.npy", PIXELS / 255)
+    done = run(*OWN_DATA, "--test-input", "test.npy", "--test-labels", "y.npy")
+    assert done.returncode == 2 and "scale both alike" in done.stderr
+
+
 def test_every_form_of_the_same_data_gives_the_same_answer(run, tmp_path):
     brief = ["--hidden", "8", "--steps", "3", "--rung", "fused"]
     expected = run("--input", "x.npy", "--labels", "y.npy", *brief).case["answer"]
@@ -203,8 +218,10 @@ def test_every_form_of_the_same_data_gives_the_same_answer(run, tmp_path):
         ("y.npy", LABELS[1:], "must be (200,)"),
         ("y.npy", np.eye(CLASSES)[LABELS], "must be (200,)"),
         ("y.npy", LABELS - 1, "from 0 to 255"),
+        ("y.npy", LABELS * 0, "the same class"),
+        ("y.npy", np.array(["cat"] * COUNT), "integers or floats"),
         ("y.npy", LABELS / 2, "whole number"),
-        ("start.npy", np.zeros(7, np.float32), "for this network"),
+        ("start.npy", np.zeros(7, np.float32), "for 21 inputs, --hidden 32 and 5 classes"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

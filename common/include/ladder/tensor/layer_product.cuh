@@ -10,15 +10,16 @@
 
 namespace ladder::tensor {
 
-// c[i][j] is the sum over k of a's line i times b's line j. The *lines* of a k-major operand are its rows,
-// and otherwise its columns. Rows must be whole chunks.
+// The product is m x n. Operand a has m *lines* and b has n, each of k elements, and c[i][j] is the dot
+// product of a's line i and b's line j. The lines of a *k-major* operand are its rows in memory, and
+// otherwise its columns. A row must be a multiple of 8 elements.
 template <class Half, bool k_major>
 struct Operand {
   static constexpr bool is_k_major = k_major;
   Matrix<const Half> matrix;
 
   __host__ __device__ unsigned lines() const { return is_k_major ? matrix.rows : matrix.columns; }
-  __host__ __device__ unsigned depth() const { return is_k_major ? matrix.columns : matrix.rows; }
+  __host__ __device__ unsigned k() const { return is_k_major ? matrix.columns : matrix.rows; }
 };
 
 template <class Half>
@@ -37,13 +38,13 @@ struct LayerStage {
 
 // A *job* is one tile, over one split's share of k.
 struct LayerJobs {
-  LayerJobs(unsigned rows, unsigned columns, unsigned depth, unsigned splits)
+  LayerJobs(unsigned rows, unsigned columns, unsigned k, unsigned splits)
       : rows(rows),
         columns(columns),
         across(blocks_for(columns, layer_tile)),
         tiles(across * blocks_for(rows, layer_tile)),
         count(tiles * splits),
-        k_tiles(blocks_for(depth, size_t{splits} * swizzle_width)) {}
+        k_tiles(blocks_for(k, size_t{splits} * swizzle_width)) {}
 
   __device__ Place corner_of(unsigned job) const {
     return {job % tiles / across * layer_tile, job % across * layer_tile, job / tiles};
@@ -92,13 +93,13 @@ __device__ void multiply_lines(Accumulators<width>& sums, uint4 a, SwizzledTile<
 // An SM holds two blocks, so one multiplies while the other waits for its copies.
 template <class Half, bool a_is_k_major, bool b_is_k_major, class Epilogue>
 __global__ void __launch_bounds__(layer_mma_threads, 2)
-    multiply_layer_with_mma(Turn turn, Matrix<const Half> a, Matrix<const Half> b, LayerJobs jobs,
+    multiply_layer_with_mma(LaunchInfo launch, Matrix<const Half> a, Matrix<const Half> b, LayerJobs jobs,
                             Epilogue epilogue) {
   __shared__ LayerStage stage;
   __shared__ RowBuffer row_buffers[layer_mma_threads / 32];
   const Place tile = jobs.corner_of(blockIdx.x);
   TileSums sums;
-  turn.wait();
+  launch.wait();
   for (unsigned k_tile = 0; k_tile < jobs.k_tiles; ++k_tile) {
     jobs.for_each_square<a_is_k_major, b_is_k_major>(
         stage, tile, k_tile, [&](auto& square, int which, unsigned top, unsigned left) {
@@ -125,7 +126,7 @@ template <class Half, bool a_is_k_major, bool b_is_k_major, class Epilogue>
 void multiply_with_mma(Sequence& sequence, const char* part, Operand<Half, a_is_k_major> a,
                        Operand<Half, b_is_k_major> b, const Epilogue& epilogue, unsigned splits) {
   require_sm_80();
-  const LayerJobs jobs(a.lines(), b.lines(), a.depth(), splits);
+  const LayerJobs jobs(a.lines(), b.lines(), a.k(), splits);
   sequence.launch(part, {jobs.count, layer_mma_threads},
                   multiply_layer_with_mma<Half, a_is_k_major, b_is_k_major, Epilogue>, a.matrix, b.matrix,
                   jobs, epilogue);
@@ -206,7 +207,7 @@ __device__ void consume_layer(LayerStorage& shared, const LayerJobs& jobs, const
 
 template <class Half, bool a_is_k_major, bool b_is_k_major, class Epilogue>
 __global__ void __launch_bounds__(layer_hopper_threads, 1)
-    multiply_layer_on_hopper(Turn turn, const __grid_constant__ LayerMaps maps, LayerJobs jobs,
+    multiply_layer_on_hopper(LaunchInfo launch, const __grid_constant__ LayerMaps maps, LayerJobs jobs,
                              Epilogue epilogue) {
   if constexpr (has_sm_90a) {
     auto& shared = shared_memory_as<LayerStorage>();
@@ -216,7 +217,7 @@ __global__ void __launch_bounds__(layer_hopper_threads, 1)
       shared.stages.set_up(4);
     }
     __syncthreads();
-    turn.wait();
+    launch.wait();
     if (warp_index() < 8) {
       take_registers();
       consume_layer<Half, a_is_k_major, b_is_k_major>(shared, jobs, epilogue);
@@ -230,7 +231,7 @@ __global__ void __launch_bounds__(layer_hopper_threads, 1)
 template <class Half, bool a_is_k_major, bool b_is_k_major, class Epilogue>
 void multiply_on_hopper(Sequence& sequence, const char* part, Operand<Half, a_is_k_major> a,
                         Operand<Half, b_is_k_major> b, const Epilogue& epilogue, unsigned splits) {
-  const LayerJobs jobs(a.lines(), b.lines(), a.depth(), splits);
+  const LayerJobs jobs(a.lines(), b.lines(), a.k(), splits);
   const unsigned sms = device_attribute(cudaDevAttrMultiProcessorCount);
   const auto kernel = multiply_layer_on_hopper<Half, a_is_k_major, b_is_k_major, Epilogue>;
   sequence.launch(part,
@@ -251,8 +252,8 @@ void multiply_layer(Sequence& sequence, const char* part, A a, B b, const Epilog
 }
 
 // Returns how many splits of k would give every SM a job, for a product that has few tiles.
-inline unsigned splits_to_fill_device(unsigned rows, unsigned columns, unsigned depth) {
-  const LayerJobs whole(rows, columns, depth, 1);
+inline unsigned splits_to_fill_device(unsigned rows, unsigned columns, unsigned k) {
+  const LayerJobs whole(rows, columns, k, 1);
   const unsigned sms = device_attribute(cudaDevAttrMultiProcessorCount);
   return std::clamp(sms / whole.count, 1u, whole.k_tiles);
 }

@@ -1,5 +1,6 @@
 // A network is a long *sequence* of short kernels, each of which needs the one before. This launches each as
-// a dependent, has the GPU note when each begins, and can capture them all as a CUDA graph.
+// a dependent (CUDA's *programmatic dependent launch*, in launch.cuh), has the GPU note when each begins, and
+// can capture them all as a CUDA graph.
 #pragma once
 
 #include <functional>
@@ -12,7 +13,7 @@ namespace ladder::tensor {
 constexpr unsigned most_stamps = 1024;  // Later parts are timed together.
 
 // A kernel's place in its sequence. It is every such kernel's first parameter.
-struct Turn {
+struct LaunchInfo {
   unsigned long long* stamps;
   unsigned part;
 
@@ -44,7 +45,7 @@ class Sequence {
   void launch(const char* part, LaunchOptions options, Kernel kernel, const Arguments&... arguments) {
     options.is_dependent = !parts_.empty() && !options.is_cooperative && can_be_dependent(kernel);
     options.stream = stream_;
-    launch_with(options, kernel, Turn{stamps_, static_cast<unsigned>(parts_.size())}, arguments...);
+    launch_with(options, kernel, LaunchInfo{stamps_, static_cast<unsigned>(parts_.size())}, arguments...);
     add_part(part);
   }
 
@@ -70,8 +71,8 @@ inline void run_in_sequence(Buffers& buffers, const Launches& launches) {
   sequence.report_parts();
 }
 
-// The drum's graph, kept from one call to the next. A graph holds its kernels' arguments as they were when it
-// was captured. So whatever changes between replays must be in the GPU's memory.
+// A CUDA graph that is captured once, and then replayed. A graph holds its kernels' arguments as they were
+// when it was captured. So whatever changes between replays must be in the GPU's memory.
 class SequenceGraph {
  public:
   // Only the first call makes the launches, and the harness never times a rung's first call.
