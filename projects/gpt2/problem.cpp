@@ -135,7 +135,7 @@ Gpt2::Gpt2(const Case& chosen) {
   step.next_tokens = buffers.output<int>("next_tokens", step.batch);
 
   // The host is slow, so of a large batch it works out only the first sequence and the last.
-  const bool is_large = work().flops > two_to_the(36);
+  const bool is_large = Gpt2::work().flops > two_to_the(36);
   for (unsigned sequence = 0; sequence < step.batch && !is_predicted(); ++sequence) {
     if (!is_large || sequence == 0 || sequence + 1 == step.batch)
       references_.emplace(sequence, weights_.model());
