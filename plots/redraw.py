@@ -61,7 +61,6 @@ def redraw_after_run(paths: Sequence[Path]) -> None:
             _print_summaries(chosen, note)
         local_charts = course.home() / "plots" / "local" / card.name
         if not card.is_local:  # a day's chart also shows an earlier day
-            _write(_of_data(ran), local_charts)
             _redraw_recorded(archive)
             continue
         pictures = {
@@ -78,7 +77,9 @@ def _redraw_recorded(archive: Archive) -> None:
     home = course.home()
     cards = archive.recorded([course.ROOT, home] if course.INSTALLED else [home])
     for card in cards:
-        _write_unspoiled(_of_runs(card.runs, card.runs), home / "plots" / card.name, card.skipped)
+        _write_unspoiled(
+            _of_runs(card.runs, card.runs) | _of_data(card.runs), home / "plots" / card.name, card.skipped
+        )
         for name in _stale(card, archive):
             print(
                 f"{card.name}/{name} is stale: the lesson has changed since it was recorded", file=sys.stderr

@@ -103,7 +103,6 @@ Filter::Filter(const Case& chosen)
   if (name_ == "gauss") {
     device_weights = buffers.input("weights", std::vector(weights.of, weights.of + taps));
     between_passes = buffers.output<float>("between_passes", pictures.bytes());
-    bands = buffers.output<uint8_t>("bands", band_bytes);
     expected_ = blurred(picture_, weights);
   } else if (name_ == "crossfade") {
     const Image other = second_picture(chosen, picture_);

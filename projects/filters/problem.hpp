@@ -27,8 +27,6 @@ class Filter : public ladder::Problem {
   Weights weights;
   const float* device_weights = nullptr;
   float* between_passes = nullptr;  // room for a float for each byte of the picture
-  uint8_t* bands = nullptr;         // room for the tensor cores' band matrices
-  static constexpr size_t band_bytes = 9 * 16 * 32;
 
   // For the crossfade.
   const uint8_t* second = nullptr;

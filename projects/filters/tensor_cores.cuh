@@ -1,6 +1,6 @@
 // The blur as two products of matrices, on the tensor cores. A filter is a *band matrix*: each row has the
 // taps, one place further on than the row above. Most of it is zeros, but tensor cores have time to spare.
-// Read tensor_matmul's `mma` rung first.
+// Read tensor_matmul's rung `swizzled` first, in its mma.cuh.
 #pragma once
 
 #include <ladder/tensor/mma.cuh>
@@ -201,8 +201,7 @@ __global__ void __launch_bounds__(threads) blur_in_bands(Pictures p, const Bands
 
 inline void blur(Filter& filter, unsigned block) {
   ladder::tensor::require_sm_80();
-  static_assert(sizeof(Bands) == Filter::band_bytes);
-  auto* bands = reinterpret_cast<Bands*>(filter.bands);
+  auto* bands = filter.buffers.scratch<Bands>("bands", 1);
   make_bands<<<1, dim3(4, 32, 3)>>>(filter.weights, bands);
   const Tiles tiles(filter.pictures.height, 3 * filter.pictures.width, tile_height, tile_width);
   blur_in_bands<<<tiles.count, block>>>(filter.pictures, bands, tiles);

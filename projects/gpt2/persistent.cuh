@@ -34,7 +34,7 @@ struct FromBuffer {
   unsigned stages_done = 0;
 
   __device__ const fp16* acquire(const fp16*) { return buffer.wait_until_full(stages_done).weights; }
-  __device__ void release() { buffer.release(stages_done++); }
+  __device__ void release() { buffer.release_by_thread(stages_done++); }
 
   // A plain load could be served for ever from a stale L1.
   static __device__ float4 load(const float4* address) {
@@ -100,7 +100,7 @@ __global__ void __launch_bounds__(persistent_threads, 1)
   auto& shared = shared_memory_as<PersistentStorage>();
   launch.wait();
   const unsigned position = decoding.position();
-  if (threadIdx.x == 0) shared.buffer.set_up(decode_warps);
+  if (threadIdx.x == 0) shared.buffer.set_up(decode_threads);
   __syncthreads();
   if (warp_index() == decode_warps) {
     if (is_elected()) produce_weights(decoding, position, shared.buffer);

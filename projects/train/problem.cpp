@@ -37,7 +37,8 @@ Footprint footprint_for(size_t batch, size_t features, size_t hidden) {
 
 Sweep sweep_of_batches() {
   Sweep sweep{.at_each_block = {{batch_on_cpu}}, .blocks = {}, .times_against = "examples in a batch"};
-  for (size_t batch = 32; batch <= 32768; batch *= 4) sweep.sizes.push_back({{batch}, {{"--steps", "0"}}});
+  for (size_t batch = 32; batch <= standard_batch; batch *= 4)
+    sweep.sizes.push_back({{batch}, {{"--steps", "0"}}});
   return sweep;
 }
 

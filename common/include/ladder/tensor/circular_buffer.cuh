@@ -11,10 +11,10 @@ namespace ladder::tensor {
 template <class Stage, int count>
 class alignas(swizzle_alignment) CircularBuffer {
  public:
-  // One thread calls it, before a barrier.
-  __device__ void set_up(unsigned consumer_warps) {
+  // One thread calls it, before a barrier. The consumers are warps, or threads if each releases for itself.
+  __device__ void set_up(unsigned consumers) {
     for (Barrier& barrier : full_) barrier.set_up(1);
-    for (Barrier& barrier : empty_) barrier.set_up(consumer_warps);
+    for (Barrier& barrier : empty_) barrier.set_up(consumers);
     publish_barriers();
   }
 
@@ -35,6 +35,9 @@ class alignas(swizzle_alignment) CircularBuffer {
   __device__ void release(unsigned turn) {
     if (threadIdx.x % 32 == 0) empty_[turn % count].arrive();
   }
+
+  // Threads that load from the stage themselves each call this. compute-sanitizer can then follow the order.
+  __device__ void release_by_thread(unsigned turn) { empty_[turn % count].arrive(); }
 
  private:
   Stage stages_[count];
