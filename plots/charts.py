@@ -70,5 +70,7 @@ def _draw_bars(axes: Axes, ladder: Ladder) -> None:
         label = f"{rung.label}: {formats.rate(rate)} {unit}"
         axes.axvline(rate, color=style.BASELINE_COLORS[rung.kind], linestyle=dashes, label=label)
     axes.set(xlabel=unit, xlim=(0, 1.03 * widest), ylim=(len(rates) - 0.4, -0.6))
+    if widest >= 1e6:  # matplotlib would put a factor of 1e6 in the corner.
+        axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)

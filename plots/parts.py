@@ -15,6 +15,7 @@ from common.launcher.results import Results, Rung
 from . import formats, style
 
 _LEAST_SHARE_WITH_A_LABEL = 0.11
+_PART_COLORS = (*style.KERNEL_COLORS, "#d55e00", "#f0e442", "#332288")
 
 
 def parts_chart(results: Results) -> bytes | None:
@@ -27,12 +28,12 @@ def parts_chart(results: Results) -> bytes | None:
     figure = Figure(figsize=(style.WIDTH_INCHES, 0.4 + sum(heights)), layout="constrained")
     panels = figure.subplots(len(split), 1, squeeze=False, height_ratios=heights)[:, 0]
     names = _in_running_order([rung for rungs in split.values() for rung in rungs])
-    colors = dict(zip(names, itertools.cycle(style.KERNEL_COLORS)))
+    colors = dict(zip(names, itertools.cycle(_PART_COLORS)))
     for axes, (case, rungs) in zip(panels, split.items()):
         _draw_shares(axes, rungs, colors)
         axes.set_title(style.wrapped(f"{results.title}, {case}, by part, on {results.device}"))
     keys = [Patch(color=color, label=name) for name, color in colors.items()]
-    figure.legend(handles=keys, loc="outside lower center", ncols=len(keys), fontsize=9)
+    figure.legend(handles=keys, loc="outside lower center", ncols=min(len(keys), 6), fontsize=9)
     return style.png(figure)
 
 

@@ -114,6 +114,9 @@ def _draw_memory(axes: Axes, cases: Sequence[Case]) -> None:
 def label_cases(axes: Axes, cases: Sequence[Case], meaning: str) -> None:
     axes.set_xscale("log", base=2)
     labels = [case.name if case.series == "size" else str(case.x) for case in cases]
+    options = {label.partition(" --")[2] for label in labels}
+    if len(options) == 1:  # Options that every case has tell none from another.
+        labels = [label.partition(" --")[0] for label in labels]
     axes.set_xticks([case.x for case in cases], labels)
     if any(len(label) > 6 for label in labels):
         axes.set_xticklabels(labels, rotation=30, ha="right", rotation_mode="anchor")

@@ -97,7 +97,7 @@ def tokenizer_in(files: Files) -> Any:
     )
     try:
         if vocabulary and merges:
-            described = byte_pair_encoding(vocabulary, merges.read_text("utf-8").splitlines())
+            described = byte_pair_encoding(vocabulary, merges.read_text("utf-8-sig").splitlines())
         # A tokenizer may have been saved with these two set for training.
         text = described and json.dumps({**described, "truncation": None, "padding": None})
         tokenizer = text and Tokenizer.from_str(text)
