@@ -64,8 +64,8 @@ class Files:
             return None
         try:
             return dict(json.loads(path.read_bytes()))
-        except (ValueError, TypeError):
-            raise UsageError(f"{path} is damaged or cut short") from None
+        except (ValueError, TypeError) as error:
+            raise UsageError(f"{path} is damaged or cut short: {error}") from None
 
 
 def shape_in(config: dict[str, Any], model: str) -> list[int]:
@@ -110,6 +110,11 @@ def tokenizer_in(files: Files) -> Any:
 
 def byte_pair_encoding(vocabulary: dict[str, Any], merges: list[str]) -> dict[str, Any]:
     """Returns what tokenizer.json would hold."""
+    pairs = [line.strip() for line in merges if line.strip() and not line.startswith("#version")]
+    # Without some merges the text would be cut into other tokens. Special tokens, in brackets, have none.
+    unmade = set(vocabulary) - {pair.replace(" ", "") for pair in pairs}
+    if any(len(token) > 1 and token[0] not in "<[" for token in unmade):
+        raise ValueError("merges.txt lacks some tokens of vocab.json")
     on_bytes = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True}
     end = {"id": vocabulary[END_OF_TEXT], "content": END_OF_TEXT, "special": True}
     return {
@@ -117,11 +122,7 @@ def byte_pair_encoding(vocabulary: dict[str, Any], merges: list[str]) -> dict[st
         "added_tokens": [end | dict.fromkeys(("single_word", "lstrip", "rstrip", "normalized"), False)],
         "pre_tokenizer": on_bytes,
         "decoder": on_bytes,
-        "model": {
-            "type": "BPE",
-            "vocab": vocabulary,
-            "merges": [line for line in merges if line and not line.startswith("#version")],
-        },
+        "model": {"type": "BPE", "vocab": vocabulary, "merges": pairs},
     }
 
 

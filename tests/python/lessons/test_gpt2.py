@@ -206,6 +206,7 @@ def test_writing_stops_at_the_end_of_the_text_or_of_the_context(run, model):
         ("config.json", json.dumps(CONFIG | {"n_head": 4}).encode(), "n_embd = 128"),
         ("config.json", json.dumps(CONFIG | {"activation_function": "relu"}).encode(), "activation_function"),
         ("config.json", b'{"model_', "cut short"),
+        ("merges.txt", b"#version: 0.2\na b\n", "merges.txt lacks"),
         ("merges.txt", None, "has no tokenizer.json"),
         ("tokenizer.json", b'{"model": 3}', "damaged"),
     ],
