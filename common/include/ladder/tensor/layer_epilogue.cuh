@@ -76,7 +76,7 @@ class TileEpilogue {
     }
   }
 
-  // The passes are not unrolled. The code would outgrow the instruction cache, and take twice as long.
+  // The passes are not unrolled, which keeps a long epilogue, such as a GELU, to a quarter of the code.
   __device__ void finish(const TileSums& sums, RowBuffer& buffer) {
     float4 total{};
 #pragma unroll 1

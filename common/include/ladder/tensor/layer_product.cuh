@@ -136,8 +136,8 @@ void multiply_with_mma(Sequence& sequence, const char* part, Operand<Half, a_is_
 
 // In tensor_matmul both warpgroups work on one tile, and the tensor cores rest during its epilogue. Here each
 // has a tile of its own, and they take turns, which is called *ping-pong*: one multiplies while the other
-// does its epilogue. Clusters were no faster: with tiles this small the limit is shared memory's bandwidth,
-// and not L2's.
+// does its epilogue. Clusters measured no faster. With tiles this small, the likely limit is shared memory's
+// bandwidth, and not L2's.
 
 constexpr unsigned layer_hopper_threads = 3 * threads_in_warpgroup;
 
