@@ -61,8 +61,10 @@ class Ladder:
 
     @property
     def kernels(self) -> list[Step]:
-        """The course's own timed steps whose data stays on the card."""
-        return [step for step in _ours_timed(self.steps) if not step.rung.ends_on_host]
+        """The course's own timed steps whose data stays on the GPU, unless every rung is a round trip."""
+        timed = [step for step in _ours_timed(self.steps) if step.rung.kind != "host"]
+        stays = any(step.rung.kind == "kernel" and not step.rung.ends_on_host for step in self.steps)
+        return [step for step in timed if not (stays and step.rung.ends_on_host)]
 
     @property
     def best(self) -> Step:

@@ -24,6 +24,7 @@ from . import (
     shapes,
     sweeps,
     tables,
+    timeline,
 )
 from .archive import Archive, Card
 
@@ -122,6 +123,8 @@ def _of_runs(chosen: Sequence[Results], same_device: Sequence[Results], note: st
             pictures[run.exercise] = charts.ladder_chart(own, note)
         if not note and (split := parts.parts_chart(run)):
             pictures[f"{run.exercise}_by_part"] = split
+        if over_time := timeline.timeline_chart(run, note):
+            pictures[f"{run.exercise}_timeline"] = over_time
         if not note and (against := products.against_library_chart(run)):
             pictures[f"{run.exercise}_against_library"] = against
         if not note and (by_shape := shapes.chart(run)):

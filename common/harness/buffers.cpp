@@ -17,14 +17,13 @@ constexpr size_t guard_band_bytes = size_t{64} << 10;
 constexpr size_t remembered_bytes = size_t{8} << 20;
 bool with_guard_bands = true;
 
-DeviceMemory allocate_pinned(size_t bytes) {
-  require_room_for_array({.host_bytes = static_cast<double>(bytes)});
+}  // namespace
+
+std::shared_ptr<void> allocate_pinned(size_t bytes) {
   void* memory = nullptr;
   check(cudaMallocHost(&memory, bytes));
   return {memory, cudaFreeHost};
 }
-
-}  // namespace
 
 DeviceMemory allocate_device(size_t bytes) {
   require_room_for_array({.device_bytes = static_cast<double>(bytes)});
@@ -36,16 +35,16 @@ DeviceMemory allocate_device(size_t bytes) {
 void Buffers::use_guard_bands(bool use) { with_guard_bands = use; }
 
 void* Buffers::add(const char* name, size_t count, size_t element_bytes, bool is_output,
-                   unsigned char* twin_of) {
+                   HostAllocator allocator) {
   const size_t bytes = count * element_bytes, band_bytes = with_guard_bands ? guard_band_bytes : 0;
-  DeviceMemory memory = (twin_of ? allocate_pinned : allocate_device)(bytes + 2 * band_bytes);
+  if (allocator) require_room_for_array({.host_bytes = static_cast<double>(bytes)});
+  DeviceMemory memory = (allocator ? allocator : allocate_device)(bytes + 2 * band_bytes);
   note_guard_bands(memory.get(), band_bytes);
   unsigned char* array = static_cast<unsigned char*>(memory.get()) + band_bytes;
   // Each buffer's guard bands have their own fill byte. Otherwise a kernel that copied one band into another
   // would leave no trace.
   const auto paint = static_cast<unsigned char>(0xc1 + 2 * buffers_.size());
-  buffers_.push_back(
-      {name, std::move(memory), array, bytes, element_bytes, band_bytes, paint, is_output, {}, twin_of});
+  buffers_.push_back({name, std::move(memory), array, bytes, element_bytes, band_bytes, paint, is_output});
   return array;
 }
 
@@ -74,24 +73,35 @@ void* Buffers::add_in_place(const char* name, const void* start) {
 
 void Buffers::restore_starts() {
   for (const Buffer& buffer : buffers_) {
-    if (buffer.start) check(cudaMemcpy(buffer.array, buffer.start, buffer.bytes, cudaMemcpyDeviceToDevice));
+    if (buffer.start) check(cudaMemcpy(buffer.array, buffer.start, buffer.bytes, cudaMemcpyDefault));
   }
 }
 
 void Buffers::advance_starts() {
   for (const Buffer& buffer : buffers_) {
-    if (buffer.start) overwrite_input(buffer.start, buffer.array);
+    if (buffer.start && !buffer.allocator) overwrite_input(buffer.start, buffer.array);
   }
 }
 
-void* Buffers::add_twin(const void* array) {
+void Buffers::add_twin(const void* array, HostAllocator allocate) {
   const Buffer first = find(array);  // NOLINT(performance-unnecessary-copy-initialization): add() moves them
   void* twin = add(("host " + first.name).c_str(), first.bytes / first.element_bytes, first.element_bytes,
-                   first.is_output, first.array);
-  if (first.is_output) return twin;
-  check(cudaMemcpy(twin, first.array, first.bytes, cudaMemcpyDeviceToHost));
-  remember(buffers_.back());
-  return twin;
+                   first.is_output, allocate);
+  Buffer& added = buffers_.back();
+  added.twin_of = first.array, added.start = first.start, added.allocator = allocate;
+  paint_bands(added);
+  if (!first.is_output || first.start)
+    check(cudaMemcpy(twin, first.start ? first.start : first.array, first.bytes, cudaMemcpyDefault));
+  if (!first.is_output) remember(added);
+}
+
+void* Buffers::use_twin(const void* array, HostAllocator allocate) {
+  const auto is_wanted = [&](const Buffer& b) { return b.twin_of == array && b.allocator == allocate; };
+  if (std::ranges::none_of(buffers_, is_wanted)) add_twin(array, allocate);
+  for (Buffer& buffer : buffers_) {
+    if (buffer.allocator && buffer.twin_of == array) buffer.is_judged_twin = is_wanted(buffer);
+  }
+  return std::ranges::find_if(buffers_, is_wanted)->array;
 }
 
 void* Buffers::use_scratch(const char* name, size_t count, size_t element_bytes) {
@@ -114,8 +124,8 @@ void* Buffers::use_scratch(const char* name, size_t count, size_t element_bytes)
 
 void Buffers::adopt_twin_outputs() {
   for (const Buffer& buffer : buffers_) {
-    if (buffer.twin_of == nullptr || !buffer.is_output) continue;
-    check(cudaMemcpy(buffer.twin_of, buffer.array, buffer.bytes, cudaMemcpyHostToDevice));
+    if (!buffer.is_judged_twin || !buffer.is_output) continue;
+    check(cudaMemcpy(buffer.twin_of, buffer.array, buffer.bytes, cudaMemcpyDefault));
   }
 }
 
@@ -129,7 +139,7 @@ void Buffers::overwrite_input(const void* input, const void* source) {
 
 size_t Buffers::device_bytes() const {
   size_t bytes = 0;
-  for (const Buffer& buffer : buffers_) bytes += buffer.twin_of || buffer.is_scratch ? 0 : buffer.bytes;
+  for (const Buffer& buffer : buffers_) bytes += buffer.allocator || buffer.is_scratch ? 0 : buffer.bytes;
   return bytes;
 }
 
@@ -142,7 +152,7 @@ size_t Buffers::scratch_bytes() const {
 std::vector<Footprint> Buffers::footprints() const {
   std::vector<Footprint> each(buffers_.size());
   for (size_t i = 0; i < each.size(); ++i)
-    (buffers_[i].twin_of ? each[i].host_bytes : each[i].device_bytes) = buffers_[i].bytes;
+    (buffers_[i].allocator ? each[i].host_bytes : each[i].device_bytes) = buffers_[i].bytes;
   return each;
 }
 
@@ -163,7 +173,7 @@ Mistake Buffers::find_changed_input() const {
 }
 
 void Buffers::fill(const Buffer& buffer, unsigned char* start, unsigned char value, size_t bytes) {
-  if (buffer.twin_of) {
+  if (buffer.allocator) {
     std::memset(start, value, bytes);
   } else {
     check(cudaMemset(start, value, bytes));
@@ -178,7 +188,7 @@ void Buffers::paint_bands(const Buffer& buffer) {
 void Buffers::prepare(unsigned char poison) {
   for (Buffer& buffer : buffers_) {
     paint_bands(buffer);
-    if (buffer.is_output) fill(buffer, buffer.array, poison, buffer.bytes);
+    if (buffer.is_output && !buffer.start) fill(buffer, buffer.array, poison, buffer.bytes);
     buffer.is_in_use = false;
   }
   restore_starts();

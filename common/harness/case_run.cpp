@@ -12,6 +12,7 @@
 #include "pace.hpp"
 #include "parts.hpp"
 #include "peer.hpp"
+#include "timeline.hpp"
 #include "timing.hpp"
 #include "watchdog.hpp"
 
@@ -105,7 +106,7 @@ void CaseRun::check_kernel(const Rung& rung) {
   Contender contender{
       {.name = rung.name, .kind = rung.kind, .work = problem_->work(), .ends_on_host = rung.ends_on_host},
       {}};
-  const size_t parts_before = parts_begun();
+  const size_t parts_before = parts_begun(), spans_before = spans_begun();
   for (unsigned& block : blocks) {
     use_block(rung, block, contender);
     contender.race_events = &block != &blocks.front() ? 0
@@ -127,6 +128,7 @@ void CaseRun::check_kernel(const Rung& rung) {
   if (lesson_.description.sweep.shows_memory && rung.kind != Kind::host)
     contender.result.device_bytes = problem_->buffers.device_bytes() + problem_->buffers.scratch_bytes();
   contender.has_parts = parts_begun() > parts_before;
+  contender.has_spans = spans_begun() > spans_before;
   contenders_.push_back(contender);
 }
 
@@ -383,6 +385,8 @@ void CaseRun::time_contenders() {
         current = timed[i];
         if (current->has_parts && planned_.series == Series::standard)
           result.parts = time_parts(stopwatch, current->run);
+        if (current->has_spans && planned_.series == Series::standard)
+          result.timeline = record_timeline(stopwatch, current->run);
       }
     }
   } catch (const DeviceError& error) {
@@ -404,6 +408,7 @@ void CaseRun::check_again(Contender& kernel) {
   if (kernel.result.status == Status::ok) return;
   kernel.result.timing.reset();
   kernel.result.parts.clear();
+  kernel.result.timeline.clear();
 }
 
 }  // namespace ladder

@@ -33,7 +33,7 @@ class CaseRun {
   struct Contender {
     RungResult result;
     std::function<void()> run;  // A rung of the peer has none.
-    bool has_parts = false;
+    bool has_parts = false, has_spans = false;
     uint64_t race_events = 0;
   };
 

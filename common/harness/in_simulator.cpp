@@ -20,6 +20,7 @@ void note_guard_bands(const void* allocation, size_t band_bytes) {
 
 Mistake run_inspected(const std::function<void()>& run, Inspection inspection) {
   simulator::settings.runs_last_warp_first = inspection.runs_last_warp_first;
+  simulator::settings.runs_newest_work_first = !inspection.runs_last_warp_first;
   return simulator::find_race(run, inspection.events_per_kernel);
 }
 

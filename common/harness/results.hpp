@@ -25,6 +25,14 @@ inline const char* name_of(Series series) { return series_names[static_cast<int>
 // The name and milliseconds of each part of a rung, in the order that the parts ran.
 using Parts = std::vector<std::pair<std::string, double>>;
 
+// Work that a rung has marked with on_timeline(). The times count from the start of the rung.
+struct Span {
+  std::string name;
+  size_t stream;
+  double start_ms = 0, end_ms = 0;
+};
+using Timeline = std::vector<Span>;
+
 struct RungResult {
   std::string name;
   Kind kind = Kind::kernel;
@@ -35,6 +43,7 @@ struct RungResult {
   std::optional<Timing> timing{};
   bool ends_on_host = false;
   Parts parts{};
+  Timeline timeline{};
   size_t device_bytes = 0;  // of the problem's arrays and the rung's scratch, if the problem charts them
   // A time limit stopped the rung. It counts as skipped, since its output means nothing.
   bool was_stopped = false;

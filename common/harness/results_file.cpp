@@ -36,6 +36,10 @@ Json to_json(const RungResult& rung) {
     json["samples"] = rung.timing->samples;
   }
   for (const auto& [name, milliseconds] : rung.parts) json["parts"][name] = milliseconds;
+  for (const Span& span : rung.timeline) {
+    json["timeline"].push_back(
+        {{"name", span.name}, {"stream", span.stream}, {"start_ms", span.start_ms}, {"end_ms", span.end_ms}});
+  }
   if (rung.device_bytes != 0) json["device_bytes"] = rung.device_bytes;
   json["bytes"] = rung.work.bytes;
   json["flops"] = rung.work.flops;

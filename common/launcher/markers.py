@@ -6,7 +6,8 @@
     ...the solution...
     // end practice
 
-A limit is an upper bound for every 32 elements of the problem, over all of a rung's launches.
+A limit is an upper bound for every 32 elements of the problem, over all of a rung's launches. The limit of
+`critical_path` is for the whole rung.
 """
 
 from __future__ import annotations
@@ -16,7 +17,7 @@ from dataclasses import dataclass
 
 from .course import Exercise
 from .errors import UsageError
-from .explain.counts import MEASURES
+from .explain.counts import BUDGETED
 
 # Looser than the markers themselves, so that a misspelt one is an error and not a comment.
 _MARKER = re.compile(r"//\s*(practi[cs]e(?=\s*:)|budget(?=[\w\s,]*:)|end\s*practi[cs]e\b)", re.IGNORECASE)
@@ -139,8 +140,8 @@ def _budget(line: str, index: int) -> tuple[list[str], dict[str, float]]:
     limits: dict[str, float] = {}
     for item in parts[2].split(","):
         measure, _, limit = item.strip().partition(" ")
-        if measure not in MEASURES:
-            raise _Malformed(index, f"{measure!r} is no measure; try {', '.join(MEASURES)}")
+        if measure not in BUDGETED:
+            raise _Malformed(index, f"{measure!r} is no measure; try {', '.join(BUDGETED)}")
         if measure in limits:
             raise _Malformed(index, f"{measure} has two limits")
         if not _LIMIT.fullmatch(limit.strip()):

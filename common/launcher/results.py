@@ -21,6 +21,16 @@ class Score:
 
 
 @dataclass(frozen=True)
+class Span:
+    """A copy or a kernel on a rung's timeline."""
+
+    name: str
+    stream: int
+    start_ms: float
+    end_ms: float
+
+
+@dataclass(frozen=True)
 class Rung:
     name: str
     kind: str
@@ -32,6 +42,7 @@ class Rung:
     score: Score
     parts: Mapping[str, float] = field(default_factory=dict)  # milliseconds, in the order that they ran
     device_bytes: int = 0
+    timeline: tuple[Span, ...] = ()
 
     @property
     def label(self) -> str:
@@ -165,7 +176,12 @@ def _parse_rung(rung: Fields, score: Score) -> Rung:
         score=score,
         parts=parts if any(parts.values()) else {},
         device_bytes=rung.count("device_bytes", 0),
+        timeline=tuple(map(_parse_span, rung.children("timeline"))) if "timeline" in rung else (),
     )
+
+
+def _parse_span(span: Fields) -> Span:
+    return Span(span.text("name"), span.count("stream"), span.number("start_ms"), span.number("end_ms"))
 
 
 def _parse_panel(panel: Fields) -> Panel:

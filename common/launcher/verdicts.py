@@ -12,7 +12,7 @@ from typing import Any
 
 from .errors import MachineError
 from .explain import annotated, counts, report
-from .explain.counts import MEASURES, Measure
+from .explain.counts import CRITICAL_PATH, MEASURES, Measure
 from .explain.diagnosis import Diagnosis, Run
 from .explain.program import Program
 from .explain.supervision import run_limited
@@ -100,15 +100,14 @@ def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
         return [Verdict("budget", False, "no kernel reads the input, so the host did the work")]
     if run.is_sampled:
         return [Verdict("budget", False, "it does far more work than ours: too much to count")]
-    used = run.per_32_elements()
-    return [
-        Verdict(
-            name,
-            used[name] <= limit,
-            f"{number(used[name])} for every 32 elements; the budget is {number(limit)}",
-        )
-        for name, limit in limits.items()
-    ]
+    return [_against_limit(run, name, limit) for name, limit in limits.items()]
+
+
+def _against_limit(run: Run, measure: str, limit: float) -> Verdict:
+    used, unit = run.budgeted()[measure], "for every 32 elements"
+    if measure == CRITICAL_PATH:
+        unit = f"of its {run.operations} copies and launches must run one after another"
+    return Verdict(measure, used <= limit, f"{number(used)} {unit}; the budget is {number(limit)}")
 
 
 def missed_measures(own: list[Verdict]) -> list[str]:

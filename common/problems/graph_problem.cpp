@@ -37,11 +37,12 @@ Footprint footprint_of(size_t vertices, size_t edges) {
   return {24 * v + 16 * e, 48 * v + 40 * e};
 }
 
-Graph graph_of(const Case& c) {
+template <class Loader>
+Graph graph_of(const Case& c, Loader load) {
   const bool is_directed = c.has("--directed");
   if (!c.is_generated()) {
     if (is_uniform(c)) throw UsageError("--graph and --edges make a graph, so they exclude --input");
-    Graph graph = load_graph(c.input_file, is_directed, TableOptions::of(c));
+    Graph graph = load(c.input_file, is_directed, TableOptions::of(c));
     require_memory(c.input_file, footprint_of(graph.vertices, graph.edges.size()));
     return graph;
   }
@@ -93,7 +94,7 @@ Description GraphProblem::describe_graphs(const char* name, const char* title,
           .explained = {two_to_the(11)}};
 }
 
-GraphProblem::GraphProblem(const Case& chosen) : graph_(graph_of(chosen)) {}
+GraphProblem::GraphProblem(const Case& chosen, Loader load) : graph_(graph_of(chosen, load)) {}
 
 Facts GraphProblem::input() const {
   return {{"vertices", static_cast<long long>(graph_.vertices)},

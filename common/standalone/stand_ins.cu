@@ -45,6 +45,7 @@ void require_memory(const std::string&, Footprint) {}
 void keep_pace(double) {}
 void part(const char*) {}
 void stamped_parts(const std::vector<const char*>&, const unsigned long long*) {}
+void on_timeline(const char*, cudaStream_t, const std::function<void()>& queue_work) { queue_work(); }
 
 // There is no output file.
 void require_picture_name(const std::string&, bool) {}

@@ -3,6 +3,7 @@
 #include <harness/pace.hpp>
 #include <harness/parts.hpp>
 #include <harness/report.hpp>
+#include <harness/timeline.hpp>
 #include <harness/timing.hpp>
 #include <ladder/exercise.hpp>
 #include <support/catch.hpp>
@@ -114,6 +115,25 @@ TEST_CASE("a rung's parts are timed in the order that they first ran, with repea
   REQUIRE(parts.size() == 3);
   CHECK((parts[0].first == "work" && parts[1].first == "idle" && parts[2].first == "a quarter"));
   CHECK(parts[0].second > parts[2].second);
+}
+
+TEST_CASE("a timeline has each span's stream, and follows the waits between them") {
+  const DeviceMemory memory = allocate_device(4096);
+  cudaStream_t first = nullptr, second = nullptr;
+  check(cudaStreamCreate(&first));
+  check(cudaStreamCreate(&second));
+  const Event done = create_event();
+  Stopwatch stopwatch;
+  const Timeline timeline = record_timeline(stopwatch, [&] {
+    on_timeline("fill", first, [&] { check(cudaMemsetAsync(memory.get(), 1, 4096, first)); });
+    check(cudaEventRecord(done.get(), first));
+    check(cudaStreamWaitEvent(second, done.get()));
+    on_timeline("clear", second, [&] { check(cudaMemsetAsync(memory.get(), 0, 4096, second)); });
+  });
+  REQUIRE(timeline.size() == 2);
+  CHECK((timeline[0].name == "fill" && timeline[0].stream == 0 && timeline[1].stream == 1));
+  CHECK((timeline[0].start_ms <= timeline[0].end_ms && timeline[0].end_ms <= timeline[1].start_ms));
+  for (cudaStream_t stream : {first, second}) check(cudaStreamDestroy(stream));
 }
 
 TEST_CASE("a long unit and a tiny rate can both be read") {

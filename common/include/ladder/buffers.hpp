@@ -17,6 +17,10 @@ void require_memory(const std::string& what, Footprint footprint);
 // Throws UsageError, before allocating, if that much is not free.
 DeviceMemory allocate_device(size_t bytes);
 
+// Allocates memory that the host can use. The result frees it.
+using HostAllocator = std::shared_ptr<void> (*)(size_t bytes);
+std::shared_ptr<void> allocate_pinned(size_t bytes);
+
 // A problem's arrays, each between two guard bands that show a write past its ends.
 class Buffers {
  public:
@@ -52,10 +56,11 @@ class Buffers {
     return static_cast<T*>(use_scratch(name, count, sizeof(T)));
   }
 
-  // Returns a twin of the array in pinned host memory, for rungs that start and end on the host.
+  // Returns a twin of the array in host memory, for rungs that start and end on the host. An array may have a
+  // twin for each allocator. The first call makes it, and the twin that was last asked for is the one judged.
   template <class T>
-  T* host_twin(T* array) {
-    return static_cast<T*>(add_twin(array));
+  T* host_twin(T* array, HostAllocator allocate = allocate_pinned) {
+    return static_cast<T*>(use_twin(array, allocate));
   }
 
   // Replaces an input, for a simulation that advances. Any other change to an input is a mistake.
@@ -102,14 +107,16 @@ class Buffers {
     std::vector<unsigned char> original{};  // the start of an input
     unsigned char* twin_of = nullptr;       // for a host twin, its array on the device
     const void* start = nullptr;            // for an output that is updated in place, its input
-    bool is_scratch = false, is_in_use = false;
+    HostAllocator allocator = nullptr;      // for a host twin, what made it
+    bool is_scratch = false, is_in_use = false, is_judged_twin = false;
   };
 
   void* add(const char* name, size_t count, size_t element_bytes, bool is_output,
-            unsigned char* twin_of = nullptr);
+            HostAllocator allocator = nullptr);
   void* add_copy(const char* name, const void* values, size_t count, size_t element_bytes);
   void* add_in_place(const char* name, const void* start);
-  void* add_twin(const void* array);
+  void add_twin(const void* array, HostAllocator allocate);
+  void* use_twin(const void* array, HostAllocator allocate);
   void* use_scratch(const char* name, size_t count, size_t element_bytes);
   const Buffer& find(const void* array) const;
   static void fill(const Buffer& buffer, unsigned char* start, unsigned char value, size_t bytes);

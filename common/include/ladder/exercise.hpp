@@ -43,6 +43,10 @@ void part(const char* name);
 // nanosecond at which each part begins. The last part is given the rest of the rung's time.
 void stamped_parts(const std::vector<const char*>& names, const unsigned long long* stamps);
 
+// Calls `queue_work`, which puts work into `stream`. In a run of its own, events around that work place it on
+// the rung's timeline, which is stored and charted.
+void on_timeline(const char* name, cudaStream_t stream, const std::function<void()>& queue_work);
+
 // Prints text at once, and keeps the line of progress out of its way.
 void stream_text(const std::string& text);
 

@@ -35,12 +35,19 @@ struct Graph {
   std::optional<unsigned> vertex_with(uint64_t id) const;
 };
 
-// Drops self loops and all but the first of a repeated edge, and sorts the rest by `from`, then `to`.
-// An undirected edge ends up with from < to. Every graph below has been through this.
+// Sorts the edges by `from`, then `to`, and leaves one of each. An undirected edge ends up with from <= to.
+enum class Repeats { keep_first, add_up };
+void merge_repeats(Graph& graph, Repeats repeats);
+
+// Drops self loops, and all but the first of a repeated edge. Every graph below has been through this.
 void simplify(Graph& graph);
 
 // An edge list or Matrix Market file, told apart by content. Throws UsageError.
 Graph load_graph(const std::string& path, bool is_directed, const TableOptions& options = {});
+
+// The same files as square matrices, which keep their diagonals. Each edge of the result is one entry. A
+// Matrix Market file says itself whether it is symmetric, and its repeated entries add up.
+Graph load_matrix(const std::string& path, bool is_directed, const TableOptions& options = {});
 
 // Generated weights are from -1 to 1.
 

@@ -83,5 +83,7 @@ def _rung(run: Run, diagnosis: Diagnosis) -> _Json:
         "block": run.block,
         "status": "wrong" if diagnosis.first_wrong(run.rung) else run.status,
         "kernels": [kernel.span.name for kernel in run.kernels],
+        "operations": run.operations,
+        "critical_path": run.critical_path,
         **({"per_32_elements": run.per_32_elements()} if run.elements else {}),
     }

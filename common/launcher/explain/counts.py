@@ -36,6 +36,9 @@ MEASURES = {
     "atomics": Measure(ATOMIC, True, "atomic operations"),
     "global_atomics": Measure(("global_atomic",), True, "atomic operations in global memory"),
 }
+# A budget may also limit this. It counts a whole rung's launches and copies, and is not for 32 elements.
+CRITICAL_PATH = "critical_path"
+BUDGETED = (*MEASURES, CRITICAL_PATH)
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ class Run:
     status: str  # "cut_short" if a block was stopped; "" if the program ended in the middle of it
     reason: str
     kernels: list[Kernel]
+    operations: int  # launches, copies and fills
+    critical_path: int  # the most of those that must run one after another
 
     @property
     def is_sampled(self) -> bool:
@@ -34,6 +36,9 @@ class Run:
 
     def per_32_elements(self) -> dict[str, float]:
         return {name: 32 * count / self.elements for name, count in counts.measures(self.kernels).items()}
+
+    def budgeted(self) -> dict[str, float]:
+        return {**self.per_32_elements(), counts.CRITICAL_PATH: self.critical_path}
 
 
 @dataclass(frozen=True)
@@ -90,4 +95,6 @@ def _run(section: Mapping[str, Any], program: Program) -> Run:
         status="cut_short" if section["has_timed_out"] else labels.get("status", ""),
         reason=labels.get("reason", ""),
         kernels=counts.gather_kernels(section["kernels"], program),
+        operations=section["operations"],
+        critical_path=section["critical_path"],
     )

@@ -83,15 +83,25 @@ def summary_rows(diagnosis: Diagnosis) -> list[list[str]]:
     if totals["global_atomics"] == totals["atomics"]:
         del totals["global_atomics"]
     columns += [[name.replace("_", " "), *cells] for name, cells in totals.items()]
+    if _has_overlap(diagnosis):
+        columns.append(["critical path", *(f"{run.critical_path} of {run.operations}" for run in runs)])
     kept = [column for column in columns if set(column[1:]) != {"0"}]
     if "shared" in (column[0] for column in kept):  # then no conflicts is worth saying
         kept = [column for column in columns if column in kept or column[0] == "conflicts"]
     return [list(row) for row in zip(["rung", *(run.rung for run in runs)], *kept)] if runs else []
 
 
+def _has_overlap(diagnosis: Diagnosis) -> bool:
+    return any(run.critical_path < run.operations for run in diagnosis.counted_rungs)
+
+
 def summary_caption(diagnosis: Diagnosis) -> str:
     case = diagnosis.counted_rungs[0].case
-    return f"At size {case}: sectors/ideal for one load and one store, and then totals for every 32 elements."
+    totals = (
+        f"At size {case}: sectors/ideal for one load and one store, and then totals for every 32 elements."
+    )
+    path = " The critical path is how many of a rung's copies and launches must run one after another."
+    return totals + path * _has_overlap(diagnosis)
 
 
 def of_findings(found: Sequence[Finding], program: Program) -> str:

@@ -129,6 +129,7 @@ class Section:
     kernels: Sequence[Kernel]
     library_calls: Sequence[str]
     host_has_missing_data: bool
+    unmodelled: str = ""  # what its time leaves out
 
     @property
     def rung(self) -> str:
@@ -163,8 +164,8 @@ class Section:
         if any(kernel.prediction and kernel.prediction.is_lower_bound for kernel in self.kernels):
             return "a block was too long to run to its end"
         if any(kernel.needs_missing_data for kernel in self.kernels) or self.host_has_missing_data:
-            return "it depends on data that was not computed"
-        return ""
+            return self.unmodelled or "it depends on data that was not computed"
+        return self.unmodelled
 
     @property
     def dram_ms(self) -> float:

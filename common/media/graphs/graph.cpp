@@ -27,15 +27,26 @@ std::optional<unsigned> Graph::vertex_with(uint64_t id) const {
   return vertex < vertices && id_of(vertex) == id ? std::optional<unsigned>(vertex) : std::nullopt;
 }
 
-void simplify(Graph& graph) {
+void merge_repeats(Graph& graph, Repeats repeats) {
   std::vector<Edge>& edges = graph.edges;
-  std::erase_if(edges, [](const Edge& edge) { return edge.from == edge.to; });
   if (!graph.is_directed) {
     for (Edge& edge : edges) edge = {std::min(edge.from, edge.to), std::max(edge.from, edge.to), edge.weight};
   }
   edges = sorted_by_ends(edges);
-  const auto same_ends = [](const Edge& a, const Edge& b) { return a.from == b.from && a.to == b.to; };
-  edges.erase(std::unique(edges.begin(), edges.end(), same_ends), edges.end());
+  size_t kept = 0;
+  for (const Edge& edge : edges) {
+    if (kept == 0 || edges[kept - 1].from != edge.from || edges[kept - 1].to != edge.to) {
+      edges[kept++] = edge;
+    } else if (repeats == Repeats::add_up) {
+      edges[kept - 1].weight += edge.weight;
+    }
+  }
+  edges.resize(kept);
+}
+
+void simplify(Graph& graph) {
+  std::erase_if(graph.edges, [](const Edge& edge) { return edge.from == edge.to; });
+  merge_repeats(graph, Repeats::keep_first);
 }
 
 Csr to_csr(const Graph& graph, Listing listing) {

@@ -84,7 +84,8 @@ Graph to_graph(const Batches& batches, const Header& header, bool is_directed) {
     for (const FileEdge& entry : batch) {
       const unsigned from = entry.from - 1, to = entry.to - 1;
       graph.edges.push_back({from, to, entry.weight});
-      if (adds_reverse) graph.edges.push_back({to, from, header.is_skew ? -entry.weight : entry.weight});
+      if (adds_reverse && from != to)
+        graph.edges.push_back({to, from, header.is_skew ? -entry.weight : entry.weight});
     }
   }
   return graph;

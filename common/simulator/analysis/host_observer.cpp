@@ -53,6 +53,7 @@ class HostObserver : public runtime::Observer {
 
   void task_queued(const Task& task) override {
     if (task.operation.launch != nullptr) note_idle_lanes(*task.operation.launch, task.operation.site);
+    report().add_task(task);
     timers::task_queued(task);
     host_races().task_queued(task);
   }

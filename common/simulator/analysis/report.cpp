@@ -53,6 +53,11 @@ void Report::add_launch(const std::string& kernel, const KernelCounts& counts) {
   sections_.back().kernels[kernel].add(counts);
 }
 
+void Report::add_task(const runtime::Task& task) {
+  const std::lock_guard lock(mutex_);
+  if (sections_.back().is_counted) sections_.back().critical_path.add(task);
+}
+
 void Report::note_refused_call() {
   const std::lock_guard lock(mutex_);
   has_refused_call_ = true;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "counts.hpp"
+#include "critical_path.hpp"
 #include "sites.hpp"
 
 namespace ladder::simulator::analysis {
@@ -54,6 +55,7 @@ struct Section {
   Labels labels{};
   bool is_counted = true, has_timed_out = false;
   std::map<std::string, KernelCounts> kernels{};
+  CriticalPath critical_path{};
 };
 
 // Any thread may use it.
@@ -72,6 +74,7 @@ class Report {
   size_t section() const;
   bool is_counting() const;
   void add_launch(const std::string& kernel, const KernelCounts& counts);
+  void add_task(const runtime::Task& task);
   void note_timeout();
 
   // After CUDA has refused a call, some data are missing. What kernels then do with them proves nothing.

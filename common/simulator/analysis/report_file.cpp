@@ -58,6 +58,8 @@ json describe(const Section& section) {
   return {{"labels", section.labels},
           {"is_counted", section.is_counted},
           {"has_timed_out", section.has_timed_out},
+          {"operations", section.critical_path.operations()},
+          {"critical_path", section.critical_path.length()},
           {"kernels", kernels}};
 }
 

@@ -45,6 +45,7 @@ class ProgramObserver : public runtime::Observer {
 
   void task_queued(const runtime::Task& task) override {
     const std::lock_guard lock(mutex_);
+    section().critical_path.add(task);
     if (task.operation.launch != nullptr && task.operation.site != calls_)
       in_graphs_.insert(task.operation.site);
   }

@@ -100,6 +100,7 @@ void write_report(const std::string& path, const std::vector<Section>& sections,
                      {"ms", section.nanoseconds / 1e6},
                      {"library_calls", section.library_calls},
                      {"host_has_missing_data", section.missing_data.has_reached_host()},
+                     {"unmodelled", section.unmodelled()},
                      {"kernels", groups}});
   }
   analysis::replace_file(path, whole.dump(-1, ' ', false, json::error_handler_t::replace));

@@ -50,6 +50,7 @@ void Section::add_launch(Group launch, bool is_from_graph, const Card& card) {
     add_time(nanoseconds, cycles / card.clock_ghz, is_from_graph, card);
     in_l2 = prediction.arrays.read;
     in_l2.insert(prediction.arrays.written.begin(), prediction.arrays.written.end());
+    uses_managed_memory |= std::ranges::count(in_l2, MemoryKind::managed, &Allocation::kind) > 0;
   }
   Group* const group = group_for(launch, groups, card);
   if (!group) return groups.push_back(std::move(launch));
@@ -65,6 +66,7 @@ void Section::add_transfer(const Work& work, bool is_copy, const Card& card) {
   int sides_on_device = 0;
   for (const std::vector<Range>* ranges : {&work.reads, &work.writes}) {
     for (const Range& range : *ranges) {
+      if (!array_of(range)) pageable_bytes += static_cast<double>(range.bytes);
       if (!is_on_device(range)) continue;
       bytes += static_cast<double>(range.bytes);
       ++sides_on_device;
@@ -73,6 +75,16 @@ void Section::add_transfer(const Work& work, bool is_copy, const Card& card) {
   const double over_bus = bytes / card.pcie_gbps + card.launch_ns + card.launch_call_ns;
   const double in_dram = bytes / (card.dram_gbps * (is_copy ? card.dram_copy_share : card.dram_read_share));
   add_time(nanoseconds, is_copy && sides_on_device < 2 ? over_bus : in_dram, false, card);
+  if (is_copy && sides_on_device < 2) bytes_over_bus += bytes;
+}
+
+std::string Section::unmodelled() const {
+  constexpr double notable_bytes = 1 << 20;
+  if (uses_managed_memory) return "the migration of managed memory is not counted";
+  if (pageable_bytes > notable_bytes) return "pageable memory is counted as pinned";
+  if (bytes_over_bus > notable_bytes && critical_path.length() < critical_path.operations())
+    return "its streams overlap, but their times are added up";
+  return "";
 }
 
 }  // namespace ladder::simulator::prediction

@@ -4,6 +4,7 @@
 #include <ladder/simulator/tracing.hpp>
 #include <memory>
 
+#include "analysis/critical_path.hpp"
 #include "launch.hpp"
 #include "missing_data.hpp"
 
@@ -30,6 +31,12 @@ struct Section {
   // The launches, copies and fills follow each other, as they would between two events in one stream.
   double nanoseconds = 0;
   Arrays in_l2{};
+
+  // These tell whether the time rests on something that the model leaves out.
+  analysis::CriticalPath critical_path{};
+  double bytes_over_bus = 0, pageable_bytes = 0;
+  bool uses_managed_memory = false;
+  std::string unmodelled() const;  // in words, or empty
 
   // The group has one launch. Its prediction may have been made for another number of blocks.
   void add_launch(Group launch, bool is_from_graph, const Card& card);

@@ -3,6 +3,7 @@
 #include <condition_variable>
 #include <cstdio>
 #include <cstdlib>
+#include <ladder/simulator/settings.hpp>
 #include <list>
 #include <thread>
 #include <utility>
@@ -130,18 +131,23 @@ class Scheduler {
 
   bool is_done(const VectorClock& tasks) const { return ended_.includes(tasks); }
 
-  // Runs the oldest of the tasks that can start. There is none if all wait for what other threads are
-  // running.
+  bool can_start(const QueuedTask& task) const {
+    for (size_t chain = 0; chain < task.clock.chains(); ++chain)
+      if (ended_[chain] + (chain == task.chain) < task.clock[chain]) return false;
+    return !task.is_running;
+  }
+
+  // Runs one of the tasks that can start. There is none if all wait for what other threads are running.
   bool run_one_of(const VectorClock& tasks) {
-    std::vector<const Task*> running;
+    auto chosen = queue_.end();
     for (auto task = queue_.begin(); task != queue_.end(); ++task) {
-      if (task->is_running) running.push_back(&*task);
-      const auto blocks_it = [&](const Task* other) { return other->is_in(task->clock); };
-      if (!task->is_in(tasks) || std::ranges::any_of(running, blocks_it)) continue;
-      run_task(task);
-      return true;
+      if (!task->is_in(tasks) || !can_start(*task)) continue;
+      chosen = task;
+      if (!settings.runs_newest_work_first) break;
     }
-    return false;
+    if (chosen == queue_.end()) return false;
+    run_task(chosen);
+    return true;
   }
 
   void run_task(std::list<QueuedTask>::iterator task) {

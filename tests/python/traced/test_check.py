@@ -72,6 +72,22 @@ def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
     assert "it is right, but it misses the day's idea" in done.stdout
 
 
+@pytest.mark.parametrize("event", ["copied_in", "processed", "copied_out"])
+def test_a_missing_wait_between_streams_is_a_race(check, event):
+    body = re.sub(rf"check\(cudaStreamWaitEvent\(\w+, trip\.{event}\[slot]\)\)", "{}", solution("streams"))
+    done = check("streams", with_solution("streams", body))
+    assert done.returncode == 1 and "A race between streams" in done.stdout
+
+
+def test_streams_that_the_host_keeps_in_order_are_right_but_do_not_overlap(check):
+    body = solution("streams").replace(
+        "cudaEventRecord(trip.copied_out[slot], out)", "cudaStreamSynchronize(out)"
+    )
+    done = check("streams", with_solution("streams", body))
+    assert (done.returncode, done.failures) == (1, [("", "critical_path")])
+    assert "96 of its 96 copies and launches must run one after another" in done.stdout
+
+
 SHUFFLES = """extern __shared__ int partial[];
 const size_t index = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
 const unsigned lanes = min(blockDim.x, 32u), mask = ~0u >> (32 - lanes);

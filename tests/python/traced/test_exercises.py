@@ -19,7 +19,7 @@ def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path,
     assert diagnosis.counted_rungs and not any(kernel.is_sampled for kernel in diagnosis.kernels)
     traced = {run.rung for run in diagnosis.runs if run.status == "ok" and run.kernels}
     assert {run.rung for run in diagnosis.counted_rungs} <= traced  # one may suit only another case
-    used = {run.rung: run.per_32_elements() for run in diagnosis.counted_rungs if run.status == "ok"}
+    used = {run.rung: run.budgeted() for run in diagnosis.counted_rungs if run.status == "ok"}
     for rung, limits in markers.budgets(exercise).items():
         assert all(used[rung][measure] <= limit for measure, limit in limits.items()), (rung, used[rung])
     stale = list(documents.outdated(exercise, diagnosis, course.ROOT))

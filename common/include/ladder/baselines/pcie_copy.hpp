@@ -8,4 +8,7 @@ namespace ladder {
 // memory.
 Baseline pcie_copy(size_t bytes);
 
+// The same two copies at the same time, each in its own stream.
+Baseline duplex_copy(size_t bytes);
+
 }  // namespace ladder

@@ -1,15 +1,9 @@
 // The mean of each row's weights. Both libraries give the sums, and a small kernel then divides them.
 #pragma once
 
-#include <ladder/problem.hpp>
+#include <ladder/baselines/spmv.hpp>
 
 namespace ladder {
-
-struct DeviceCsr {
-  const unsigned *offsets, *neighbours;
-  const float* weights;
-  unsigned vertices, entries;
-};
 
 #ifndef LADDER_SIMULATOR
 // cub::DeviceSegmentedReduce::Sum.

@@ -1,4 +1,4 @@
-// What days 14 to 17 share: choosing the graph, and writing out a value for each vertex.
+// What days 14 to 17 and spmv share: choosing the graph, and writing out a value for each vertex.
 #pragma once
 
 #include <ladder/exercise.hpp>
@@ -21,7 +21,8 @@ class GraphProblem : public Problem {
  protected:
   static Description describe_graphs(const char* name, const char* title, const std::vector<Case>& standard,
                                      const char* values);
-  explicit GraphProblem(const Case& chosen);
+  using Loader = Graph (*)(const std::string& path, bool is_directed, const TableOptions& options);
+  explicit GraphProblem(const Case& chosen, Loader load = load_graph);
 
   // An output with a value for each vertex.
   struct Column {

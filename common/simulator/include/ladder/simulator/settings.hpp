@@ -15,6 +15,10 @@ struct Settings {
   // The warps of a block take turns. Most missing barriers change the result in one order or the other.
   bool runs_last_warp_first = false;
 
+  // Of the queued work that may start, the oldest runs first, or else the newest. The second order changes
+  // the result of most programs that lack a wait between streams.
+  bool runs_newest_work_first = false;
+
   // An access just outside an array ends the launch, and so does a hang, with cudaErrorLaunchFailure.
   bool is_strict = false;
 

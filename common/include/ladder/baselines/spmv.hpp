@@ -1,0 +1,25 @@
+// cuSPARSE's products of a sparse matrix and a vector, as rungs to compare with.
+#pragma once
+
+#include <ladder/problem.hpp>
+
+namespace ladder {
+
+// A graph in compressed sparse rows, which is also a square matrix.
+struct DeviceCsr {
+  const unsigned *offsets, *neighbours;
+  const float* weights;
+  unsigned vertices, entries;
+};
+
+// These are all of cusparseSpMV's algorithms for CSR, for COO and for sliced ELL.
+enum class SpmvAlgorithm { csr_1, csr_2, coo_1, coo_2, sliced_ell };
+
+#ifdef LADDER_WITH_CUSPARSE
+// y = matrix * x. The first run, which is never timed, converts and analyses the matrix.
+Baseline cusparse_spmv(SpmvAlgorithm algorithm, const DeviceCsr& matrix, const float* x, float* y);
+#else
+constexpr MissingLibrary cusparse_spmv = without_library("cusparse");
+#endif
+
+}  // namespace ladder
