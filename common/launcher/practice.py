@@ -33,7 +33,9 @@ def start(names: Sequence[str], folder: Path | None) -> int:
         _write(exercise, text, practice_file(exercise, folder))
 
     first = exercises[0]
-    print("\nWrite the code under each 'practice:' comment. A budget's limits are for every 32 elements.")
+    print(
+        "\nWrite the code under each 'practice:' comment. A budget's counts of accesses are for 32 elements."
+    )
     print(f"The lesson:   {course.shown(first.folder)}, with its README and headers")
     print(f"To check it:  {command('check', first, folder)}")
     print(f"For a hint:   {command('hint', first)}")

@@ -177,8 +177,9 @@ __global__ void merge_tiles(Inputs in, unsigned* merged) {
 // The merge path rungs do all the tiles' searches at once, in a kernel of their own, so that no block sits
 // idle during its search. Tile t takes the keys of a from co_ranks[t] up to co_ranks[t + 1].
 //
-// This is co_rank's search with other probes. They start as multiples of the tile's size, so all the searches
-// probe the same few keys, and find them in the cache.
+// This binary search builds i from ever smaller steps, and takes each step that does not pass the co-rank.
+// Its long steps are multiples of the tile's size, so all the searches probe the same few keys, which stay in
+// the cache. co_rank's probes would differ from tile to tile.
 __global__ void partition(Inputs in, unsigned tile_keys, unsigned tiles, unsigned* co_ranks) {
   const unsigned tile = blockIdx.x * blockDim.x + threadIdx.x;
   if (tile > tiles) return;

@@ -205,8 +205,7 @@ __global__ void multiply_warp_per_row(Csr a, const float* x, float* y) {
 // long.
 __global__ void multiply_ell(Ell<unsigned> a, const float* x, float* y) {
   // practice: There is a thread for each of a.rows, and perhaps a few more. Add up the row's a.width
-  // products.
-  //   The padding has the value 0 and a valid column, so it needs no test.
+  //   products. The padding has the value 0 and a valid column, so it needs no test.
   // budget ell: sectors 6900, atomics 0
   const unsigned row = blockIdx.x * blockDim.x + threadIdx.x;
   if (row >= a.rows) return;

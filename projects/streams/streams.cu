@@ -204,6 +204,7 @@ void stream_per_step(RoundTrip& trip, unsigned block) {
   // practice: For each chunk, call copy_in(in), process(compute) and copy_out(out). Order them with
   //   cudaEventRecord(event, stream) and cudaStreamWaitEvent(stream, event), and with no wait on the host.
   //   Chunk i uses slot i % slots, and trip.copied_in, processed and copied_out have an event for each slot.
+  //   The budget allows 34 of the 96 copies and launches to have to run one after another.
   // budget stream_per_step: critical_path 34
   for (size_t i = 0; i < chunks.size(); ++i) {
     const size_t slot = i % slots;

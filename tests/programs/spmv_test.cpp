@@ -37,9 +37,12 @@ TEST_CASE("a Matrix Market file keeps its diagonal and its own symmetry, and its
 }
 
 TEST_CASE("an edge list is its graph's adjacency matrix, with a self loop on the diagonal") {
-  const std::string edges = "10 20 2\n20 20 7\n20 10 4\n";
-  check_product(edges, {{0, 2}, {2, 7}});
-  check_product(edges, {{0, 2}, {4, 7}}, {"--directed"});
+  check_product("10 20 2\n20 20 7\n", {{0, 2}, {2, 7}});
+  check_product("10 20 2\n20 20 7\n20 10 2\n", {{0, 2}, {2, 7}});
+  const std::string unsymmetric = "10 20 2\n20 20 7\n20 10 4\n20 20 1\n";
+  check_product(unsymmetric, {{0, 2}, {4, 8}}, {"--directed"});
+  const Scratch scratch;
+  check_refused("spmv", {"--input", scratch.write("a", unsymmetric)}, "(10, 20) and (20, 10) differ");
 }
 
 TEST_CASE("products with rows of any length") {

@@ -45,8 +45,8 @@ void simplify(Graph& graph);
 // An edge list or Matrix Market file, told apart by content. Throws UsageError.
 Graph load_graph(const std::string& path, bool is_directed, const TableOptions& options = {});
 
-// The same files as square matrices, which keep their diagonals. Each edge of the result is one entry. A
-// Matrix Market file says itself whether it is symmetric, and its repeated entries add up.
+// The same files as square matrices, which keep their diagonals. Each edge of the result is one entry, and
+// repeated entries add up. A Matrix Market file says itself whether it is symmetric.
 Graph load_matrix(const std::string& path, bool is_directed, const TableOptions& options = {});
 
 // Generated weights are from -1 to 1.

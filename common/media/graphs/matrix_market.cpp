@@ -30,7 +30,7 @@ std::string_view without_marks(std::string_view line) {
 std::string one_of(std::string_view word, std::string_view choices) {
   std::string lower = lower_case(word);
   if (has(fmt::format(", {},", choices), fmt::format(", {},", lower))) return lower;
-  throw bad_cell(word, fmt::format("in a Matrix Market banner is not read as a graph; expected {}", choices));
+  throw bad_cell(word, fmt::format("in a Matrix Market banner is not supported; expected {}", choices));
 }
 
 Header read_banner(std::string_view banner) {
@@ -50,7 +50,7 @@ void read_sizes(const Row& row, size_t file_bytes, Header& header) {
              entries = parse_integer<size_t>(row[2]);
   const auto bad_size = [&](std::string_view complaint) { return bad_cell(row.line(), complaint); };
   if (!rows || !columns || !entries || row.size() > 3) throw bad_size("is not 'rows columns entries'");
-  if (*rows != *columns) throw bad_size("is not a square matrix, so not a graph");
+  if (*rows != *columns) throw bad_size("is not a square matrix");
   if (*rows > most_vertices) throw bad_size("claims more vertices than the limit of 2^30");
   if (*entries > most_edges) throw bad_size("claims more edges than the limit of 2^30");
   if (*rows > std::max(vertices_taken_on_trust, file_bytes))

@@ -125,14 +125,11 @@ std::function<void()> set_up_on_first_run(cusparseSpMVAlg_t algorithm, const Dev
 
 Baseline cusparse_spmv(SpmvAlgorithm algorithm, const DeviceCsr& matrix, const float* x, float* y) {
   // These are in the order of the enumerators.
-  constexpr std::pair<const char*, cusparseSpMVAlg_t> algorithms[] = {
-      {"cusparse_csr1", CUSPARSE_SPMV_CSR_ALG1},
-      {"cusparse_csr2", CUSPARSE_SPMV_CSR_ALG2},
-      {"cusparse_coo1", CUSPARSE_SPMV_COO_ALG1},
-      {"cusparse_coo2", CUSPARSE_SPMV_COO_ALG2},
-      {"cusparse_sell", CUSPARSE_SPMV_SELL_ALG1}};
-  const auto [name, chosen] = algorithms[static_cast<int>(algorithm)];
-  return {name, Kind::library, set_up_on_first_run(chosen, matrix, x, y)};
+  constexpr cusparseSpMVAlg_t algorithms[] = {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2,
+                                              CUSPARSE_SPMV_COO_ALG1, CUSPARSE_SPMV_COO_ALG2,
+                                              CUSPARSE_SPMV_SELL_ALG1};
+  return {name_of(algorithm), Kind::library,
+          set_up_on_first_run(algorithms[static_cast<int>(algorithm)], matrix, x, y)};
 }
 
 Baseline cusparse_row_means(const DeviceCsr& csr, float* means) {

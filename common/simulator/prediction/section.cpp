@@ -66,7 +66,6 @@ void Section::add_transfer(const Work& work, bool is_copy, const Card& card) {
   int sides_on_device = 0;
   for (const std::vector<Range>* ranges : {&work.reads, &work.writes}) {
     for (const Range& range : *ranges) {
-      if (!array_of(range)) pageable_bytes += static_cast<double>(range.bytes);
       if (!is_on_device(range)) continue;
       bytes += static_cast<double>(range.bytes);
       ++sides_on_device;
@@ -76,6 +75,7 @@ void Section::add_transfer(const Work& work, bool is_copy, const Card& card) {
   const double in_dram = bytes / (card.dram_gbps * (is_copy ? card.dram_copy_share : card.dram_read_share));
   add_time(nanoseconds, is_copy && sides_on_device < 2 ? over_bus : in_dram, false, card);
   if (is_copy && sides_on_device < 2) bytes_over_bus += bytes;
+  if (is_copy && (work.reads.empty() || work.writes.empty())) pageable_bytes += bytes;  // It has no range.
 }
 
 std::string Section::unmodelled() const {

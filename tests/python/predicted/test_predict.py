@@ -284,3 +284,10 @@ def test_the_microbenchmarks_run_and_give_every_constant_of_a_card():
     card = calibration.card_from(done.stdout)
     assert not done.stderr and {*card["measured"], *card["data_sheet"]} == set(cards.find("h100").constants)
     assert (course.ROOT / "results" / calibration.name_of(cards.find("h100").device)).is_dir()
+
+
+def test_rungs_that_rest_on_what_is_not_modelled_are_unsure(ladder, tmp_path):
+    assert ladder("predict", "streams", "--size", "2^22", "--rounds", "1", "--json", "p.json").returncode == 0
+    doubts = {rung["name"]: rung["doubt"] for rung in json.loads((tmp_path / "p.json").read_text())["rungs"]}
+    assert doubts["pinned"] == "" and "pageable" in doubts["pageable"]
+    assert "migration" in doubts["prefetched"] and "overlap" in doubts["stream_per_step"]
