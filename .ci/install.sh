@@ -2,7 +2,7 @@
 # ./ladder installs the course's own dependencies.
 
 missing=()
-for tool in ccache clangd clang-format-14 clang-tidy-22 cmake g++ git python3; do
+for tool in ccache chromium clangd clang-format-14 clang-tidy-22 cmake g++ git python3; do
   command -v $tool >/dev/null || missing+=($tool)
 done
 command -v ninja >/dev/null || missing+=(ninja-build)

@@ -11,6 +11,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from . import charting, check, course, doctor, hints, listing, practice, profiling, run, suite, view
+from .book import command as book
 from .course import LAUNCHER
 from .errors import LadderError, MachineError, UsageError
 from .explain import targets
@@ -30,13 +31,13 @@ usage: {LAUNCHER} COMMAND
   run FILE.cu... [-I DIR] [-D NAME] [--backend gpu|cpu] [-- ARGS]
                                               the same for a lesson of your own; or any CUDA program,
                                               with or without a GPU
-  view NAME [--backend gpu|cpu] [options]     watch a project in a window, and poke it
-  explain NAME|FILE.cu [--json FILE] [options]
+  view NAME [--backend gpu|cpu] [options]     watch a project in a window, and interact with it
+  explain NAME|FILE.cu [--json FILE] [--html FILE] [options]
                                               say why its kernels are slow or wrong, with no GPU
   predict NAME|FILE.cu... [--card NAME] [--json FILE] [--ptx] [options]
                                               say how long its kernels would take on a GPU, with no GPU
-  calibrate                                   measure your own GPU, as a card for predict
-  profile NAME|FILE.cu [options]              read the card's counters for each rung, with ncu
+  calibrate                                   measure your own GPU, for predict --card
+  profile NAME|FILE.cu [options]              read the GPU's counters for each rung, with ncu
   practice NAME... [--dir DIR]                copy a lesson, with its kernels left for you to write
   check NAME|FILE.cu [--dir DIR] [--watch] [--backend gpu|cpu]
                                               check what you wrote; with --watch, at every save
@@ -44,10 +45,11 @@ usage: {LAUNCHER} COMMAND
   new NAME [--dir DIR]                        start a lesson of your own
   export NAME|FILE.cu --output FILE.cu        a lesson as one file, which nvcc alone builds
   log                                         write LOG.md, with an entry for each day that you have done
+  book [--output DIR]                         build the course as a site that works with no network
   test [--backend gpu|cpu] [ctest options]    the whole test suite, in a clone
   list                                        the course in order, with your practice and your last runs
   plot                                        redraw every chart from results/, and a clone's tables
-  doctor                                      what is wrong with the set-up, and how to mend it
+  doctor                                      what is wrong with the set-up, and how to fix it
 
 NAME is a folder's name, its unique start (day13), a family (reduce), or all.
 The options go to the exercise: {LAUNCHER} run NAME --help lists them.
@@ -95,6 +97,11 @@ def _dispatch(arguments: list[str]) -> int:
     if command == "export":
         output = _take_path(arguments, "--output")
         return export(*_lesson_arguments(arguments, command), output)
+    if command == "book":
+        folder = _take_path(arguments, "--output")
+        if arguments:
+            raise UsageError(f"book takes only --output DIR, and not {arguments[0]!r}")
+        return book.write(folder)
     if command == "new":
         folder = _take_path(arguments, "--dir")
         if len(arguments) != 1:
@@ -165,10 +172,10 @@ def _lesson_arguments(arguments: list[str], command: str) -> tuple[Lesson, list[
     )
 
 
-def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, list[str]]:
-    """The name or file, --json, and the program's options."""
-    json_file = _take_path(arguments, "--json")
-    return _take_target(arguments, "explain"), json_file, arguments
+def _explain_arguments(arguments: list[str]) -> tuple[str, Path | None, Path | None, list[str]]:
+    """The name or file, --json, --html, and the program's options."""
+    json_file, html_file = _take_path(arguments, "--json"), _take_path(arguments, "--html")
+    return _take_target(arguments, "explain"), json_file, html_file, arguments
 
 
 def _predict(arguments: list[str]) -> int:

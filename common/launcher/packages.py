@@ -51,6 +51,8 @@ PYTHON_PACKAGES = {
     "matplotlib": "matplotlib>=3.7",
     "pytest": "pytest>=7",
     "cmake": "cmake>=3.24",
+    "mkdocs": "mkdocs>=1.6,<2",
+    "material": "mkdocs-material>=9.6,<10",
     "huggingface_hub": "huggingface_hub>=0.25",
     "tokenizers": "tokenizers>=0.20",
 }

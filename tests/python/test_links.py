@@ -47,9 +47,18 @@ def test_a_missing_file_picture_or_heading_is_found(tmp_path):
     assert broken_links(page) == ["page.md#old", "gone.md", "gone.png"]
 
 
-def test_the_readme_leads_to_every_exercise_and_every_page_of_the_manual():
-    pages = [*course.ROOT.glob("docs/*.md"), *(one.folder / "README.md" for one in course.exercises())]
-    assert set(pages) <= {course.ROOT / link for link in links(course.ROOT / "README.md")}
+def linked_from(page):
+    return {(page.parent / link.partition("#")[0]).resolve() for link in links(page)}
+
+
+def test_the_readme_is_short_and_leads_to_every_page_of_the_manual():
+    assert (course.ROOT / "README.md").stat().st_size < 10_000
+    assert set(course.ROOT.glob("docs/*.md")) <= linked_from(course.ROOT / "README.md")
+
+
+def test_the_list_of_the_course_has_every_exercise():
+    listed = linked_from(course.ROOT / "docs" / "course.md")
+    assert [one.name for one in course.exercises() if one.folder / "README.md" not in listed] == []
 
 
 def test_the_reading_log_places_every_exercise():

@@ -1,0 +1,1 @@
+"""./ladder book: the course's Markdown files as a static site."""
