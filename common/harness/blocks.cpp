@@ -19,7 +19,7 @@ unsigned Blocks::nearest_to(unsigned threads) const {
     if (distance < threads && takes(threads - distance)) return threads - distance;
     if (takes(threads + distance)) return threads + distance;
   }
-  throw UsageError("a rung takes no block at all: nothing is " + describe());
+  throw UsageError("a rung accepts no block size: no size is " + describe());
 }
 
 std::string Blocks::describe() const {

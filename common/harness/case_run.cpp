@@ -118,7 +118,7 @@ void CaseRun::check_kernel(const Rung& rung) {
     block = contender.result.block;
     if (contender.result.status == Status::wrong && block != blocks.front() && planned_.blocks.empty()) {
       contender.result.reason += fmt::format(
-          ". It is right in blocks of {0}; if it is meant for no others, give its rung "
+          ". It is right in blocks of {0}; if it is meant only for that size, give its rung "
           "ladder::blocks_of({0})",
           blocks.front());
     }
@@ -153,7 +153,7 @@ Mistake CaseRun::run_in_block_that_fits(const Rung& rung, Contender& contender) 
     unsigned smaller = (block - 1) / 32 * 32;
     while (smaller > 0 && !rung.blocks.takes(smaller)) smaller -= 32;
     if (smaller == 0 || !planned_.blocks.empty())
-      throw Skip(fmt::format("a block of {} threads needs more registers than this card has", block));
+      throw Skip(fmt::format("a block of {} threads needs more registers than this GPU has", block));
     use_block(rung, smaller, contender);
   }
 }
@@ -379,7 +379,7 @@ void CaseRun::time_contenders() {
           bus.is_outrun(result.work.bytes / result.work.passes, timings[i].median_ms)) {
         result.status = Status::wrong;
         result.reason =
-            "faster than the memory bus, so some of its work escapes the timing: is it on another stream?";
+            "faster than the memory bus, so some of its work is not being timed: is it on another stream?";
       } else {
         result.timing = timings[i];
         current = timed[i];

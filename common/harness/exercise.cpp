@@ -71,9 +71,11 @@ bool any_rung(const Results& results, const std::function<bool(const RungResult&
 void show_heading(const Results& results) {
   show(fmt::format("{}: {}, on {}\n", results.exercise, results.title,
                    on_gpu ? results.device.name : "the CPU back end (checked, not timed)"));
-  if (is_capped()) show("The card is capped, by LADDER_CARD_MIB or LADDER_SHARED_KIB.\n");
-  if (watchdog_seconds() > 0) show("The card has a watchdog, so a standard case may be made smaller.\n");
-  if (on_gpu && !is_release_build) show("This is a " LADDER_BUILD_TYPE " build: its times say little.\n");
+  if (is_capped()) show("The GPU's memory is capped, by LADDER_CARD_MIB or LADDER_SHARED_KIB.\n");
+  if (watchdog_seconds() > 0)
+    show("The GPU has a watchdog that stops long launches, so a standard case may be made smaller.\n");
+  if (on_gpu && !is_release_build)
+    show("This is a " LADDER_BUILD_TYPE " build: its times are not representative.\n");
   show(describe_inputs());
 }
 
@@ -137,7 +139,7 @@ Results as_custom(Results results) {
 ExitStatus run(const Lesson& lesson, const std::string& exercise, const Options& options) {
   if (options.record) require_recordable();
   if (is_capped() && options.record)  // is_capped() comes first, so that every run refuses a bad cap at once.
-    throw UsageError("--record needs the whole card: unset LADDER_CARD_MIB and LADDER_SHARED_KIB");
+    throw UsageError("--record needs the whole GPU: unset LADDER_CARD_MIB and LADDER_SHARED_KIB");
   if (options.profile && !on_gpu)
     throw UsageError("--profile needs a GPU; ./ladder explain counts without one");
   Buffers::use_guard_bands(!options.no_guard_bands);

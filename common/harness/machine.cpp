@@ -32,7 +32,7 @@ std::string diagnose(cudaError_t error, const Toolchain& toolchain) {
       fmt::format("rebuild with -DCMAKE_CUDA_ARCHITECTURES={}", toolchain.card_architecture);
   switch (error) {
     case cudaErrorNoKernelImageForDevice:
-      return fmt::format("built for {}, but the card is sm_{}; {}", toolchain.built_for,
+      return fmt::format("built for {}, but the GPU is sm_{}; {}", toolchain.built_for,
                          toolchain.card_architecture, rebuild);
     case cudaErrorUnsupportedPtxVersion:
       return fmt::format(
@@ -47,7 +47,7 @@ std::string diagnose(cudaError_t error, const Toolchain& toolchain) {
           "the driver supports CUDA {}, too old for toolkit {}; update the driver or use an older toolkit",
           driver, toolkit);
     case cudaErrorNoDevice:
-      return "the driver sees no card; check nvidia-smi and CUDA_VISIBLE_DEVICES, or use ./ladder run "
+      return "the driver sees no GPU; check nvidia-smi and CUDA_VISIBLE_DEVICES, or use ./ladder run "
              "--backend cpu";
     default:
       return "";
@@ -63,7 +63,7 @@ Device open_device() {
   if (const cudaError_t error = launch_empty_kernel(); error != cudaSuccess) {
     throw_if_machine_is_to_blame(error);
     throw MachineError(
-        fmt::format("the card cannot be used: {}; ./ladder doctor may know why", cudaGetErrorString(error)));
+        fmt::format("the GPU cannot be used: {}; ./ladder doctor may know why", cudaGetErrorString(error)));
   }
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, 0));

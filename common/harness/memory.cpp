@@ -49,7 +49,7 @@ void require(FreeMemory free, const std::string& what, Footprint footprint) {
   if (!on_gpu && both > free.host_bytes) throw refusal(both, "memory", free.host_bytes);
   if (footprint.host_bytes > free.host_bytes)
     throw refusal(footprint.host_bytes, "host memory", free.host_bytes);
-  throw refusal(footprint.device_bytes, "the card's memory", free.device_bytes);
+  throw refusal(footprint.device_bytes, "the GPU's memory", free.device_bytes);
 }
 
 FreeMemory free_beyond(Footprint kept) {

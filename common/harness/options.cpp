@@ -120,10 +120,9 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   auto* seed = add_value(app, "--seed", "N", "Seed of the generated input", [&](Text text) {
     options.seed = integer_between<uint64_t>("--seed", text, 0, UINT64_MAX);
   });
-  auto* check =
-      app.add_flag("--check", options.check, "Check the awkward sizes and blocks, and time nothing");
-  auto* sweep =
-      app.add_flag("--sweep", options.sweep, "Run ranges of sizes and of blocks")->excludes(check, block);
+  auto* check = app.add_flag("--check", options.check, "Check awkward sizes and block sizes, without timing");
+  auto* sweep = app.add_flag("--sweep", options.sweep, "Run a range of sizes and a range of block sizes")
+                    ->excludes(check, block);
   add_value(app, "--json", "FILE", "Write the results here too",
             [&](Text path) { options.json_file = path; });
   auto* no_bands = app.add_flag("--no-guard-bands", options.no_guard_bands,
@@ -234,7 +233,7 @@ std::optional<Options> parse_options(const Lesson& lesson, const std::string& pr
   }
   for (const Option& option : lesson.description.options) {
     if (option.needs_input && options.settings.contains(option.name) && options.input_file.empty())
-      throw UsageError(option.name + " is for an --input");
+      throw UsageError(option.name + " works only with --input");
   }
   require_blocks_taken(lesson, options);
   return options;

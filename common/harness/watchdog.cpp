@@ -100,7 +100,8 @@ std::string explain_time_out(cudaError_t error) {
   const bool may_be_reset = error == cudaErrorUnknown && watchdog_seconds() > 0;
   if (error != cudaErrorLaunchTimeout && !may_be_reset) return "";
   if (!on_gpu)
-    return "stopped, because a block ran past LADDER_BLOCK_SECONDS; look for an endless loop, or raise that";
+    return "stopped, because a block ran past LADDER_BLOCK_SECONDS; look for an endless loop, or raise that "
+           "limit";
   return fmt::format(
       "{}stopped by the watchdog of a desktop or of WSL, because a launch took too long; look for an endless "
       "loop, or try a smaller --size",

@@ -88,7 +88,7 @@ def choose_gpu(wanted: str | None) -> gpu.Machine | None:
         raise MachineError(f"the GPU back end cannot run: {obstacle}")
     if obstacle:
         if machine.has_card:
-            print(f"Using the CPU back end, although there is a card: {obstacle}", file=sys.stderr)
+            print(f"Using the CPU back end, although there is a GPU: {obstacle}", file=sys.stderr)
         return None
     return machine
 

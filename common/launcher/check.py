@@ -47,7 +47,7 @@ def find_work(names: Sequence[str], folder: Path | None) -> tuple[Exercise, Path
 
 def check(exercise: Exercise, file: Path, watches: bool, backend: str | None) -> int:
     if not markers.budgets(exercise):
-        raise UsageError(f"{course.shown(exercise.lesson)} marks nothing to practise")
+        raise UsageError(f"{course.shown(exercise.lesson)} has no part that is marked for practice")
     card = build.choose_gpu(backend)
     return _watch(exercise, file, card) if watches else _check_once(exercise, file, card)
 
@@ -101,7 +101,11 @@ def _conclude(outcome: Outcome, exercise: Exercise, file: Path, content: bytes) 
         print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
         return MachineError.status
     if outcome is not Outcome.PASSED:
-        verdict = "it is wrong" if outcome is Outcome.WRONG else "it is right, but it misses the day's idea"
+        verdict = (
+            "it is wrong"
+            if outcome is Outcome.WRONG
+            else "the results are right, but a rung does not meet its budget"
+        )
         explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
         print(f"\nNot yet: {verdict}. For a hint: {practice.command('hint', exercise)}")
         print(f"To look at one case: {explain} --size ... --block ...", flush=True)

@@ -30,11 +30,13 @@ def examine() -> int:
 
     findings = {
         "compiler": "missing" if "compiler" in tools else gpu.banner_of(os.environ.get("CXX") or "c++"),
-        "cmake": gpu.banner_of(str(cmake)) if cmake else f"none from 3.24 on; {LAUNCHER} run installs one",
+        "cmake": gpu.banner_of(str(cmake))
+        if cmake
+        else f"no version 3.24 or later; {LAUNCHER} run installs one",
         "libraries": _missing(libraries) if libraries else libraries_otherwise,
         "clang": gpu.banner_of(clang)
         if clang
-        else "none from 14 on" + f"; {LAUNCHER} installs one when it is needed" * installs,
+        else "no version 14 or later" + f"; {LAUNCHER} installs one when it is needed" * installs,
         "CCCL": _cccl_finding(clang, installs),
         "matplotlib": "found"
         if packages.find_python(["matplotlib"])
@@ -48,7 +50,7 @@ def examine() -> int:
     for subject, finding in findings.items():
         print(f"{subject:<12}{finding}")
 
-    cures = [f"The card cannot be used: {obstacle}"] if obstacle and machine.has_card else []
+    cures = [f"The GPU cannot be used: {obstacle}"] if obstacle and machine.has_card else []
     if not obstacle:
         cures += _faults_of_builds(machine)
     if missing := packages.packaged([*tools, *libraries]):
@@ -58,8 +60,11 @@ def examine() -> int:
     if cmake_error:
         cures.append(f"CMake cannot configure the build:\n{cmake_error}")
     if not machine.has_card and "microsoft" in platform.release().lower():  # WSL shows no card on its bus
-        print("\nWSL shows a card only once NVIDIA's driver is installed in Windows. Install none in Linux.")
-    print("", *(cures or ["Nothing to mend."]), sep="\n")
+        print(
+            "\nWSL shows a GPU only after NVIDIA's driver is installed in Windows. Do not install a driver "
+            "in Linux."
+        )
+    print("", *(cures or ["Nothing to fix."]), sep="\n")
     return MachineError.status if cures else 0
 
 
@@ -87,7 +92,7 @@ def _gpu_findings(machine: gpu.Machine) -> dict[str, str]:
     return {
         "toolkit": f"CUDA {gpu.dotted(toolkit.version)}, {toolkit.nvcc}" if toolkit else "none on the PATH",
         "driver": f"supports CUDA {gpu.dotted(driver.cuda)}" if driver else "none",
-        "card": f"{driver.card}, sm_{driver.architecture}" if driver and driver.card else unnamed,
+        "GPU": f"{driver.card}, sm_{driver.architecture}" if driver and driver.card else unnamed,
     }
 
 

@@ -15,7 +15,7 @@ from . import architectures
 DRIVER_LIBRARY = "libcuda.so.1"
 USUAL_NVCC = Path("/usr/local/cuda/bin/nvcc")
 OLDEST_TOOLKIT = 12
-NO_CARD = "there is no NVIDIA card"
+NO_CARD = "there is no NVIDIA GPU"
 
 
 @dataclass(frozen=True)
@@ -46,15 +46,13 @@ class Machine:
         if not self.has_card:
             return NO_CARD
         if not driver:
-            return "the card has no driver; install NVIDIA's (under WSL: in Windows, not in Linux)"
+            return "the GPU has no driver; install NVIDIA's (under WSL: in Windows, not in Linux)"
         if driver.error == "CUDA_ERROR_STUB_LIBRARY":
             return "the toolkit's stub hides the driver; take its stubs folder out of LD_LIBRARY_PATH"
         if driver.error:
             return f"the driver reports {driver.error}; check nvidia-smi and CUDA_VISIBLE_DEVICES, or reboot"
         if driver.architecture < architectures.OLDEST:
-            return (
-                f"the card is sm_{driver.architecture}; the course needs sm_{architectures.OLDEST} or later"
-            )
+            return f"the GPU is sm_{driver.architecture}; the course needs sm_{architectures.OLDEST} or later"
         if not toolkit:
             if USUAL_NVCC.exists():
                 return f"nvcc is not on the PATH; export PATH={USUAL_NVCC.parent}:$PATH"
@@ -77,7 +75,7 @@ class Machine:
             return None
         built = f"built for {', '.join(f'sm_{target.number}' for target in targets)}"
         if not any(target.compiles_on(card) for target in targets):
-            return f"{built}, but the card is sm_{card}"
+            return f"{built}, but the GPU is sm_{card}"
         if self.toolkit.version > self.driver.cuda:
             return (
                 f"{built}, and the driver (CUDA {dotted(self.driver.cuda)}) cannot compile that for "

@@ -26,9 +26,9 @@ def show_next(exercise: Exercise) -> int:
     for number, hint in enumerate(hints[: count or 1], 1):
         print(f"Hint {number} of {len(hints)}\n{hint}\n")
     if count is None:
-        print(f"The rest are in {course.shown(_file(exercise))}")
+        print(f"The other hints are in {course.shown(_file(exercise))}")
     elif count < len(hints):
-        print("Run this again for the next.")
+        print("Run this command again for the next hint.")
     else:
         print(f"That was the last hint. Our solution is in {course.shown(exercise.lesson)}")
     return 0

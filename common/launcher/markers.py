@@ -141,7 +141,7 @@ def _budget(line: str, index: int) -> tuple[list[str], dict[str, float]]:
     for item in parts[2].split(","):
         measure, _, limit = item.strip().partition(" ")
         if measure not in BUDGETED:
-            raise _Malformed(index, f"{measure!r} is no measure; try {', '.join(BUDGETED)}")
+            raise _Malformed(index, f"{measure!r} is not a measure; try {', '.join(BUDGETED)}")
         if measure in limits:
             raise _Malformed(index, f"{measure} has two limits")
         if not _LIMIT.fullmatch(limit.strip()):

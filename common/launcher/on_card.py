@@ -19,7 +19,7 @@ from .wording import aligned
 def time_beside_ours(exercise: Exercise, program: Path, programs: build.Build, rungs: Sequence[str]) -> int:
     """Adds the learner's rungs to fresh local results of the lesson, and shows both. Returns the status."""
     programs.make([exercise.name], exercise.uses().needs)
-    print("Timing our rungs and yours on the card", flush=True)
+    print("Timing our rungs and yours on the GPU", flush=True)
     _measure([str(programs.folder / exercise.name)], course.home())
     with tempfile.TemporaryDirectory() as scratch:  # the program takes itself for the lesson
         status = _measure([str(program), "--rung", ",".join(rungs)], Path(scratch))
@@ -56,7 +56,7 @@ def comparison(timed: results.Results) -> str:
             speed = f"{yours.rate / lesson.rate:.0%} of ours" if yours.rate and lesson.rate else ""
             rows.append((case.name, yours.name, _time(yours), _time(lesson), speed))
     if len(rows) == 1:
-        return "The two runs have no case in common: they were shrunk differently to fit the card."
+        return "The two runs have no case in common: they were shrunk differently to fit the GPU's memory."
     return aligned(rows)
 
 

@@ -34,7 +34,8 @@ def start(names: Sequence[str], folder: Path | None) -> int:
 
     first = exercises[0]
     print(
-        "\nWrite the code under each 'practice:' comment. A budget's counts of accesses are for 32 elements."
+        "\nWrite the code under each 'practice:' comment. A budget limits how much your code may do.\n"
+        "Its counts of memory accesses are for every 32 elements."
     )
     print(f"The lesson:   {course.shown(first.folder)}, with its README and headers")
     print(f"To check it:  {command('check', first, folder)}")
@@ -55,7 +56,7 @@ def _require_practice_folder(folder: Path) -> None:
 def _starter(exercise: Exercise) -> str:
     lesson = markers.lesson_text(exercise)
     if not markers.regions(lesson, str(exercise.lesson)):
-        raise UsageError(f"{course.shown(exercise.lesson)} marks nothing to practise")
+        raise UsageError(f"{course.shown(exercise.lesson)} has no part that is marked for practice")
     return markers.starter(lesson)
 
 

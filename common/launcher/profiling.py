@@ -37,7 +37,7 @@ def profile(lesson: Lesson, options: Sequence[str]) -> int:
     if records and (
         caps := [name for name in ("LADDER_CARD_MIB", "LADDER_SHARED_KIB") if os.environ.get(name)]
     ):
-        raise UsageError(f"--record needs the whole card: unset {' and '.join(caps)}")
+        raise UsageError(f"--record needs the whole GPU: unset {' and '.join(caps)}")
     machine = gpu.survey()
     if obstacle := machine.obstacle():
         raise MachineError(f"profile needs a GPU, and {obstacle}; {LAUNCHER} explain counts without one")

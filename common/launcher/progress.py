@@ -177,5 +177,5 @@ def _report(error: OSError | ValueError) -> None:
     if isinstance(error, OSError):
         cause = f"{error.strerror}. LADDER_HOME can name another folder"
     else:
-        cause = f"{error}. It is left as it is; mend it or move it away"
+        cause = f"{error}. It is left as it is; fix it or move it away"
     print(f"ladder: no progress can be kept in {path()}: {cause}", file=sys.stderr)

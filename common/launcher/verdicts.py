@@ -82,7 +82,7 @@ def judge(diagnosis: Diagnosis, budgets: Budgets, awkward: dict[str, Verdict]) -
 def _results(rung: str, diagnosis: Diagnosis, awkward: dict[str, Verdict]) -> Verdict:
     if wrong := diagnosis.first_wrong(rung):
         return Verdict("results", False, f"wrong{report.with_options(wrong)}: {wrong.reason}")
-    cause = "while any rung has a fault" if diagnosis.findings else "in a run that did not end well"
+    cause = "while any rung has a fault" if diagnosis.findings else "because the run did not end normally"
     return awkward.get(rung) or Verdict("results", None, f"not judged {cause}")
 
 
@@ -99,7 +99,7 @@ def _budgets(run: Run | None, limits: dict[str, float]) -> list[Verdict]:
     if run.bytes and not counts.total(run.kernels, "global_load").requests:
         return [Verdict("budget", False, "no kernel reads the input, so the host did the work")]
     if run.is_sampled:
-        return [Verdict("budget", False, "it does far more work than ours: too much to count")]
+        return [Verdict("budget", False, "it does far more work than our solution, too much to count")]
     return [_against_limit(run, name, limit) for name, limit in limits.items()]
 
 
@@ -130,7 +130,7 @@ def skipped_idea(rung: str, speedup: float, own: list[Verdict], prompt: str) -> 
     excess = " and ".join(MEASURES[name].meaning for name in missed_measures(own))
     idea = prompt.partition(". ")[0].rstrip(".")
     return paragraph(
-        f"Rung {rung} has more {excess} than the day's idea allows, but it is predicted to be {speedup:.1f} "
+        f"Rung {rung} has more {excess} than its budget allows, but it is predicted to be {speedup:.1f} "
         "times as "
         f'fast as ours, so it passes. The idea that it skipped is worth trying too: "{idea}."'
     )

@@ -30,7 +30,7 @@ def view(exercise: Exercise, backend: str | None, options: Sequence[str]) -> int
     programs.make([program.name], {*needs, "images", "film", "viewer"})
     if not course.INSTALLED:
         if not asks_for_help:
-            print(f"Save a kernel in {course.shown(exercise.folder)}, and the window follows.", flush=True)
+            print(f"Save a kernel in {course.shown(exercise.folder)}, and the window reloads it.", flush=True)
         return run.status_of(program, reloading.run_window([program, *options], exercise, programs))
     return run.status_of(program, subprocess.run([program, *options], check=False).returncode)
 

@@ -75,23 +75,25 @@ std::vector<Case> awkward_graphs() {
 Description GraphProblem::describe_graphs(const char* name, const char* title,
                                           const std::vector<Case>& standard, const char* values) {
   Option edges =
-      Option::integer("--edges", "Generate a uniform graph with exactly this many", 0, 0, most_edges);
+      Option::integer("--edges", "Generate a uniform graph with exactly this many edges", 0, 0, most_edges);
   edges.preset.clear();
-  return {.name = name,
-          .title = title,
-          .standard = standard,
-          .most_on_cpu = two_to_the(14),
-          .awkward = awkward_graphs(),
-          .options = TableOptions::added_to(
-              {Option::choice("--graph", "What to generate, though kronecker with --size RxC is a grid",
-                              {"kronecker", "uniform"}),
-               edges, Option::flag("--directed", "An edge leads only from its first vertex to its second")}),
-          .input_help = "An edge list or a Matrix Market file",
-          .output_help = std::string("Where to write a line for each vertex: its id, ") + values,
-          .naming = {name_of, {"--graph", "--edges"}},
-          .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
-          .forecasts = false,  // a graph's shape matters more than its size
-          .explained = {two_to_the(11)}};
+  return {
+      .name = name,
+      .title = title,
+      .standard = standard,
+      .most_on_cpu = two_to_the(14),
+      .awkward = awkward_graphs(),
+      .options = TableOptions::added_to(
+          {Option::choice("--graph",
+                          "The kind of graph to generate; with --size RxC, kronecker gives a grid instead",
+                          {"kronecker", "uniform"}),
+           edges, Option::flag("--directed", "An edge leads only from its first vertex to its second")}),
+      .input_help = "An edge list or a Matrix Market file",
+      .output_help = std::string("Where to write a line for each vertex: its id, ") + values,
+      .naming = {name_of, {"--graph", "--edges"}},
+      .footprint_of = [](const Case& c) { return footprint_of(c.size.count(), edges_to_draw(c)); },
+      .forecasts = false,  // a graph's shape matters more than its size
+      .explained = {two_to_the(11)}};
 }
 
 GraphProblem::GraphProblem(const Case& chosen, Loader load) : graph_(graph_of(chosen, load)) {}

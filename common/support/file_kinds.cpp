@@ -45,7 +45,7 @@ const char* better_name(const std::string& path, FileKind kind) {
     case FileKind::picture:
       return ending.empty() || is_among(picture_endings, ending)
                  ? nullptr
-                 : "a still picture; name it .png, .jpg, .bmp or .ppm";
+                 : "a still image; name it .png, .jpg, .bmp or .ppm";
     case FileKind::animation:
       return ending == ".gif" ? nullptr : "an animation; name it .gif";
     case FileKind::sound:

@@ -83,7 +83,7 @@ class Viewer {
     }
     ImGui::TextWrapped("The left button %s, the right pans, and the wheel zooms. Space pauses.",
                        !view.tools.empty() ? "uses the tool"
-                       : view.turns        ? "turns the picture"
+                       : view.turns        ? "rotates the view"
                                            : "pans too");
     if (is_mute_)
       ImGui::TextWrapped("There is no speaker. The drum and audio_filter can write a .wav instead.");
@@ -102,7 +102,7 @@ class Viewer {
       }
     }
     ImGui::TextWrapped(on_gpu ? "Times are for a step, by the host's clock."
-                              : "Times are for a step on the CPU back end, and say nothing of a card.");
+                              : "Times are for a step on the CPU back end, and say nothing about a GPU.");
   }
 
   void show_picture() {

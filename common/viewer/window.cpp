@@ -19,7 +19,7 @@ constexpr Uint32 least_frame_milliseconds = 25;
 void require(bool has_worked) {
   if (has_worked) return;
   throw MachineError(std::string("cannot open a window: ") + SDL_GetError() +
-                     "; ./ladder run with --output needs none");
+                     "; ./ladder run with --output needs no window");
 }
 
 }  // namespace

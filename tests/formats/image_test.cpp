@@ -53,7 +53,7 @@ TEST_CASE("every kind of PNM") {
 }
 
 TEST_CASE("a bad picture is refused with its cause") {
-  CHECK_CONTAINS(refusal_of("hello"), "picture: not a PNG, JPEG, BMP or PNM picture");
+  CHECK_CONTAINS(refusal_of("hello"), "picture: not a PNG, JPEG, BMP or PNM image");
   CHECK_CONTAINS(refusal_of("P2\n2 1\n255\n1 two"), "line 4: expected a sample from 0 to 255, found 'two'");
   CHECK_CONTAINS(refusal_of("P2 2 1 9 1 10"), "found '10'");
   CHECK_CONTAINS(refusal_of("P2 2 1 9 1 2 3"), "more samples");

@@ -65,7 +65,7 @@ TEST_CASE("a machine's faults are told apart from each other and from a kernel's
   const Toolchain toolchain{
       .runtime_version = 13000, .driver_version = 12040, .card_architecture = 75, .built_for = "sm_90"};
   CHECK(diagnose(cudaErrorNoKernelImageForDevice, toolchain) ==
-        "built for sm_90, but the card is sm_75; rebuild with -DCMAKE_CUDA_ARCHITECTURES=75");
+        "built for sm_90, but the GPU is sm_75; rebuild with -DCMAKE_CUDA_ARCHITECTURES=75");
   CHECK_CONTAINS(diagnose(cudaErrorUnsupportedPtxVersion, toolchain),
                  "(CUDA 12.4) cannot compile PTX from the newer toolkit (13.0)");
   CHECK_CONTAINS(diagnose(cudaErrorInsufficientDriver, toolchain),

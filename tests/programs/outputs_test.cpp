@@ -88,14 +88,14 @@ TEST_CASE("every run on a file says what it took") {
       {"day02_cipher", words, "8 bytes"},
       {"hash", words, "2 lines"},
       {"day16_csr_mean", words, "2 rows; columns 1, 2 of 2; no header"},
-      {"day19_invert", scratch.path("p.png"), "a colour picture of 8 x 4 pixels"},
+      {"day19_invert", scratch.path("p.png"), "a colour image of 8 x 4 pixels"},
       {"life", cells, "3 live cells in 2 rows and 2 columns"},
       {"audio_filter", scratch.path("s.wav"),
        "60 frames of 2 channels at 8000 Hz, 0.007 s; cut short, with 40 of 100 frames missing"}};
   for (const auto& [program, file, summary] : runs)
     CHECK_CONTAINS(run_right(program, {"--input", file, "--check"}).out,
                    std::string("\nRead ").append(file).append(": ").append(summary));
-  check_refused("sort", {"--header"}, "--header is for an --input");
+  check_refused("sort", {"--header"}, "--header works only with --input");
   check_refused("sort", {"--input", words, "--header", "--no-header"}, "excludes");
   check_refused("waveform", {"--input", scratch.path("s.wav"), "--header"}, "this is a sound");
 }

@@ -27,15 +27,15 @@ class Cap {
 TEST_CASE("a standard case shrinks to fit a small card, and a size that was asked for is refused") {
   const Cap cap("LADDER_CARD_MIB", on_gpu ? "2048" : "33");  // the harness keeps 256, or 24
   const Outcome outcome = run_right(day11, {});
-  CHECK_CONTAINS(outcome.out, "The card is capped");
+  CHECK_CONTAINS(outcome.out, "The GPU's memory is capped");
   CHECK(outcome.rung("sequential")["status"] == "ok");
   if (on_gpu) {  // how far depends on what the driver has taken
     CHECK(outcome.rung("sequential")["bytes"] < 1 << 30);
-    check_refused(day11, {"--size", "2^29"}, "needs 2.0 GiB of the card's memory");
-    check_refused(day11, {"--record"}, "--record needs the whole card");
+    check_refused(day11, {"--size", "2^29"}, "needs 2.0 GiB of the GPU's memory");
+    check_refused(day11, {"--record"}, "--record needs the whole GPU");
   } else {
     CHECK(outcome.first_case()["name"] == "2^21");
-    check_refused(day11, {"--size", "2^22"}, "needs 17 MiB of the card's memory, and 9 MiB is free");
+    check_refused(day11, {"--size", "2^22"}, "needs 17 MiB of the GPU's memory, and 9 MiB is free");
   }
 }
 
@@ -44,7 +44,7 @@ TEST_CASE("a case that only just fits has room for its guard bands") {
   const Cap cap("LADDER_CARD_MIB", "29");
   run_right(day11, {"--size", std::to_string((5 << 20) / sizeof(int) - 64)});
   check_refused(day11, {"--size", std::to_string((5 << 20) / sizeof(int) + 1)},
-                "needs 6 MiB of the card's memory, and 5 MiB is free");
+                "needs 6 MiB of the GPU's memory, and 5 MiB is free");
 }
 #endif
 

@@ -67,13 +67,13 @@ def test_a_machine_that_works_is_left_alone(examine, machine):
     status, report = examine(**machine)
     assert status == 0
     assert "back end    GPU" in report
-    assert report.endswith("Nothing to mend.\n")
+    assert report.endswith("Nothing to fix.\n")
 
 
 @pytest.mark.parametrize(
     ("machine", "causes"),
     [
-        ({"driver": None}, ["the card has no driver", "in Windows"]),
+        ({"driver": None}, ["the GPU has no driver", "in Windows"]),
         ({"driver": (12, 4)}, ["CUDA 12.4, too old for toolkit 13.0", "install toolkit 12.4"]),
         (
             {"card": 100, "driver": (12, 4), "toolkit": (12, 5)},
@@ -85,7 +85,7 @@ def test_a_machine_that_works_is_left_alone(examine, machine):
             {"toolkit": (12, 4), "complaint": TOO_NEW},
             ["g++ 15.1, is too new for nvcc 12.4", "CUDAHOSTCXX=g++-13"],
         ),
-        ({"card": 70}, ["the card is sm_70; the course needs sm_75"]),
+        ({"card": 70}, ["the GPU is sm_70; the course needs sm_75"]),
         ({"card": 75, "knows": (80, 90)}, ["CUDA 13.0 has dropped sm_75", "an older toolkit"]),
         ({"toolkit": (11, 8)}, ["from CUDA 11.8", "12.0 or later"]),
     ],
@@ -94,7 +94,7 @@ def test_each_fault_has_its_own_cause_and_cure(examine, machine, causes):
     status, report = examine(**machine)
     assert status == 3
     assert "back end    CPU" in report
-    cure = report.partition("The card cannot be used: ")[2]
+    cure = report.partition("The GPU cannot be used: ")[2]
     assert [cause for cause in causes if cause not in cure] == []
 
 
@@ -123,7 +123,7 @@ def test_wsl_without_a_driver_is_told_where_it_belongs(examine, monkeypatch):
 
 def test_cudaarchs_may_ask_for_a_newer_card(examine, monkeypatch):
     monkeypatch.setenv("CUDAARCHS", "90")
-    assert "built for sm_90, but the card is sm_75; export CUDAARCHS=75" in examine(card=75)[1]
+    assert "built for sm_90, but the GPU is sm_75; export CUDAARCHS=75" in examine(card=75)[1]
 
 
 def test_a_build_for_a_newer_card_or_for_debugging_is_named(examine, tmp_path):
@@ -133,9 +133,7 @@ def test_a_build_for_a_newer_card_or_for_debugging_is_named(examine, tmp_path):
     )
     status, report = examine(card=75)
     assert status == 3
-    assert (
-        "built for sm_86, sm_90, but the card is sm_75: cmake build -DCMAKE_CUDA_ARCHITECTURES=75" in report
-    )
+    assert "built for sm_86, sm_90, but the GPU is sm_75: cmake build -DCMAKE_CUDA_ARCHITECTURES=75" in report
     assert "cmake build -DCMAKE_BUILD_TYPE=Release" in report
 
 

@@ -134,7 +134,7 @@ def test_a_capped_cards_profile_is_not_recorded(ladder):
     done = ladder("profile", "sgemm", "--record", LADDER_CARD_MIB="4096")
     assert (done.returncode, done.stderr) == (
         2,
-        "ladder: --record needs the whole card: unset LADDER_CARD_MIB\n",
+        "ladder: --record needs the whole GPU: unset LADDER_CARD_MIB\n",
     )
 
 

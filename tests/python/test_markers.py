@@ -21,7 +21,7 @@ def made_up_lesson(seed):
         budgets = {}
         for line in range(rng.randint(0, 2)):
             rungs = [f"rung_{region}{line}{i}" for i in range(rng.randint(1, 3))]
-            limits = {measure: rng.randrange(999) / 8 for measure in rng.sample(list(markers.MEASURES), 2)}
+            limits = {measure: rng.randrange(999) / 8 for measure in rng.sample(markers.BUDGETED, 2)}
             listed = ", ".join(f"{measure} {limit:g}" for measure, limit in limits.items())
             head.append(f"// budget {', '.join(rungs)}: {listed}")
             budgets.update(dict.fromkeys(rungs, limits))
@@ -53,9 +53,9 @@ def test_losing_either_end_of_a_region_is_an_error(seed):
 @pytest.mark.parametrize(
     ("middle", "complaint"),
     [
-        ("// budget a: speed 1", "2: 'speed' is no measure"),
+        ("// budget a: speed 1", "2: 'speed' is not a measure"),
         *((f"// budget a: sectors {bad}", "2: sectors needs a limit") for bad in ("", "-1", "nan", "1 2")),
-        ("// budget a: sectors 1,", "2: '' is no measure"),
+        ("// budget a: sectors 1,", "2: '' is not a measure"),
         ("// budget a: sectors 1, sectors 2", "2: sectors has two limits"),
         ("// budget a sectors 1", "2: expected '// budget RUNG"),
         ("// budget a: sectors 1\n// budget b, a: shared 1", "3: a has a budget already"),

@@ -59,28 +59,31 @@ def sentence(waste: Waste) -> str:
     average = "" if number(cost) == number(waste.example.cost) else " on average"
     if waste.access_kind in GLOBAL:
         return (
-            f"a warp's {access} touches {plural(cost, 'sector')}{average}, where {number(ideal)} would "
-            f"hold its bytes. {_cure_for_sectors(waste.example)}"
+            f"a warp's {access} touches {plural(cost, 'sector')}{average}, but its bytes would fit in "
+            f"{number(ideal)}. {_cure_for_sectors(waste.example)}"
         )
     if waste.access_kind in SHARED:
         return (
-            f"a warp's {access} has {plural(cost, 'bank conflict')}{average}, and each costs another pass "
-            f"through shared memory. {_cure_for_conflicts(waste.example)}"
+            f"a warp's {access} has {plural(cost, 'bank conflict')}{average}, and each costs one more "
+            f"wavefront (one round of access to shared memory). {_cure_for_conflicts(waste.example)}"
         )
     if waste.access_kind in ATOMIC:
         return (
-            f"a warp's {plural(cost, 'atomic')} queue at {plural(ideal, 'address', 'addresses')}. Combine "
-            "the values within the warp or the block first, and let one thread do the atomic."
+            f"a warp's {plural(cost, 'atomic')} go to only {plural(ideal, 'address', 'addresses')}, and "
+            "atomics on the same address run one after another. Combine the values within the warp or the "
+            "block first, and let one thread do the atomic."
         )
     if waste.access_kind == "constant_load":
         return (
-            f"a warp reads {number(cost)} addresses of constant memory, which serves one at a time. Keep it "
-            "for what all lanes read alike, and put this table in shared or global memory."
+            f"a warp reads {number(cost)} addresses of constant memory, which serves one address at a time. "
+            "Use constant memory only for values that all lanes read together, and put this table in "
+            "shared or global memory."
         )
     return (
-        f"a warp splits at {cost:.0%} of its branches here, and then goes each way in turn with some lanes "
-        "idle. Give neighbouring threads the same kind and amount of work, so that whole warps agree. A "
-        "branch round an instruction or two costs little."
+        f"a warp diverges at {cost:.0%} of its branches here: its lanes take different paths, and the warp "
+        "runs one path after another with some lanes idle. Give neighbouring threads the same kind and "
+        "amount of work, so that all lanes of a warp take the same path. A branch that skips only one or "
+        "two instructions costs little."
     )
 
 
@@ -102,42 +105,55 @@ def _cure_for_sectors(request: Request) -> str:
     stride, lanes = _stride(request), request.lanes
     if 4 * len(set(lanes.values())) <= len(lanes):
         return (
-            "Groups of its lanes want the same value, and each value takes a sector. That is cheap, unless "
-            "other warps load it too: then load a tile once, into shared memory."
+            "Groups of its lanes access the same value, and each value is in a different sector. That is "
+            "cheap unless other warps load the same values. If they do, load a tile into shared memory "
+            "once, and read it there."
         )
     if stride == request.bytes and len(lanes) <= max(lanes) - min(lanes):
-        return "A branch has left gaps between its lanes. Make the access once, outside the branch."
+        return (
+            "A branch has made some lanes inactive, which leaves gaps between the addresses. Make the "
+            "access once, outside the branch."
+        )
     if stride == request.bytes and _span_but_for_one_lane(request) >= 32 * request.bytes:
-        return "It spans several short rows. Make the block, or the team that shares a row, 32 threads wide."
+        return (
+            "The warp spans several short rows. Make the block, or the group of threads that shares a row, "
+            "32 threads wide."
+        )
     if stride == request.bytes:
         return (
-            "Its lanes are neighbours, but start part of the way into a sector. Start them on a multiple of "
-            "32 bytes, or let it be: the next warp uses the rest, and the cache keeps it."
+            "Its lanes access consecutive addresses, but start part of the way into a sector. Align the "
+            "first address to a multiple of 32 bytes. The loss is small if the next warp uses the rest of "
+            "the sector, because the cache keeps it."
         )
     if stride and stride < 128:
-        widen = " Or copy a thread's values to a local as one aligned wide type." * (request.bytes < 8)
+        widen = " Or load all of a thread's values at once, as one aligned wide type such as float4." * (
+            request.bytes < 8
+        )
         return (
-            f"Its lanes are {stride} bytes apart, and each takes {request.bytes}. Give neighbouring lanes "
-            f"neighbouring elements, or keep each field in an array of its own.{widen} If the thread goes on "
-            "to use the rest, the cache softens the loss."
+            f"Its lanes are {stride} bytes apart, and each accesses only {request.bytes}. Make neighbouring "
+            "lanes access neighbouring elements, or keep each field in an array of its own (a struct of "
+            f"arrays).{widen} If the thread uses the skipped bytes soon afterwards, the cache reduces the "
+            "cost."
         )
     if stride:
         return (
-            f"Its lanes are {stride:,} bytes apart, as down a column. Let threadIdx.x run along a row; if "
-            "another access needs the column, turn a tile in shared memory."
+            f"Its lanes are {stride:,} bytes apart, as when they go down a column. Let threadIdx.x run "
+            "along a row, so that the access is coalesced. If another access needs the column order, "
+            "transpose a tile in shared memory."
         )
     return (
-        "Its lanes are scattered. Let neighbouring lanes share one row or list, and take its elements in "
-        "turn. Addresses that come from data scatter unless the data is put in order."
+        "Its lanes are scattered across memory. Let neighbouring lanes access consecutive elements of one "
+        "row or list. If the addresses are computed from data, they stay scattered unless you sort that "
+        "data."
     )
 
 
 def _cure_for_conflicts(request: Request) -> str:
     stride = _stride(request)
-    apart = f"are {stride // 4} words apart" if stride else "want different words of one bank"
+    apart = f"are {stride // 4} words apart" if stride else "access different words of one bank"
     if stride and stride % 128 == 0 and len(request.lanes) > 8:
         return f"Its lanes {apart}, all in one bank. Pad each row of the array by one element."
     return (
-        f"Its lanes {apart}, and the 32 banks repeat every 32 words. Put neighbouring lanes on neighbouring "
-        "words, or pad the array so that the step is odd."
+        f"Its lanes {apart}, and the 32 banks repeat every 32 words. Make neighbouring lanes access "
+        "neighbouring words, or pad the array so that the stride is an odd number of words."
     )

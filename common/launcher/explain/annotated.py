@@ -13,16 +13,18 @@ from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Subject, Tally
 from .program import Program
 
 LEGEND = paragraph(
-    "Beside each line are the means for one warp: the 32-byte sectors that a load or a store touches, over "
-    "the fewest that would hold its bytes; bank conflicts; the lanes that do an atomic; and how often a "
-    "branch splits the warp. They count optimised code, in which some of the source's accesses are merged "
-    "or gone."
+    "The figures beside each line are averages for one warp, a group of 32 threads (its lanes) that run "
+    "together. A sector is a 32-byte piece of global memory: '8/4 sectors' means that an access touches 8 "
+    "sectors, and that its bytes would fit in 4. 'Conflicts' are bank conflicts, the extra wavefronts "
+    "(rounds of access) that shared memory needs. 'Lanes' is how many lanes do an atomic. 'Diverges' is how "
+    "often the warp's lanes take different paths at a branch. The counts are for optimised code, in which "
+    "the compiler has merged or removed some accesses."
 )
 _PRACTICE_MARKER = re.compile(r"\s*// (practice:|budget |end practice|  \S)")
 
 
 def describe(kernel: Kernel, program: Program) -> str:
-    verdict = worst_line(kernel, advice.ALL_DEEDS) or "No line wastes many sectors, passes or lanes."
+    verdict = worst_line(kernel, advice.ALL_DEEDS) or "No line wastes many sectors, wavefronts or lanes."
     return "\n\n".join([_heading(kernel), listing(kernel, program), verdict])
 
 
@@ -31,7 +33,7 @@ def _heading(kernel: Kernel) -> str:
     heading = f"{kernel.span.name}: {launches}, {plural(kernel.blocks, 'block')}"
     if kernel.has_stopped:
         return f"{heading}; stopped by a fault"
-    in_part = ", a very long one only in part" if kernel.has_block_cut_short else ""
+    in_part = ", and one very long block traced only in part" if kernel.has_block_cut_short else ""
     sampling = f"; sampled, with {plural(kernel.traced_blocks, 'block')} traced{in_part}"
     return heading + sampling * kernel.is_sampled
 
@@ -82,7 +84,7 @@ def _note(subject: Subject, tally: Tally) -> list[str] | None:
         return [what, plural(mean, "lane")]
     if subject.access_kind == "constant_load":
         return [what, plural(mean, "address", "addresses")]
-    return ["branch", f"{float(f'{100 * mean:.2g}'):g}% split"] if tally.cost else None
+    return ["branch", f"{float(f'{100 * mean:.2g}'):g}% diverges"] if tally.cost else None
 
 
 def sectors_over_ideal(tally: Tally) -> str:

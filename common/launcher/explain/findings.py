@@ -90,5 +90,5 @@ def _unset_variable(variable: UnsetVariable) -> Finding:
     place = Place(
         variable.site.file, variable.site.line, f"every thread that gets here reads `{variable.name}`"
     )
-    cure = "A local variable starts as rubbish. Give it a value where it is declared."
+    cure = "A local variable starts with an undefined value. Give it a value where it is declared."
     return Finding("uninitialized", "A variable that is used before it is set", (place,), cure)

@@ -16,19 +16,19 @@ def draw(waste: Waste) -> list[str]:
     x, y, z = request.block
     warp = f"warp {request.warp} of block {f'({x}, {y}, {z})' if z else f'({x}, {y})' if y else x}"
     if waste.access_kind == "branch":
-        return [f"The way that each lane goes, in {warp}:", *_ways(request)]
+        return [f"The path that each lane takes, in {warp}:", *_ways(request)]
     if waste.access_kind in SHARED:
         return [f"The lanes that each bank serves, in {warp}:", *_banks(request)]
     pieces = "sectors" if waste.access_kind.startswith("global") else "addresses"
-    partly = ", and + for fewer" * (request.bytes < _WORD_BYTES)
-    return [f"The {pieces} of {warp}, with # for each 4 bytes that it wants{partly}:", *_sectors(request)]
+    partly = ", and + for fewer than 4" * (request.bytes < _WORD_BYTES)
+    return [f"The {pieces} of {warp}, with # for each 4 bytes that it accesses{partly}:", *_sectors(request)]
 
 
 def _ways(request: Request) -> list[str]:
     ways = sorted(set(request.lanes.values()), reverse=True)
     signs = dict(zip(ways, "#." if ways == [1, 0] else "abcdefghijklmnopqrstuvwxyzABCDEF"))
     lanes = "".join(f"{' ' if way is None else signs[way]:>3}" for way in request.addresses)
-    return [f"  lane{_ruler()}", f"  {'true' if ways == [1, 0] else 'way '}{lanes}".rstrip()]
+    return [f"  lane{_ruler()}", f"  {'true' if ways == [1, 0] else 'path'}{lanes}".rstrip()]
 
 
 def _ruler() -> str:
@@ -45,13 +45,14 @@ def _banks(request: Request) -> list[str]:
     queues = [[lane for word, lane in words.items() if word % _BANKS == bank] for bank in range(_BANKS)]
     passes = max(map(len, queues))
     rows = [
-        f"  pass {turn + 1}" + "".join(f"{queue[turn] if turn < len(queue) else '.':>3}" for queue in queues)
+        f"  wavefront {turn + 1}"
+        + "".join(f"{queue[turn] if turn < len(queue) else '.':>3}" for queue in queues)
         for turn in range(min(passes, _MOST_PASSES))
     ]
     return [
-        f"  bank  {_ruler()}",
+        f"  bank       {_ruler()}",
         *rows,
-        *([f"  and {passes - _MOST_PASSES} more passes"] * (passes > _MOST_PASSES)),
+        *([f"  and {passes - _MOST_PASSES} more wavefronts"] * (passes > _MOST_PASSES)),
     ]
 
 

@@ -20,10 +20,10 @@ _REPLACED_BY_ZEROS = ("out_of_bounds", "misaligned", "uninitialized")
 
 def of_program(diagnosis: Diagnosis) -> str:
     parts = [annotated.describe(kernel, diagnosis.program) for kernel in diagnosis.kernels]
-    parts.append(annotated.LEGEND if diagnosis.kernels else "It ran no kernel.")
+    parts.append(annotated.LEGEND if diagnosis.kernels else "The program ran no kernel.")
     parts.append(_output(diagnosis.ending))
     if parts[-1] and any(finding.kind in _REPLACED_BY_ZEROS for finding in diagnosis.findings):
-        parts.append("A bad read gave zeros here, so a plain run may print something else.")
+        parts.append("explain gave zeros for each faulty read, so a normal run may print something else.")
     return _joined([*parts, *_faults(diagnosis)])
 
 
@@ -34,7 +34,12 @@ def of_lesson(diagnosis: Diagnosis) -> str:
     if rows := summary_rows(diagnosis):
         parts.append(f"{paragraph(summary_caption(diagnosis))}\n\n{aligned([['', *row] for row in rows])}")
     if sampled := [run.rung for run in diagnosis.counted_rungs if run.is_sampled]:
-        parts.append(paragraph(f"Sampled, and so without totals: {', '.join(sampled)}. Try a smaller size."))
+        parts.append(
+            paragraph(
+                f"These rungs were only sampled, so they have no totals: {', '.join(sampled)}. Try a smaller "
+                "size."
+            )
+        )
     if diagnosis.ending.status:
         parts.append(_output(diagnosis.ending))
     wrong = filter(None, map(diagnosis.first_wrong, dict.fromkeys(run.rung for run in diagnosis.runs)))
@@ -51,8 +56,8 @@ def of_block_sizes(diagnosis: Diagnosis) -> str:
         blocks |= {finding.block for finding in diagnosis.findings if finding.rung == usual.rung}
         if blocks and usual.block not in blocks:
             advice.append(
-                f"Rung {usual.rung} went wrong only in blocks of other sizes than {usual.block}. Have its "
-                "kernel go by blockDim.x; or, if it is meant for one size, give the rung "
+                f"Rung {usual.rung} went wrong only in blocks of other sizes than {usual.block}. Make its "
+                "kernel use blockDim.x. Or, if it is meant for one block size, give the rung "
                 f"ladder::blocks_of({usual.block}) in main()."
             )
     return "\n".join(map(paragraph, advice))
@@ -98,7 +103,8 @@ def _has_overlap(diagnosis: Diagnosis) -> bool:
 def summary_caption(diagnosis: Diagnosis) -> str:
     case = diagnosis.counted_rungs[0].case
     totals = (
-        f"At size {case}: sectors/ideal for one load and one store, and then totals for every 32 elements."
+        f"The size is {case}. A load or a store shows the sectors that one warp touches / the fewest that "
+        "it needs. The other counts are totals for every 32 elements."
     )
     path = " The critical path is how many of a rung's copies and launches must run one after another."
     return totals + path * _has_overlap(diagnosis)
@@ -125,15 +131,16 @@ def of_findings(found: Sequence[Finding], program: Program) -> str:
 def _more_lines(first: Finding, others: Sequence[Finding]) -> str:
     lines = sorted({line for other in others for _, line in other.lines - first.lines})
     listed = f"line{'s' * (len(lines) > 1)} {', '.join(map(str, lines))}"
-    return "\n" + paragraph(f"The same goes for {listed}.", "  ") if lines else ""
+    return "\n" + paragraph(f"The same race also involves {listed}.", "  ") if lines else ""
 
 
 def of_ending(ending: Ending) -> str:
     """Empty if all was well."""
     if ending.stopped_after:
         return paragraph(
-            f"The program was stopped after {number(ending.stopped_after)} seconds of its own time, which "
-            "LADDER_EXPLAIN_SECONDS sets. Is a loop on the host endless? If not, give it a smaller size."
+            f"The program was stopped after {number(ending.stopped_after)} seconds of its own time; "
+            "LADDER_EXPLAIN_SECONDS sets this limit. Look for an endless loop on the host. If there is "
+            "none, use a smaller size."
         )
     if ending.status < 0:
         return f"The program's host code was ended by {signal.Signals(-ending.status).name}."
@@ -177,8 +184,8 @@ def _conclusion(diagnosis: Diagnosis) -> str:
         return "The program failed, although the tracer saw nothing wrong in its kernels' accesses."
     if diagnosis.is_sampled:
         return (
-            "The run was sampled. What was traced showed nothing wrong, but the rest may hold a fault. "
-            "A smaller size is traced whole."
+            "The run was sampled. What was traced showed nothing wrong, but the rest may hold a fault. Use "
+            "a smaller size to trace the whole run."
         )
     return "No faults found."
 

@@ -61,7 +61,7 @@ class Kernels:
 
     def __getitem__(self, expression: str) -> Kernel:
         if not re.fullmatch(r"[\w:<>, *+-]+", expression):
-            raise ValueError(f"{expression!r} is no kernel's name")
+            raise ValueError(f"{expression!r} is not a kernel's name")
         return Kernel(self, expression)
 
     def __dir__(self) -> list[str]:

@@ -46,7 +46,7 @@ def write() -> int:
     atomic.replace(path, text.encode(errors="surrogateescape"))
     print(f"Wrote {course.shown(path)}, with {plural(len(entries), 'entry', 'entries')}")
     if not entries:
-        print(f"A lesson gets one once you have run it, as with {course.LAUNCHER} run day01")
+        print(f"A lesson gets an entry after you have run it, as with {course.LAUNCHER} run day01")
     return 0
 
 

@@ -10,36 +10,45 @@ from .report import Cost, Kernel, Prediction
 _CLEARLY_WASTEFUL = 1.5  # times the fewest sectors or passes
 
 _FOR_LIMIT = {
-    "launch": "The launch takes most of the time, so give the kernel more work, or join it to the next.",
+    "launch": (
+        "The launch takes most of the time, so give the kernel more work, or fuse it with the next kernel."
+    ),
     "dram": (
-        "DRAM is at its limit, so only moving fewer bytes can help: use a smaller type, or join two kernels."
+        "DRAM is at its limit, so only moving fewer bytes can help: use a smaller type, or fuse two kernels."
     ),
     "l2": (
         "Keep the data that {line} uses in shared memory or in registers, so that less of it goes through L2."
     ),
     "l1": "Keep the values that {line} loads in registers and use each several times, or load four at once.",
     "atomics": (
-        "The atomics on {line} queue at a few addresses, so combine more values for each: in a warp, in a "
-        "block, or in fewer blocks that loop."
+        "The atomics on {line} go to a few addresses and run one after another, so combine more values "
+        "before each atomic: in a warp, in a block, or in fewer blocks that loop."
     ),
     "pcie": (
         "The data on {line} is in the host's memory, so copy it to the GPU first if it is used more than "
         "once."
     ),
-    "constant": "The lanes on {line} take turns at constant memory, so put that table in shared memory.",
+    "constant": (
+        "The lanes on {line} read different addresses of constant memory, which serves one at a time, so "
+        "put that table in shared memory."
+    ),
     "barrier": "The barrier on {line} is reached very often, so do more work between barriers.",
     "fp64": "Use floats on {line}, with an f after each literal, if they are precise enough.",
-    "sfu": "The special function unit is full, so use fewer roots, exponentials or conversions on {line}.",
+    "sfu": (
+        "The special function unit is at its limit, so use fewer roots, exponentials or conversions on "
+        "{line}."
+    ),
     "tensor": "The tensor cores are at their limit, so only a narrower type or a newer instruction can help.",
 }
 _FOR_ARITHMETIC = (
-    "The SMs issue all that they can, so move work out of {line}, or share it among several elements."
+    "The SMs issue instructions as fast as they can, so do less work on {line}, or reuse its result for "
+    "several elements."
 )
 _FOR_CAP = {
-    "registers": "use fewer registers, or ask for that with __launch_bounds__",
+    "registers": "use fewer registers, or make the compiler use fewer with __launch_bounds__",
     "shared": "use less shared memory in each block, or more threads",
     "blocks": "use blocks of 128 threads or more",
-    "threads": "use a block size that divides the SM's threads, such as 256",
+    "threads": "use a block size that divides the SM's thread limit, such as 256",
 }
 
 
@@ -48,8 +57,8 @@ def advise(kernel: Kernel, card: Card) -> str:
     assert prediction
     if prediction.is_lower_bound:
         return (
-            f"See with {LAUNCHER} explain whether its loops end, and if they do, share them among more "
-            "threads."
+            f"Use {LAUNCHER} explain to check that the kernel's loops end. If they do, divide their work "
+            "among more threads."
         )
     if prediction.limit == "launch":
         return _FOR_LIMIT["launch"]
@@ -78,7 +87,7 @@ def _for_shape(kernel: Kernel, prediction: Prediction, card: Card) -> str:
     if kernel.blocks < 0.75 * sms:
         return (
             f"Split the work among more blocks: the grid has {plural(kernel.blocks, 'block')}, and the GPU "
-            f"{sms} SMs."
+            f"has {sms} SMs."
         )
     if kernel.threads < 32:
         return (
@@ -105,7 +114,7 @@ def _for_waste(cost: Cost, prediction: Prediction) -> str:
             else "pad the array or change the index"
         )
         return (
-            f"Shared memory takes {number(cost.passes)} times the passes that it needs on {{line}}, so "
+            f"Shared memory takes {number(cost.passes)} times the wavefronts that it needs on {{line}}, so "
             f"{cure}."
         )
     if cost.space == "global" and cost.sectors >= _CLEARLY_WASTEFUL:
@@ -115,7 +124,7 @@ def _for_waste(cost: Cost, prediction: Prediction) -> str:
             "sort the data."
         )
     if cost.space == "global" and cost.passes >= 2 * _CLEARLY_WASTEFUL:
-        return "A warp reaches into many rows at once on {line}, so stage the tile in shared memory first."
+        return "A warp accesses many rows at once on {line}, so copy the tile into shared memory first."
     if cost.kind in ("arithmetic", "routine") and prediction.lanes_per_warp < 20:
         return (
             f"Only {number(prediction.lanes_per_warp)} of a warp's 32 lanes work at a time, so let "
@@ -132,21 +141,22 @@ def _for_waste(cost: Cost, prediction: Prediction) -> str:
 def _for_latency(kernel: Kernel, cost: Cost, card: Card) -> str:
     assert kernel.prediction
     if kernel.waves(card) < 0.5:
-        return "Launch more threads: the SMs have too few warps to hide the wait on {line}."
+        return "Launch more threads: the SMs have too few warps to hide the latency of {line}."
     if kernel.occupancy(card) < 0.5:
         return (
-            f"The SMs have too few warps to hide the wait on {{line}}, so {_FOR_CAP[kernel.prediction.cap]}."
+            "The SMs have too few warps to hide the latency of {line}, so "
+            f"{_FOR_CAP[kernel.prediction.cap]}."
         )
     if kernel.prediction.lanes_per_warp < 4:
         return "Hardly any of a warp's lanes work at a time, so share the work on {line} among more threads."
     if cost.kind == "barrier":
         return (
-            "Warps wait at the barrier on {line}, so give each thread more work between barriers, and "
-            "the same amount."
+            "Warps wait at the barrier on {line}, so give each thread more work between barriers, and give "
+            "all threads the same amount."
         )
     if cost.kind in ("load", "atomic"):
         return "Warps wait for memory on {line}, so let each thread load several values before it uses any."
     return (
-        "Warps wait for their own results on {line}, so give each thread several independent values to "
-        "work on."
+        "Warps wait for the results of their earlier instructions on {line}, so give each thread several "
+        "independent values to work on."
     )

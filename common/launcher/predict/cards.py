@@ -52,7 +52,7 @@ def find(name: str | None) -> Card:
     known = {path.stem: path for folder in (SHIPPED, own_folder()) for path in folder.glob("[!.]*.json")}
     path = known.get(name.lower(), Path(name))
     if name.lower() not in known and path.suffix != ".json":
-        raise UsageError(f"--card {name}: expected {', '.join(sorted(known))}, or a card's .json file")
+        raise UsageError(f"--card {name}: expected {', '.join(sorted(known))}, or a GPU's .json file")
     return read(path)
 
 
@@ -69,7 +69,7 @@ def _parse(path: Path, stored: Fields) -> Card:
     inherited = own if path.resolve() == _BASE else read(_BASE).constants
     for name, value in own.items():
         if name not in inherited:
-            raise ValueError(f"{name!r} is no constant of a card")
+            raise ValueError(f"{name!r} is not a known constant of a GPU")
         least, most = _RANGES.get(name, (0, 1e6))
         if not least <= value <= most:
             raise ValueError(f"{name} is {value:g}, and must be from {least:g} to {most:g}")

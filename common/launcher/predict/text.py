@@ -63,15 +63,16 @@ def of_program(report: Report) -> str:
     if not section.kernels:
         parts.append("The program launched no kernel.")
     else:
-        parts.append(f"A prediction looks for no faults; {LAUNCHER} explain does.")
+        parts.append(f"A prediction does not look for faults; {LAUNCHER} explain does.")
     if section.library_calls:
         parts.append(paragraph(f"Calls of a library are not predicted: {', '.join(section.library_calls)}."))
     if section.host_has_missing_data:
         parts.append(
             paragraph(
                 "The host was given results that were not computed, because only a sample of some launches "
-                "ran. So what the program printed, wrote or checked may be wrong, and its later launches may "
-                "not be those of a real run. LADDER_PREDICT_SECONDS gives the other blocks more time."
+                "ran. So what the program printed, wrote or checked may be wrong, and its later launches "
+                "may not be those of a real run. Raise LADDER_PREDICT_SECONDS to give the other blocks "
+                "time to run."
             )
         )
     return "\n\n".join(filter(None, [*parts, of_failure(report)]))
@@ -192,8 +193,9 @@ def _warnings(kernel: Kernel, prediction: Prediction) -> Iterator[str]:
         yield "Its addresses or branches depend on data that was not computed, so its time may be far off."
     if kernel.assumed_launches:
         yield (
-            f"There was no time to sample {kernel.assumed_launches:,} of these launches, so they are taken "
-            "to be like an earlier one with other arguments. LADDER_PREDICT_SECONDS gives more."
+            f"There was no time to sample {kernel.assumed_launches:,} of these launches, so they are "
+            "assumed to behave like an earlier launch with other arguments. Raise LADDER_PREDICT_SECONDS "
+            "to allow more time."
         )
 
 
@@ -208,8 +210,8 @@ def _occupancy(kernel: Kernel, prediction: Prediction, card: Card) -> str:
     return (
         f"The grid has {_shape(kernel.grid)} {'block' if kernel.blocks == 1 else 'blocks'} of "
         f"{_shape(kernel.block)} {'thread' if kernel.threads == 1 else 'threads'}. A thread has about "
-        f"{prediction.registers} registers, and a block {shared} shared memory. The occupancy is at most "
-        f"{kernel.occupancy(card):.0%}, capped by {_CAPS[prediction.cap]}. An SM holds "
+        f"{prediction.registers} registers, and a block has {shared} shared memory. The occupancy is at "
+        f"most {kernel.occupancy(card):.0%}, capped by {_CAPS[prediction.cap]}. An SM holds "
         f"{plural(prediction.resident_blocks, 'block')}, so the grid {filling}."
     )
 
@@ -231,7 +233,7 @@ def _costliest_lines(prediction: Prediction) -> list[str]:
         ["  ", f"{share:4.0%}", printable(f"{shown(file).name}:{line}"), source_line(file, line).strip()]
         for file, line, share in places
     ]
-    return [f"  These lines have most of {what}:", *(row[:WIDTH] for row in aligned(rows).splitlines())]
+    return [f"  These lines cause most of {what}:", *(row[:WIDTH] for row in aligned(rows).splitlines())]
 
 
 def source_line(file: Path, line: int) -> str:

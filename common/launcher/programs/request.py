@@ -123,7 +123,7 @@ def parse(arguments: Sequence[str]) -> Request:
             request.sources.append(Path(argument))
         elif not argument.startswith("-"):
             raise UsageError(
-                f"{argument!r} is no .cu, .cpp or .c file; the program's own arguments go after --"
+                f"{argument!r} is not a .cu, .cpp or .c file; the program's own arguments go after --"
             )
         elif (option := _option(argument, waiting))[0] not in _IGNORED:
             request.options.append(option)
@@ -154,7 +154,7 @@ def _option(argument: str, waiting: list[str]) -> tuple[str, str]:
         typed, has_value, value = joined[1], "=", joined[2]
     if typed not in _SPELLINGS:
         raise UsageError(
-            f"{typed} is no option that {LAUNCHER} run FILE.cu takes; --help lists them, and the "
+            f"{typed} is not an option that {LAUNCHER} run FILE.cu takes; --help lists them, and the "
             "program's own arguments go after --"
         )
     name, values = _SPELLINGS[typed]

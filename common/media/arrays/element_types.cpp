@@ -60,7 +60,7 @@ void ElementType::require_whole(const Size& shape, size_t stored_bytes) const {
     throw UsageError(
         fmt::format("it is cut short: {} bytes are too few for {}", stored_bytes, tuple_of(shape)));
   if (needed < static_cast<double>(stored_bytes))
-    throw UsageError("more follows its array; save only one in a file");
+    throw UsageError("more data follows its array; save only one array in a file");
 }
 
 void ElementType::reverse_each(std::span<char> elements) const {

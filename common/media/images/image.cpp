@@ -19,9 +19,9 @@ Image decode(std::string_view bytes) {
   if (bytes.starts_with("\xef\xbb\xbf")) bytes.remove_prefix(3);  // an editor's mark on a text PNM
   if (bytes.size() > 1 && bytes[0] == 'P' && bytes[1] >= '1' && bytes[1] <= '6') return decode_pnm(bytes);
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    throw UsageError("UTF-16 text, not a picture; save a text PNM file as ASCII");
+    throw UsageError("UTF-16 text, not an image; save a text PNM file as ASCII");
   }
-  throw UsageError("not a PNG, JPEG, BMP or PNM picture");
+  throw UsageError("not a PNG, JPEG, BMP or PNM image");
 }
 
 std::string encode(const Image& image, const std::string& extension) {
@@ -29,7 +29,7 @@ std::string encode(const Image& image, const std::string& extension) {
   const bool is_pnm = extension == ".pgm" || extension == ".ppm" || extension == ".pnm";
   if (!is_jpeg && !is_pnm && extension != ".bmp") return encode_with_stb(image, StbFormat::png);
   if (std::any_of(image.alpha.begin(), image.alpha.end(), [](uint8_t alpha) { return alpha != 255; })) {
-    throw UsageError("this format would lose the picture's transparency; write a .png");
+    throw UsageError("this format would lose the image's transparency; write a .png");
   }
   return is_pnm ? encode_pnm(image) : encode_with_stb(image, is_jpeg ? StbFormat::jpeg : StbFormat::bmp);
 }
@@ -37,7 +37,7 @@ std::string encode(const Image& image, const std::string& extension) {
 }  // namespace
 
 void require_plausible_size(size_t width, size_t height, size_t most_that_fit) {
-  if (width == 0 || height == 0) throw UsageError("the picture has no pixels");
+  if (width == 0 || height == 0) throw UsageError("the image has no pixels");
   if (width > most_image_pixels / height) {
     throw UsageError(fmt::format("{} x {} pixels is past the limit of 2^28", width, height));
   }
@@ -63,7 +63,7 @@ Image load_image(const std::string& path) {
   const std::string bytes = read_file(path, most_file_bytes);
   Image image = naming_file(path, [&] { return decode(bytes); });
   note_input({path, FileKind::picture,
-              fmt::format("a {} picture of {} x {} pixels{}", image.channels == 1 ? "gray" : "colour",
+              fmt::format("a {} image of {} x {} pixels{}", image.channels == 1 ? "gray" : "colour",
                           image.width, image.height, image.alpha.empty() ? "" : ", with alpha")});
   return image;
 }

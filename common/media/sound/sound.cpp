@@ -107,7 +107,7 @@ Sound decode_sound(const std::string& path, std::string bytes, std::optional<siz
     const auto wild =
         std::ranges::find_if(sound.samples, [](float sample) { return !(std::abs(sample) <= 1e20f); });
     if (wild != sound.samples.end()) {
-      throw UsageError(fmt::format("frame {} holds {}, which is no sound",
+      throw UsageError(fmt::format("frame {} holds {}, which is not a valid sample",
                                    (wild - sound.samples.begin()) / info.channels, *wild));
     }
     if (channel > sound.channels)

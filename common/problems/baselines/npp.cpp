@@ -27,7 +27,7 @@ Baseline npp(const char* name, size_t bytes, const std::function<NppStatus(NppSt
   return {name, Kind::library, [call, context = default_stream_context()] {
             const NppStatus status = call(context);
             if (status < NPP_SUCCESS)
-              throw Skip("NPP refuses this picture with status " + std::to_string(status));
+              throw Skip("NPP refuses this image with status " + std::to_string(status));
           }};
 }
 

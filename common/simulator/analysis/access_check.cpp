@@ -73,15 +73,15 @@ size_t element_bytes_of(const ptx::Statement& statement, const LaneAccess& acces
 constexpr const char* cure_for_wmma =
     "Check the pointer and the leading dimension, which is the number of elements from one row of the matrix "
     "to the next, or between its columns if it is col_major. The pointer must be a multiple of 32 bytes, and "
-    "the leading dimension of 16 bytes. The whole fragment must lie inside the array.";
+    "the leading dimension a multiple of 16 bytes. The whole fragment must lie inside the array.";
 
 const char* cure_for_bounds(const Array& array, Address address, size_t element_bytes) {
   if (array.is_shared())
-    return "Check the index against the array's size. That of an `extern __shared__` array is the launch's "
-           "third parameter, in bytes.";
+    return "Check the index against the array's size. The size of an `extern __shared__` array is the "
+           "launch's third parameter, in bytes.";
   if (address < array.start && array.holds(address + (element_bytes << 32), 1))
-    return "The index has overflowed 32 bits, and so is negative. Compute it as a size_t, from its first "
-           "factor on.";
+    return "The index has overflowed 32 bits, and so is negative. Compute it as a size_t: cast the first "
+           "factor before you multiply.";
   if ((element_bytes << 32) - (address - array.start) <= array.bytes)
     return "An unsigned index has gone below zero, and so is huge. Guard the subtraction, as in `if (i > "
            "0)`.";
@@ -108,12 +108,12 @@ Finding describe_stray(const Warp& warp, const LaneAccess& access, const std::op
     return finding("A null pointer", "through a null pointer",
                    "Allocate the array with cudaMalloc before the launch, and check what that returns.");
   if (!meant)
-    return finding("A host pointer, or a wild one", "memory that is in none of the device's allocations",
+    return finding("A host pointer, or an invalid one", "memory that is in none of the device's allocations",
                    demangle(warp.block().launch().kernel->symbol).find('&') != std::string::npos
                        ? "The kernel has a reference parameter, which is the address of the host's variable. "
                          "Pass it by value."
                        : "A kernel cannot reach the host's memory. Copy the data to an array from "
-                         "cudaMalloc, and pass that. This goes for pointers inside a struct too.");
+                         "cudaMalloc, and pass that. The same applies to pointers inside a struct.");
   const std::string part = meant->name_part(access.address, element_bytes);
   if (meant->allocation && meant->allocation->is_freed)
     return finding("A use of freed memory",
@@ -130,8 +130,8 @@ Finding describe_stray(const Warp& warp, const LaneAccess& access, const std::op
 
 const char* cure_for_unwritten(const Touch& touch) {
   if (touch.array.is_shared())
-    return "Shared memory starts as rubbish in every block. Write each slot that is read, also those of "
-           "threads past the end of the data.";
+    return "Shared memory starts with undefined values in every block. Write each element that is read, "
+           "including the elements of threads past the end of the data.";
   const Allocation& allocation = *touch.array.allocation;
   if (allocation.pitch != 0 && (touch.address - allocation.start) % allocation.pitch >= allocation.row_bytes)
     return "This is the padding after a row of a pitched array. Step from row to row by the pitch that "
@@ -181,15 +181,14 @@ std::optional<Array> AccessCheck::locate(Warp& warp, const LaneAccess& access, S
   const std::string target = is_private(access.address)
                                  ? "an address of its own variables"
                                  : fmt::format("byte {} of {}", access.address - array->start, array->name());
-  findings_.push_back(
-      {FindingKind::misaligned,
-       "A misaligned access",
-       {{site, fmt::format("{} {} bytes at {}, which is no multiple of {}", action, access.bytes, target,
-                           access.alignment)}},
-       warp.statement().opcode == "wmma"
-           ? cure_for_wmma
-           : "A GPU moves a value only at an address that is a multiple of its alignment. Use the "
-             "wide type only there, and single elements elsewhere."});
+  findings_.push_back({FindingKind::misaligned,
+                       "A misaligned access",
+                       {{site, fmt::format("{} {} bytes at {}, which is not a multiple of {}", action,
+                                           access.bytes, target, access.alignment)}},
+                       warp.statement().opcode == "wmma"
+                           ? cure_for_wmma
+                           : "A GPU moves a value only at an address that is a multiple of its alignment. "
+                             "Use the wide type only at such addresses, and single elements elsewhere."});
   return std::nullopt;
 }
 
@@ -197,8 +196,8 @@ Finding unset_value(Site site, const std::string& who_does_what) {
   return {FindingKind::uninitialized,
           "A value that was never set",
           {{site, who_does_what + " a value that nothing has written"}},
-          "A thread's variables and arrays start as rubbish, so set each: `float sums[4] = {}`. "
-          "An array that a block's threads fill together must be __shared__.",
+          "A thread's variables and arrays start with undefined values, so initialise each: `float sums[4] = "
+          "{}`. An array that a block's threads fill together must be __shared__.",
           Weight::note};
 }
 

@@ -212,7 +212,7 @@ void FaultPass::divides_by_zero(Warp& warp, unsigned lane) {
       {FindingKind::launch,
        "A division by zero",
        {{site_of(warp), name_thread(warp, lane) + " divides an integer by zero"}},
-       "A GPU does not stop for it, but goes on with a meaningless result. Test the divisor first."});
+       "A GPU does not stop for it, but continues with a meaningless result. Test the divisor first."});
 }
 
 // Synchronization

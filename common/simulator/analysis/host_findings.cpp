@@ -19,10 +19,11 @@ std::string describe(const Allocation& allocation, Address address) {
 
 std::string describe(const Range& range) {
   const Allocation* nearest = memory::find(address_of(range.start));
-  return fmt::format("it asks for {} bytes at {}", range.bytes,
-                     nearest != nullptr
-                         ? describe(*nearest, address_of(range.start))
-                         : "a pointer that should be the device's, and is in none of its allocations");
+  return fmt::format(
+      "it asks for {} bytes at {}", range.bytes,
+      nearest != nullptr
+          ? describe(*nearest, address_of(range.start))
+          : "a pointer that should be a device pointer, but is in none of the device's allocations");
 }
 
 const char* cure_for_copy(cudaError_t code) {
@@ -31,8 +32,8 @@ const char* cure_for_copy(cudaError_t code) {
   if (code == cudaErrorInvalidPitchValue)
     return "Each pointer is followed by its own pitch, and the pitches and the width all count bytes.";
   return "Its arguments are the destination, the source, the size in bytes, and a direction that matches "
-         "them. With cudaMemcpyDeviceToHost the source is the device's, and with cudaMemcpyHostToDevice the "
-         "destination is.";
+         "them. With cudaMemcpyDeviceToHost the source is a device pointer, and with cudaMemcpyHostToDevice "
+         "the destination is.";
 }
 
 const char* cure_for(LaunchLimit limit) {
@@ -41,13 +42,13 @@ const char* cure_for(LaunchLimit limit) {
       return "Integer division rounds down. Round the number of blocks up, as (count + threads - 1) / "
              "threads, and skip the launch if there is nothing to do.";
     case LaunchLimit::grid_width:
-      return "A number of blocks this large is usually a negative one, or has overflowed.";
+      return "A number of blocks this large usually comes from a negative value or an overflow.";
     case LaunchLimit::grid_height:
       return "The grid's y limit, and its z limit, is 65,535 blocks. Put the long axis along x, or let each "
              "block loop over several rows.";
     case LaunchLimit::block_size:
-      return "A launch takes <<<blocks, threads in each>>>, and a block has at most 1,024 threads, with x, y "
-             "and z multiplied together. Use more blocks of fewer threads.";
+      return "A launch takes <<<blocks, threads per block>>>, and a block has at most 1,024 threads, with x, "
+             "y and z multiplied together. Use more blocks of fewer threads.";
     case LaunchLimit::launch_bounds:
       return "__launch_bounds__ promises the compiler that no block is larger. Raise it, or use smaller "
              "blocks.";
@@ -60,11 +61,12 @@ const char* cure_for(LaunchLimit limit) {
       return "The threads of a block share 65,536 registers. Use smaller blocks, or give the kernel "
              "__launch_bounds__(threads) so that the compiler makes it fit.";
     case LaunchLimit::cluster:
-      return "A cluster has at most 8 blocks, and each axis of the grid is a multiple of the cluster's.";
+      return "A cluster has at most 8 blocks, and each dimension of the grid must be a multiple of the "
+             "cluster's.";
     case LaunchLimit::cooperative:
       break;
   }
-  return "All the blocks of a cooperative launch are resident at once. Size the grid with "
+  return "All the blocks of a cooperative launch must fit on the GPU at the same time. Size the grid with "
          "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop over the rest of the work.";
 }
 
@@ -117,7 +119,7 @@ void report_refused_launch(const Kernel& kernel, const runtime::BadLaunch& error
       {FindingKind::launch,
        "An invalid launch",
        {{report().sites.of_this_call(), fmt::format("`{}` never runs: {}", kernel.name, error.what())}},
-       fmt::format("{} A launch fails in silence unless you call cudaGetLastError() after it.",
+       fmt::format("{} A launch fails silently unless you call cudaGetLastError() after it.",
                    cure_for(error.limit))});
 }
 
@@ -135,8 +137,8 @@ void report_host_crash(const Allocation& allocation, Address address, Site site)
   const std::vector<Place> places{{site, "the host touches " + describe(allocation, address)}};
   if (runtime::is_on_device(allocation)) {
     report_on_host({FindingKind::out_of_bounds, "The host touches device memory", places,
-                    "Only kernels can follow a device pointer. Copy the data with cudaMemcpy, or allocate it "
-                    "with cudaMallocManaged."});
+                    "Only kernels can dereference a device pointer. Copy the data with cudaMemcpy, or "
+                    "allocate it with cudaMallocManaged."});
   } else if (allocation.is_freed) {
     report_on_host({FindingKind::out_of_bounds, "The host touches freed memory", places,
                     "Free the memory after its last use."});
@@ -154,8 +156,8 @@ void note_idle_lanes(const Launch& launch, Site site) {
        {{site, fmt::format("`{}` has {} blocks of {} thread{}, so {} of each warp's {} lanes are idle",
                            launch.kernel->name, blocks, threads, threads == 1 ? "" : "s", warp_size - threads,
                            warp_size)}},
-       "A block takes whole warps. Launch fewer blocks of 128 or 256 threads; the order is <<<blocks, "
-       "threads in each>>>.",
+       "A block always occupies whole warps of 32 threads. Launch fewer blocks of 128 or 256 threads; the "
+       "order is <<<blocks, threads per block>>>.",
        Weight::note});
 }
 
@@ -179,9 +181,9 @@ void note_unwritten_copied_back(const runtime::Operation& copy) {
        "Unwritten memory is copied back",
        {{copy.site, fmt::format("it copies {} bytes of {} that nothing has written, the first at byte {}",
                                 found.words * sizeof unwritten_word, name_of(*source), found.first_offset)}},
-       "Fresh memory is often zero on a GPU, but nothing promises that. If the host uses these bytes, see "
-       "that the kernel writes every element, or clear them with cudaMemset. The padding in a struct does "
-       "not matter.",
+       "Fresh memory is often zero on a GPU, but nothing promises that. If the host uses these bytes, make "
+       "sure that the kernel writes every element, or clear them with cudaMemset. The padding in a struct "
+       "does not matter.",
        Weight::note});
 }
 

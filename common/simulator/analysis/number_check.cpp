@@ -109,12 +109,13 @@ void NumberCheck::check_round_trip(const Warp& warp, bool widens) {
   if (location.line == 0) return;
   if (widens) widening_lines_.insert(line);
   if (widens || !widening_lines_.contains(line) || !noted_lines_.insert(line).second) return;
-  findings_.push_back({FindingKind::double_precision,
-                       "Doubles in a computation on floats",
-                       {{site_of(warp), "floats become doubles here, and the result becomes a float again"}},
-                       "A literal such as 2.7 is a double, and makes its whole expression one. Most GPUs are "
-                       "32 or 64 times slower at doubles. Write 2.7f, and sqrtf or expf.",
-                       Weight::note});
+  findings_.push_back(
+      {FindingKind::double_precision,
+       "Doubles in a computation on floats",
+       {{site_of(warp), "floats become doubles here, and the result becomes a float again"}},
+       "A literal such as 2.7 is a double, so its whole expression is computed in double precision. Most "
+       "GPUs are 32 or 64 times slower at doubles. Write 2.7f, and sqrtf or expf.",
+       Weight::note});
 }
 
 }  // namespace ladder::simulator::analysis

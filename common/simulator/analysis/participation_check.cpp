@@ -6,8 +6,8 @@ namespace ladder::simulator::analysis {
 namespace {
 
 constexpr const char* mask_cure =
-    "Every lane that the mask names must make the call. Keep the whole warp, and give idle lanes a value "
-    "that changes nothing; or take the mask from __ballot_sync before the branch.";
+    "Every lane that the mask names must make the call. Keep the whole warp active, and give idle lanes a "
+    "value that does not change the result. Or take the mask from __ballot_sync before the branch.";
 
 // Every block of a launch repeats its faults, and the first serves for all.
 bool is_known(const std::vector<Finding>& findings, Site first, Site second, Weight weight = Weight::fault) {
@@ -97,17 +97,18 @@ void ParticipationCheck::report_absence(unsigned waiting, unsigned absent, bool 
   if (is_known(findings_, barrier.site, elsewhere, weight)) return;
 
   const char* action = has_returned                ? "has returned"
-                       : has_ended                 ? "goes round it, and ends"
+                       : has_ended                 ? "skips it, and ends"
                        : elsewhere == barrier.site ? "comes to it from another call"
-                                                   : "waits at another";
+                                                   : "waits at another barrier";
   findings_.push_back(
       {FindingKind::barrier,
        has_returned ? "A barrier after an early return" : "A divergent barrier",
        {{barrier.site, name(waiting) + " waits at this barrier"}, {elsewhere, name(absent) + ' ' + action}},
-       has_returned ? "Today's GPUs do not wait for threads that have returned. But those threads fill no "
-                      "slot of shared memory either, so it is safer to keep them and guard their accesses."
-                    : "All of a block's threads must reach the same __syncthreads(). Move it out of the "
-                      "branch, and give a loop round it the same number of trips for every thread.",
+       has_returned
+           ? "Today's GPUs do not wait for threads that have returned. But those threads do not write their "
+             "elements of shared memory either, so it is safer to keep them running and guard their accesses."
+           : "All of a block's threads must reach the same __syncthreads(). Move it out of the branch, and "
+             "make any loop that contains it run the same number of times in every thread.",
        weight});
 }
 
@@ -133,7 +134,7 @@ std::string_view ParticipationCheck::check_collective(Warp& warp, LaneMask group
         {FindingKind::barrier,
          "A warp operation that some of its lanes skip",
          {{path.site, fmt::format("{} calls it with the mask {:#x}", name_thread(warp, caller), mask)},
-          {elsewhere, name(absent) + " goes round it, and ends"}},
+          {elsewhere, name(absent) + " skips it, and ends"}},
          mask_cure});
   });
   // A library's own shuffles throw away what they read from such lanes.
@@ -152,7 +153,7 @@ void ParticipationCheck::check_shuffle(Warp& warp, unsigned lane, LaneMask group
       (warp.exchange().members[lane] & lane_bit(source)) == 0) {
     if (is_known(findings_, site, site, Weight::note)) return;
     findings_.push_back({FindingKind::uninitialized,
-                         "A shuffle from a lane that takes no part",
+                         "A shuffle from a lane that does not take part",
                          {{site, action()}},
                          "The value is undefined. That is harmless only if no result depends on it.",
                          Weight::note});

@@ -17,18 +17,20 @@ constexpr const char* claim_cure =
 
 const char* cure_for(Distance distance, bool both_write) {
   if (both_write && distance != Distance::blocks) {
-    return "Let only one thread write, give each a place of its own, or use an atomic. If one is meant to "
-           "come first, put __syncthreads() between the two.";
+    return "Let only one thread write, give each thread its own element, or use an atomic. If one access "
+           "must come first, put __syncthreads() between the two accesses.";
   }
   switch (distance) {
     case Distance::lanes:
-      return "Put __syncthreads() between the two: even a warp's lanes may run apart, volatile or not. If "
-             "only one warp is ever involved, __syncwarp() is enough.";
+      return "Put __syncthreads() between the two accesses. Even the lanes of one warp may run at different "
+             "times, and volatile does not prevent that. If only one warp is ever involved, __syncwarp() is "
+             "enough.";
     case Distance::warps:
-      return "Put __syncthreads() between the two.";
+      return "Put __syncthreads() between the two accesses.";
     default:
-      return "Blocks run in any order, and no barrier spans them. Use an atomic, a second array or a second "
-             "kernel. A flag that hands data over needs __threadfence() before it.";
+      return "Blocks run in any order, and __syncthreads() works only within one block. Use an atomic, a "
+             "second array or a second kernel. If a flag announces that data is ready, call __threadfence() "
+             "before setting it.";
   }
 }
 
@@ -88,7 +90,7 @@ std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
   const Side& writer = writes(race.earlier.use) ? race.earlier : race.later;
   const Side& reader = writes(race.earlier.use) ? race.later : race.earlier;
   if (writer.use == Use::atomic && peeks_.contains(reader.place.site)) {
-    return "The read is only a first guess, which an atomic on the same word then settles.";
+    return "The read is only a first guess, and an atomic on the same word then decides the result.";
   }
   // A thread that has stored the same value as its rivals cannot read any other.
   const auto among_writers = races_.find({writer.place.site, writer.place.site});
@@ -103,9 +105,9 @@ std::optional<const char*> RaceVerdicts::excuse_for(const Race& race) const {
   const bool hides_rivals = claims_.contains(std::minmax(reader.place.site, writer.place.site)) &&
                             !agreed_writes_.contains(writer.place.site);
   if (!has_several_writers && (!written->second.include_claim || hides_rivals)) return std::nullopt;
-  return "The writers all store the same value. That is harmless if the reader can do with either the old "
-         "value or the new. But several threads may each think that they came first: if the first also "
-         "counts or queues something, use atomicCAS.";
+  return "The writers all store the same value. That is harmless if the reader works correctly with either "
+         "the old value or the new. But several threads may each think that they came first: if the first "
+         "also counts or queues something, use atomicCAS.";
 }
 
 std::vector<Finding> RaceVerdicts::findings() const {

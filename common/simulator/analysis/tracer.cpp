@@ -39,7 +39,7 @@ Finding describe(const Fault& fault, Site launch_site) {
   Finding finding{FindingKind::launch,
                   "A kernel that stops",
                   {},
-                  "A GPU gives up the launch, and every later CUDA call fails."};
+                  "A GPU aborts the launch, and every later CUDA call fails."};
   if (fault.is_deadlock) {
     finding = {FindingKind::barrier,
                "Threads that wait for each other",

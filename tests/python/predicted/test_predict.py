@@ -137,7 +137,7 @@ def test_each_kernel_gets_its_limit_its_line_and_its_advice(predict, program):
     assert (report.status, report.format, report.card, report.calibrated) == (0, 1, "h100", True)
     for name, limit, advice in [
         ("copy", "dram", "fewer bytes"),
-        ("conflicts", "l1", "32 times the passes"),
+        ("conflicts", "l1", "32 times the wavefronts"),
         ("one_total", "atomics", "combine more values"),
         ("doubles", "fp64", "Use floats"),
         ("tiled", "latency", "less shared memory"),
@@ -222,7 +222,7 @@ def test_mapped_memory_crosses_pcie_at_every_launch_although_it_would_fit_in_l2(
 
 def test_every_option_before_the_dashes_is_the_compilers(ladder, program):
     done = ladder("predict", program, "-O3", "--bogus")
-    assert done.returncode == 2 and "--bogus is no option" in done.stderr
+    assert done.returncode == 2 and "--bogus is not an option" in done.stderr
 
 
 def test_a_launch_that_fails_has_no_time(predict, program):
@@ -254,7 +254,7 @@ def test_a_run_at_another_size_is_predicted_and_stores_no_time(ladder, tmp_path)
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ({"data_sheet": {"smz": 4}}, "'smz' is no constant"),
+        ({"data_sheet": {"smz": 4}}, "'smz' is not a known constant"),
         ({"data_sheet": {"sms": 0}}, "sms is 0"),
         ({"data_sheet": {"dram_gbps": "fast"}}, "dram_gbps"),
         ({"data_sheet": {"l2_mib": 1e9}}, "l2_mib"),

@@ -203,9 +203,9 @@ def test_a_toolkits_headers_are_out_of_reach_but_not_their_neighbours(run, route
     [
         (["absent.cu"], "absent.cu does not exist"),
         (["wide.cu"], "save it as UTF-8"),
-        (["a.cu", "1024"], "'1024' is no .cu, .cpp or .c file; the program's own arguments go after --"),
-        (["a.cu", "--size", "5"], "--size is no option"),
-        (["a.cu", "-ptx"], "-ptx is no option"),
+        (["a.cu", "1024"], "'1024' is not a .cu, .cpp or .c file; the program's own arguments go after --"),
+        (["a.cu", "--size", "5"], "--size is not an option"),
+        (["a.cu", "-ptx"], "-ptx is not an option"),
         (["a.cu", "-I"], "-I needs a value"),
         (["a.cu", "-D", "1x"], "-D does not take '1x'"),
         (["a.cu", "-std=c++98"], "it takes c++11, c++14, c++17, c++20"),

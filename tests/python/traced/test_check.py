@@ -69,7 +69,7 @@ NO_PRIVATE_COUNTERS = """for (size_t i = thread_of_grid(); i < count; i += threa
 def test_a_right_kernel_without_the_days_idea_fails(check, day, body, missed):
     done = check(day, with_solution(day, body))
     assert (done.returncode, [measure for _, measure in done.failures]) == (1, missed)
-    assert "it is right, but it misses the day's idea" in done.stdout
+    assert "the results are right, but a rung does not meet its budget" in done.stdout
 
 
 @pytest.mark.parametrize("event", ["copied_in", "processed", "copied_out"])
@@ -182,7 +182,7 @@ def test_a_tile_that_is_overwritten_too_soon_is_cured_by_a_barrier(check):
     body = "\n".join(line for line in solution("day18").splitlines() if "nobody overwrites" not in line)
     done = check("day18", with_solution("day18", body))
     assert done.returncode == 1 and done.stdout.count("FAULT") == 1
-    assert "Put __syncthreads() between the two." in done.stdout and "atomicCAS" not in done.stdout
+    assert "Put __syncthreads() between the two accesses." in done.stdout and "atomicCAS" not in done.stdout
 
 
 def test_a_race_fails_with_both_its_lines(check):

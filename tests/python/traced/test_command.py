@@ -21,26 +21,30 @@ def test_each_line_has_its_counts_and_the_worst_its_cure_and_picture(explain, pr
         r"load data +4/4 sectors +3 \| +tile\[threadIdx.x\]\[0\] =.*\n +store tile +31 conflicts", text
     )
     assert "Line 3 is the worst" in text and "Pad each row" in " ".join(text.split())
-    assert re.search(r"pass 2 +1( +\.){31}\n", text) and "28 more passes" in text
+    assert re.search(r"wavefront 2 +1( +\.){31}\n", text) and "28 more wavefronts" in text
 
 
 @pytest.mark.parametrize(
     ("body", "words", "picture"),
     [
-        ("data[threadIdx.x * 64] = 1;", "256 bytes apart, as down a column", "[#.......] [#.......]"),
+        (
+            "data[threadIdx.x * 64] = 1;",
+            "256 bytes apart, as when they go down a column",
+            "[#.......] [#.......]",
+        ),
         ("data[threadIdx.x * 2] = 1;", "8 bytes apart", "[#.#.#.#.] [#.#.#.#.]"),
         ("data[threadIdx.x + 1] = 1;", "part of the way into a sector", "[.#######] [########]"),
         ("data[(threadIdx.x + 255) % 256] = 1;", "part of the way into a sector", "[########]"),
         ("data[threadIdx.x * threadIdx.x] = 1;", "scattered", "[##..#...]"),
         (
             "data[1024 + threadIdx.x] = data[threadIdx.x / 16 * 64];",
-            "want the same value",
+            "access the same value",
             "0-15       16-31",
         ),
-        ("atomicAdd(data, 1);", "32 atomics queue at 1 address", "0-31"),
+        ("atomicAdd(data, 1);", "32 atomics go to only 1 address", "0-31"),
         (
             "if (threadIdx.x % 2) __nanosleep(1); data[threadIdx.x] = 1;",
-            "splits at 100%",
+            "diverges at 100%",
             "  a  b  a  b",
         ),
     ],
