@@ -12,7 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
 
-from . import charts, formats, style
+from . import charts, formats, labels, style
 from .matching import Comparison, Entrant, Match
 
 _BAR_INCHES = 0.19
@@ -29,17 +29,21 @@ def exercise_chart(comparison: Comparison) -> bytes:
     heights = [_panel_inches(match, note) for match, note in zip(matches, notes)]
     figure = Figure(figsize=(style.WIDTH_INCHES, sum(heights)), layout="constrained")
     panels = figure.subfigures(len(matches), 1, squeeze=False, height_ratios=heights)[:, 0]
+    drawn = []
     for panel, match, note in zip(panels, matches, notes):
         # A card that is alone with its case is compared across panels, so it takes their scale.
         alike = (
             [match] if len(match.ladders) > 1 else [other for other in matches if other.unit == match.unit]
         )
         axes = panel.subplots()
-        _draw_rungs(axes, match, max(map(_widest, alike)))
-        _draw_yardsticks(panel, axes, match)
+        bars = _draw_rungs(axes, match, max(map(_widest, alike)))
+        drawn.append((axes, bars, _draw_yardsticks(panel, axes, match)))
         cards = formats.listed([entrant.label for entrant in match.ladders])
         panel.suptitle(style.wrapped(f"{comparison.title}, {match.case}, on {cards}"))
         axes.set_title(note, fontsize=9, color=_NOTE_COLOR)
+    labels.fix_layout(figure)
+    for axes, bars, lines in drawn:
+        labels.label_bars(axes, bars, lines, fontsize=9)
     return style.png(figure)
 
 
@@ -54,9 +58,10 @@ def summary_chart(comparisons: Sequence[Comparison]) -> bytes | None:
     height = 1.7 + 0.16 * len(note.splitlines()) + len(rows) * _row_inches(len(others))
     figure = Figure(figsize=(style.WIDTH_INCHES, height), layout="constrained")
     axes = figure.subplots()
-    ratios = [_draw_ratios(axes, row, *compared, others) for row, compared in enumerate(rows)]
-    labels = [f"{comparison.exercise}, {match.case}" for comparison, match in rows]
-    _label_rows(axes, labels, f"best rung's rate, over that on {first.label}", 1.65 * max(ratios))
+    bars = [bar for row, compared in enumerate(rows) for bar in _draw_ratios(axes, row, *compared, others)]
+    cases = [f"{comparison.exercise}, {match.case}" for comparison, match in rows]
+    most = 1.65 * max(1, *(bar.length for bar in bars))
+    _label_rows(axes, cases, f"best rung's rate, over that on {first.label}", most)
     axes.tick_params(axis="y", labelsize=9)
     axes.xaxis.set_major_formatter("{x:g}×")
     line = axes.axvline(1, color=_color(first))
@@ -66,25 +71,27 @@ def summary_chart(comparisons: Sequence[Comparison]) -> bytes | None:
     keys = [line, *(Patch(color=_color(entrant)) for entrant in others)]
     names = [_in_legend(entrant) for entrant in (first, *others)]
     figure.legend(keys, names, loc="outside lower center", ncols=_LEGEND_COLUMNS, fontsize=9)
+    labels.fix_layout(figure)
+    labels.label_bars(axes, bars, [1], fontsize=9)
     return style.png(figure)
 
 
 def _draw_ratios(
     axes: Axes, row: int, comparison: Comparison, match: Match, others: Sequence[Entrant]
-) -> float:
-    """Returns the largest. Where the first card lacks the case, the next that has it stands in."""
-    bests = match.bests
+) -> list[labels.Bar]:
+    """Where the first GPU lacks the case, the next that has it is the reference."""
+    bests, bars = match.bests, []
     reference = min(bests)
     for slot, entrant in enumerate(others):
         if entrant not in bests:
             ratio, text = 0.0, "not timed on this case" if entrant in comparison.entrants else "not run"
         elif entrant == reference:
-            ratio, text = 1.0, "stands in for the first card"
+            ratio, text = 1.0, "the reference GPU for this case"
         else:
             ratio = bests[entrant] / bests[reference]
             text = f"{ratio:.2f}×  {formats.rate(bests[entrant])} {match.unit}"
-        _draw_bar(axes, row, slot, len(others), entrant, ratio, text)
-    return max(bests.values()) / bests[reference]
+        bars.append(_draw_bar(axes, row, slot, len(others), entrant, ratio, text))
+    return bars
 
 
 def _absentees(match: Match, comparison: Comparison) -> str:
@@ -116,45 +123,40 @@ def _widest(match: Match) -> float:
     return max([*(step.rung.rate for ladder in ladders for step in ladder.steps), *lines])
 
 
-def _draw_rungs(axes: Axes, match: Match, widest: float) -> None:
-    labels = match.rungs
+def _draw_rungs(axes: Axes, match: Match, widest: float) -> list[labels.Bar]:
+    names, bars = match.rungs, []
     for slot, (entrant, ladder) in enumerate(match.ladders.items()):
         rungs = {step.label: step.rung for step in ladder.steps}
-        for row, rung in enumerate(map(rungs.get, labels)):
+        for row, rung in enumerate(map(rungs.get, names)):
             text = "not run" if not rung else formats.rate(rung.rate) if rung.rate else rung.status
-            _draw_bar(axes, row, slot, len(match.ladders), entrant, rung.rate if rung else 0, text)
-    _label_rows(axes, labels, match.unit, 1.11 * widest)
+            bars.append(
+                _draw_bar(axes, row, slot, len(match.ladders), entrant, rung.rate if rung else 0, text)
+            )
+    _label_rows(axes, names, match.unit, 1.11 * widest)
+    return bars
 
 
 def _draw_bar(
     axes: Axes, row: int, slot: int, slots: int, entrant: Entrant, length: float, text: str
-) -> None:
+) -> labels.Bar:
     height = _GROUP_HEIGHT / slots
     middle = row + (slot + 0.5) * height - _GROUP_HEIGHT / 2
     axes.barh(middle, length, height=0.94 * height, color=_color(entrant))
     # So that a bar too short to see, or none, still shows whose place it is.
     axes.plot(0, middle, marker="s", markersize=4, color=_color(entrant), clip_on=False, zorder=3)
-    axes.annotate(
-        text,
-        (length, middle),
-        xytext=(5, 0),
-        textcoords="offset points",
-        va="center",
-        fontsize=9,
-        color="black" if length else _NOTE_COLOR,
-        bbox={"facecolor": "white", "edgecolor": "none", "pad": 0.5},  # over the lines that cross it
-    )
+    return labels.Bar(text, length, middle, _color(entrant), "black" if length else _NOTE_COLOR)
 
 
-def _label_rows(axes: Axes, labels: Sequence[str], meaning: str, most: float) -> None:
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(xlabel=meaning, xlim=(0, most), ylim=(len(labels) - 0.45, -0.55))
+def _label_rows(axes: Axes, names: Sequence[str], meaning: str, most: float) -> None:
+    axes.set_yticks(range(len(names)), names)
+    axes.set(xlabel=meaning, xlim=(0, most), ylim=(len(names) - 0.45, -0.55))
     axes.grid(axis="x")
     axes.tick_params(axis="y", length=0)
 
 
-def _draw_yardsticks(panel: SubFigure, axes: Axes, match: Match) -> None:
-    """Lines in their card's colour, and a legend with a column for each card."""
+def _draw_yardsticks(panel: SubFigure, axes: Axes, match: Match) -> list[float]:
+    """Lines in their GPU's colour, and a legend with a column for each GPU. Returns the lines' rates."""
+    rates = []
     keys: list[tuple[Artist, str]] = []
     halo = [withStroke(linewidth=2, foreground="white")]  # or a line would vanish over its own card's bar
     for entrant, ladder in match.ladders.items():
@@ -164,12 +166,14 @@ def _draw_yardsticks(panel: SubFigure, axes: Axes, match: Match) -> None:
                 line = axes.axvline(
                     rate, color=_color(entrant), lw=1.2, ls=_DASHES[rung.kind], path_effects=halo
                 )
+                rates.append(rate)
                 own.append((line, f"{rung.label}: {formats.rate(rate)}"))
         keys += own + [(Line2D([], [], visible=False), "")] * (_LEGEND_ROWS - len(own))
     cards = len(match.ladders)
     columns = math.ceil(cards / math.ceil(cards / _LEGEND_COLUMNS))
     keys += [(Line2D([], [], visible=False), "")] * (_LEGEND_ROWS * (-cards % columns))
     panel.legend(*zip(*keys), loc="outside lower center", ncols=columns, fontsize=9)
+    return rates
 
 
 def _in_legend(entrant: Entrant) -> str:

@@ -10,10 +10,11 @@ from matplotlib.figure import Figure
 
 from common.launcher.results import Rung
 
-from . import formats, style
+from . import formats, labels, style
 from .ladders import Ladder, Step
 
 _LETTERS_IN_LEGEND = 105  # One row holds this many.
+MOST_LIBRARIES = 2  # The lines of more libraries cannot be told apart, so only the fastest is drawn.
 
 
 def ladder_chart(ladders: Sequence[Ladder], note: str = "") -> bytes:
@@ -28,6 +29,10 @@ def ladder_chart(ladders: Sequence[Ladder], note: str = "") -> bytes:
         if axes.lines:
             fits_in_row = sum(len(str(line.get_label())) for line in axes.lines) <= _LETTERS_IN_LEGEND
             panel.legend(loc="outside lower center", ncols=len(axes.lines) if fits_in_row else 2, fontsize=9)
+    labels.fix_layout(figure)
+    for axes, ladder in zip(figure.axes, ladders):
+        bars = [_bar(step, row) for row, step in enumerate(ladder.steps)]
+        labels.label_bars(axes, bars, [rate for _, _, rate in _lines(ladder)])
     return style.png(figure)
 
 
@@ -45,30 +50,36 @@ def line_of(baseline: Rung, ladder: Ladder) -> float:
     return rate if baseline.rate or (rate and rate < 4 * ladder.best.rung.rate) else 0.0
 
 
+def _lines(ladder: Ladder) -> list[tuple[str, str, float]]:
+    """The name, kind and rate of each baseline to draw."""
+    libraries = [rung for rung in ladder.baselines if rung.kind == "library"]
+    named = [(rung.label, rung) for rung in ladder.baselines]
+    if len(libraries) > MOST_LIBRARIES:
+        fastest = max(libraries, key=lambda rung: rung.rate)
+        ceilings = [(name, rung) for name, rung in named if rung.kind == "ceiling"]
+        named = [(f"{fastest.name} (fastest of {len(libraries)} libraries)", fastest), *ceilings]
+    return [(name, rung.kind, rate) for name, rung in named if (rate := line_of(rung, ladder))]
+
+
+def _bar(step: Step, row: int) -> labels.Bar:
+    rate = step.rung.rate
+    text = formats.rate(rate) if rate else step.rung.status
+    return labels.Bar(text, rate, row, "white" if step.prediction else _color(step))
+
+
 def _draw_bars(axes: Axes, ladder: Ladder) -> None:
     unit = ladder.source.score.unit
     rates = [step.rung.rate for step in ladder.steps]
-    lines = [(rung, rate) for rung in ladder.baselines if (rate := line_of(rung, ladder))]
-    widest = max(*rates, *(rate for _, rate in lines), 0)
-    colors, labels = [_color(step) for step in ladder.steps], [step.label for step in ladder.steps]
-    bars = axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=labels)
-    for row, step in enumerate(ladder.steps):
+    lines = _lines(ladder)
+    widest = max(*rates, *(rate for _, _, rate in lines), 0)
+    colors, names = [_color(step) for step in ladder.steps], [step.label for step in ladder.steps]
+    bars = axes.barh(range(len(rates)), rates, height=0.68, color=colors, tick_label=names)
+    for bar, step in zip(bars, ladder.steps):
         if step.prediction:
-            bars[row].set(facecolor="white", edgecolor=colors[row], hatch="////")
-        inside = step.rung.rate > 0.8 * widest  # where the baselines' lines would cross it
-        axes.annotate(
-            formats.rate(step.rung.rate) if step.rung.rate else step.rung.status,
-            (min(step.rung.rate, 0.96 * widest), row),
-            xytext=(-5 if inside else 5, 0),
-            textcoords="offset points",
-            ha="right" if inside else "left",
-            va="center",
-            color="white" if inside and not step.is_earlier else "black",
-            bbox={"facecolor": colors[row] if inside else "white", "edgecolor": "none", "pad": 1},
-        )
-    for (rung, rate), dashes in zip(lines, itertools.cycle(style.BASELINE_DASHES)):
-        label = f"{rung.label}: {formats.rate(rate)} {unit}"
-        axes.axvline(rate, color=style.BASELINE_COLORS[rung.kind], linestyle=dashes, label=label)
+            bar.set(facecolor="white", edgecolor=_color(step), hatch="////")
+    for (name, kind, rate), dashes in zip(lines, itertools.cycle(style.BASELINE_DASHES)):
+        label = f"{name}: {formats.rate(rate)} {unit}"
+        axes.axvline(rate, color=style.BASELINE_COLORS[kind], linestyle=dashes, label=label)
     axes.set(xlabel=unit, xlim=(0, 1.03 * widest), ylim=(len(rates) - 0.4, -0.6))
     if widest >= 1e6:  # matplotlib would put a factor of 1e6 in the corner.
         axes.xaxis.set_major_formatter("{x:,.0f}")

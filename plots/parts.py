@@ -6,7 +6,6 @@ import itertools
 from collections.abc import Mapping, Sequence
 
 from matplotlib.axes import Axes
-from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
@@ -50,7 +49,7 @@ def _draw_shares(axes: Axes, rungs: Sequence[Rung], colors: Mapping[str, str]) -
             axes.barh(row, share, left=left, height=0.68, color=colors[name], edgecolor="white")
             if share >= _LEAST_SHARE_WITH_A_LABEL:
                 label = formats.duration(milliseconds)
-                ink = "black" if sum(to_rgb(colors[name])) > 1.5 else "white"
+                ink = style.ink_on(colors[name])
                 axes.text(left + share / 2, row, label, ha="center", va="center", color=ink, fontsize=9)
             left += share
         axes.text(1.01, row, formats.duration(rung.median_ms or whole), va="center", fontsize=9)

@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 
 from common.launcher.results import Case, Results
 
-from . import formats, ladders, roofline, style, sweeps
+from . import formats, labels, ladders, roofline, style, sweeps
 from .ladders import Ladder, Step
 
 
@@ -45,14 +45,14 @@ def against_library_chart(run: Results) -> bytes | None:
         axes.plot(
             xs, lasts, ":", color=style.KERNEL_COLORS[1], marker=".", label=_kernels(cases[-1])[-1].label
         )
-    for x, best in zip(xs, bests):
-        axes.annotate(f"{best:.2f}", (x, best), (0, 8), textcoords="offset points", ha="center", fontsize=9)
     axes.set(ylabel=f"our rate over {library}'s", ylim=(0, 1.15 * max(*bests, 1)))
     sweeps.label_cases(axes, cases, "size")
     axes.minorticks_off()
     axes.grid()
     figure.suptitle(style.wrapped(f"{run.title}, against {library}, on {run.device}"))
     figure.legend(loc="outside lower center", ncols=3)
+    labels.fix_layout(figure)
+    labels.label_points(axes, [(f"{best:.2f}", (x, best), "black") for x, best in zip(xs, bests)])
     return style.png(figure)
 
 
@@ -70,15 +70,12 @@ def climb_chart(kinds: Sequence[Ladder], note: str = "") -> bytes:
     unit = kinds[0].source.score.unit
     figure = Figure(figsize=(style.WIDTH_INCHES, 1.9 + 0.27 * len(steps)), layout="constrained")
     axes = figure.subplots()
-    labels, colors = [step.label for step, _ in steps], [color for _, color in steps]
-    axes.barh(range(len(steps)), rates, height=0.7, color=colors, tick_label=labels)
-    for row, rate in enumerate(rates):
-        axes.text(
-            0.9 * rate, row, formats.rate(rate), ha="right", va="center_baseline", color="white", fontsize=9
-        )
-    top = -0.5
+    names, colors = [step.label for step, _ in steps], [color for _, color in steps]
+    axes.barh(range(len(steps)), rates, height=0.7, color=colors, tick_label=names)
+    top, lines = -0.5, []
     for ladder, dashes in zip(kinds, style.BASELINE_DASHES):
-        for rung in (rung for rung in ladder.baselines if rung.kind == "library"):
+        for rung in (rung for rung in ladder.yardsticks if rung.kind == "library"):
+            lines.append(rung.rate)
             label = f"{rung.name}, {ladder.source.title.split()[-1]}: {formats.rate(rung.rate)} {unit}"
             color, bottom = style.BASELINE_COLORS["library"], top + len(ladder.kernels)
             axes.plot([rung.rate] * 2, [top, bottom], color=color, linestyle=dashes, label=label)
@@ -90,7 +87,13 @@ def climb_chart(kinds: Sequence[Ladder], note: str = "") -> bytes:
     case, device = kinds[0].case.name, kinds[0].source.device
     figure.suptitle(style.wrapped(f"Every matrix product of the course, {case}, on {device}{note}"))
     if axes.lines:
-        figure.legend(loc="outside lower center", ncols=2)
+        figure.legend(loc="outside lower center", ncols=2, title="The fastest library")
+    labels.fix_layout(figure)
+    bars = [
+        labels.Bar(formats.rate(rate), rate, row, color)
+        for row, (rate, color) in enumerate(zip(rates, colors))
+    ]
+    labels.label_bars(axes, bars, lines, fontsize=9)
     return style.png(figure)
 
 
@@ -100,18 +103,24 @@ def roofline_chart(kinds: Sequence[Ladder], same_device: Sequence[Results], note
         return None
     figure = Figure(figsize=(style.WIDTH_INCHES, 5.6), layout="constrained")
     axes = figure.subplots()
+    sizes = []
     for ladder, color in zip(kinds, style.KERNEL_COLORS):
-        _draw_under_roof(axes, ladder, copy, color)
+        sizes += [(name, point, color) for name, point in _draw_under_roof(axes, ladder, copy, color)]
     axes.set(xscale="log", yscale="log", xlabel="flops for each byte of the three matrices", ylabel="TFLOP/s")
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.yaxis.set_major_formatter("{x:,g}")
     axes.grid()
     figure.suptitle(style.wrapped(f"Matrix products on the roofline of {kinds[0].source.device}{note}"))
     figure.legend(loc="outside lower center", ncols=2, fontsize=9)
+    labels.fix_layout(figure)
+    labels.label_points(axes, sizes)
     return style.png(figure)
 
 
-def _draw_under_roof(axes: Axes, ladder: Ladder, terabytes_per_second: float, color: str) -> None:
+def _draw_under_roof(
+    axes: Axes, ladder: Ladder, terabytes_per_second: float, color: str
+) -> list[tuple[str, labels.Point]]:
+    """Returns the size of each point that it drew, and its place."""
     cases = [case for case in ladder.source.series("size") if _kernels(case)] or [ladder.case]
     bests = [max((step.rung for step in _kernels(case)), key=lambda rung: rung.rate) for case in cases]
     points = [(rung.work["flops"] / rung.work["bytes"], rung.rate) for rung in bests]
@@ -122,8 +131,4 @@ def _draw_under_roof(axes: Axes, ladder: Ladder, terabytes_per_second: float, co
     axes.plot(
         *zip(*points), ":o", color=color, markersize=5, label=f"{ladder.source.exercise}: best rung by size"
     )
-    for case, point in list(zip(cases, points))[::-2]:
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 0.5}
-        axes.annotate(
-            case.name, point, (5, -11), textcoords="offset points", fontsize=8, color=color, bbox=backing
-        )
+    return [(case.name, point) for case, point in zip(cases, points)]

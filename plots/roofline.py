@@ -1,4 +1,4 @@
-"""The roofline: each day's first and best rung, under the two ceilings that were measured beside them."""
+"""The roofline: each day's best rung, under the two ceilings that were measured beside them."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from common.launcher.results import Results, Rung
 
-from . import formats, ladders, style
+from . import formats, labels, ladders, style
 
 _FIRST_COLOR, _BEST_COLOR = style.KERNEL_COLORS[4], style.KERNEL_COLORS[0]
 _ROOF_COLOR = style.BASELINE_COLORS["ceiling"]
@@ -63,39 +63,43 @@ def _day(run: Results) -> Day | None:
 
 
 def chart(roofline: Roofline, note: str = "") -> bytes:
-    figure = Figure(figsize=(style.WIDTH_INCHES, 8.6), layout="constrained")
-    above, below = figure.subplots(2, height_ratios=(3, 2))
+    figure = Figure(figsize=(style.WIDTH_INCHES, 9.4), layout="constrained")
+    above, below = figure.subplots(2, height_ratios=(2, 1))
     _draw_roofline(above, roofline)
     _draw_shares(below, roofline)
     figure.suptitle(style.wrapped(f"Roofline of each day's first standard case, on {roofline.device}{note}"))
     above.legend(loc="lower right", fontsize=9)
+    figure.legend(*below.get_legend_handles_labels(), loc="outside lower center", ncols=2, fontsize=9)
+    labels.fix_layout(figure)
+    _number_days(above, roofline.days)
     return style.png(figure)
 
 
 def _draw_roofline(axes: Axes, roofline: Roofline) -> None:
     intensities = [day.intensity for day in roofline.days]
     ridge = roofline.flops_per_second / roofline.bytes_per_second
-    xs = [min(*intensities, ridge) / 1.6, ridge, max(*intensities, ridge) * 2]
+    xs = [min(*intensities, ridge) / 3, ridge, max(*intensities, ridge) * 2]
     copy, peak = formats.rate(roofline.bytes_per_second / 1e9), formats.rate(roofline.flops_per_second / 1e12)
     label = f"copy: {copy} GB/s; FMA peak: {peak} TFLOP/s"
     axes.plot(xs, [roofline.roof(x) / 1e9 for x in xs], color=_ROOF_COLOR, label=label)
-    _draw_climbs(axes, intensities, [(day.first / 1e9, day.best / 1e9) for day in roofline.days])
-
-    # Days of nearly the same intensity share a label, which stands on the roof above them.
-    columns: list[list[Day]] = []
-    for day in sorted(roofline.days, key=lambda day: day.intensity):
-        if not columns or day.intensity > 1.2 * columns[-1][0].intensity:
-            columns.append([])
-        columns[-1].append(day)
-    for days in columns:
-        x = days[-1].intensity
-        text = f"{'days' if len(days) > 1 else 'day'} {formats.days(day.number for day in days)}"
-        on_roof = (x, roofline.roof(x) / 1e9)
-        axes.annotate(text, on_roof, (0, 8), textcoords="offset points", rotation=90, ha="center", fontsize=9)
+    bests = [day.best / 1e9 for day in roofline.days]
+    label = "a day's best rung, with the number of the day"
+    axes.scatter(
+        intensities, bests, s=30, color=_BEST_COLOR, edgecolors="white", lw=0.5, label=label, zorder=3
+    )
+    axes.grid()
     axes.set(xscale="log", yscale="log", xlabel="operations per byte", ylabel="billion operations per second")
-    axes.set(xlim=(xs[0], xs[-1]), ylim=(None, 30 * roofline.flops_per_second / 1e9))
+    axes.set(xlim=(xs[0], xs[-1]), ylim=(None, 2 * roofline.flops_per_second / 1e9))
     axes.xaxis.set_major_formatter("{x:,g}")
     axes.yaxis.set_major_formatter("{x:,.0f}")
+
+
+def _number_days(axes: Axes, days: Sequence[Day]) -> None:
+    """Days whose points coincide share a label."""
+    points = [(day.intensity, day.best / 1e9) for day in days]
+    groups = sorted(labels.coinciding(axes, points), key=lambda group: -points[group[0]][1])
+    named = [(formats.days(days[i].number for i in group), points[group[0]], "black") for group in groups]
+    labels.label_points(axes, named)
 
 
 def _draw_shares(axes: Axes, roofline: Roofline) -> None:
@@ -104,7 +108,11 @@ def _draw_shares(axes: Axes, roofline: Roofline) -> None:
     _draw_climbs(axes, numbers, [(100 * d.first / r, 100 * d.best / r) for d, r in zip(roofline.days, roofs)])
     axes.axhline(100, color=_ROOF_COLOR, zorder=1)
     axes.set(
-        title="The same rungs, day by day", xlabel="day", xticks=numbers, yscale="log", ylabel="of the roof"
+        title="Each day's first and best rung",
+        xlabel="day",
+        xticks=numbers,
+        yscale="log",
+        ylabel="share of the roof",
     )
     axes.yaxis.set_major_formatter("{x:g}%")
 

@@ -54,3 +54,14 @@ def test_plot_draws_recorded_cards_together_and_the_learners_beside_them(ladder,
     assert ladder("plot").returncode == 0
     for folder in ("plots/cards", "plots/local/mine/cards"):
         assert sorted(path.stem for path in (tmp_path / folder).iterdir()) == [DAY, "summary"]
+
+
+def test_no_line_crosses_a_bars_label(write_results, compare, monkeypatch):
+    write_results(DAY, {"slow": 2.1, "fast": 1, "cub": 2, "copy": 0.95}, folder="a")
+    write_results(DAY, {"slow": 2.2, "fast": 1.1, "cub": 1.9, "copy": 0.8}, folder="b")
+    [comparison] = compare()
+    monkeypatch.setattr("plots.style.png", lambda figure: figure.axes[0])
+    for axes in (card_charts.exercise_chart(comparison), card_charts.summary_chart([comparison])):
+        lines = [line.get_window_extent().x0 for line in axes.lines if len(line.get_xdata()) == 2]
+        boxes = [text.get_window_extent() for text in axes.texts]
+        assert lines and boxes and not any(box.containsx(x) for box in boxes for x in lines)

@@ -1,9 +1,12 @@
+import itertools
 import json
+import math
 
 import pytest
 
 from common.launcher import course, markdown, results
-from plots import charts, formats, ladders, parts, products, redraw, roofline, sweeps, tables
+from plots import charts, formats, labels, ladders, parts, products, redraw, roofline, style, sweeps, tables
+from plots.archive import Archive
 
 MARKED = "Before.\n<!-- results: card/{} -->\nold\n<!-- end results -->\nAfter.\n"
 
@@ -184,8 +187,8 @@ def test_the_climb_has_every_kind_of_product(product, tensor_product, write_resu
     assert products.climb([product]) == []
     runs = [product, results.read(write_results("day08_a", {"a": 2, "copy": 1})), tensor_product]
     kinds = products.climb(runs)
-    labels = [step.label for ladder in kinds for step in ladder.kernels]
-    assert labels == ["day 3: slow", "day 3: fast", "tensor: best", "tensor: last"]
+    names = [step.label for ladder in kinds for step in ladder.kernels]
+    assert names == ["day 3: slow", "day 3: fast", "tensor: best", "tensor: last"]
     assert products.climb_chart(kinds).startswith(b"\x89PNG")
     assert products.roofline_chart(kinds, runs).startswith(b"\x89PNG")
     assert products.roofline_chart(kinds, [product, tensor_product]) is None
@@ -283,5 +286,120 @@ def test_a_chart_names_the_library_that_its_shares_are_of(write_results, monkeyp
     work = {"flops": 10**9}
     rungs = {"ours": work, "other": work | {"kind": "library"}, "cub": work}
     run = amend(path, rungs, cases=cases, score={"of": "flops", "unit": "TFLOP/s", "per_second": 1e12})
-    monkeypatch.setattr("plots.style.png", lambda figure: figure.get_suptitle())
+    monkeypatch.setattr("plots.style.png", lambda figure: figure.texts[0].get_text())
     assert named in products.against_library_chart(run)
+
+
+@pytest.fixture
+def figures(monkeypatch):
+    """Makes each chart return its figure, as it was saved."""
+    png = style.png
+    monkeypatch.setattr(style, "png", lambda figure: png(figure) and figure)
+
+
+def readable_labels(axes):
+    """The labels' boxes by their text. No box may touch another, a line or the edge of the figure."""
+    boxes = [(text.get_text(), text.get_window_extent()) for text in axes.texts if text.get_text()]
+    paths = [line.get_transform().transform_path(line.get_path()) for line in axes.lines]
+    for (text, box), (other_text, other) in itertools.combinations(boxes, 2):
+        assert not box.overlaps(other), f"{text} overlaps {other_text}"
+    for text, box in boxes:
+        assert not any(path.intersects_bbox(box, filled=False) for path in paths), f"a line crosses {text}"
+        assert axes.figure.bbox.contains(*box.min) and axes.figure.bbox.contains(*box.max), text
+    return {text.replace("\n", " "): box for text, box in boxes}
+
+
+def with_libraries(path):
+    """Each rung whose name starts with lib becomes a library."""
+    names = [rung["name"] for rung in json.loads(path.read_text())["cases"][0]["rungs"]]
+    return amend(path, {name: {"kind": "library"} for name in names if name.startswith("lib")})
+
+
+@pytest.mark.parametrize("libraries", [(47, 81), (103, 661), (1500, 1640), (2800, 2950)])
+def test_no_baseline_crosses_a_bars_label(write_results, figures, libraries):
+    rates = {f"rung{rate}": rate for rate in (5, 64, 516, 654, 1450, 1555, 2604, 2900, 3100)}
+    rates |= {"lib_a": libraries[0], "lib_b": libraries[1], "copy": 3000}
+    times = {name: 1000 / rate for name, rate in rates.items()}
+    run = with_libraries(write_results("a", times | {"bad": None}))
+    (axes,) = charts.ladder_chart(ladders.of_exercise(run, [run])).axes
+    assert (len(readable_labels(axes)), len(axes.lines)) == (10, 3)
+
+
+def test_of_many_libraries_the_bars_have_only_the_fastest(write_results, figures):
+    run = with_libraries(write_results("a", {"ours": 1, "lib_a": 4, "lib_b": 2, "lib_c": 5, "copy": 0.5}))
+    (axes,) = charts.ladder_chart(ladders.of_exercise(run, [run])).axes
+    assert [line.get_label() for line in axes.lines] == [
+        "lib_b (fastest of 3 libraries): 500 GB/s",
+        "copy (ceiling): 2,000 GB/s",
+    ]
+
+
+@pytest.fixture
+def sweep(write_results, figures):
+    """Takes each rung's time at each size, and gives the axes of the chart."""
+
+    def draw(times, **fields):
+        cases = []
+        for power, column in enumerate(zip(*times.values()), 10):
+            path = write_results("a", dict(zip(times, column)), case=f"uniform-2^{power}-2^24")
+            with_libraries(path)
+            cases.append(json.loads(path.read_text())["cases"][0] | {"series": "size", "x": 2**power})
+        return sweeps.sweep_chart(amend(path, {}, cases=cases, **fields), "size").axes[0]
+
+    return draw
+
+
+def test_among_many_lines_the_first_and_each_winner_have_colours_of_their_own(sweep):
+    kernels = {"first": (9, 9, 9), "small": (1, 3, None), "middle": (2, 1, 3), "large": (3, 3, 1)}
+    losers = {f"loser{number}": (4, 4, 3 + number / 100) for number in range(8)}
+    axes = sweep(kernels | losers | {"lib_a": (2, 2, 2), "lib_b": (3, 3, 3), "copy": (0.9, 0.9, 0.9)})
+    colors = {line.get_label(): line.get_color() for line in axes.lines}
+    in_color = {name: color for name, color in colors.items() if color != style.MUTED_COLOR}
+    assert list(in_color) == [*kernels, "lib_a (library)", "copy (ceiling)"]
+    assert len(set(in_color.values())) == len(in_color)
+    boxes = readable_labels(axes)
+    assert boxes.keys() == colors.keys()
+    assert sorted(losers, key=lambda name: -boxes[name].y0) == list(losers)
+    assert boxes["small"].x1 < axes.bbox.x1 < boxes["large"].x0
+
+
+def test_five_lines_all_keep_their_colours(sweep):
+    axes = sweep({f"rung{time}": (time, time) for time in range(1, 6)})
+    assert len({line.get_color() for line in axes.lines} - {style.MUTED_COLOR}) == 5
+
+
+def test_many_libraries_share_the_line_of_the_fastest_and_a_skipped_case_is_a_gap(sweep):
+    ours, library = sweep(
+        {"ours": (1, None, 1), "lib_a": (2, 5, 5), "lib_b": (4, 4, None), "lib_c": (8, 8, 1)}
+    ).lines
+    assert math.isnan(ours.get_ydata()[1])
+    assert library.get_label() == "the fastest of 3 libraries at each point"
+    assert list(library.get_ydata()) == [500, 250, 1000]
+
+
+@pytest.mark.parametrize("slowest", [1.3, 4, 12, 90])
+def test_a_short_log_scale_has_several_ticks(sweep, slowest):
+    axes = sweep({"ours": (1.1, slowest)}, times_against="steps")
+    low, high = axes.get_ylim()
+    assert sum(low <= tick <= high for tick in axes.get_yticks()) >= 2
+
+
+def test_labels_move_apart_no_further_than_they_must():
+    assert labels.spread([10, 50, 50, 99, 100], [10] * 5, 0, 100) == [10, 45, 55, 85, 95]
+
+
+def test_every_day_of_the_recorded_roofline_is_numbered(figures):
+    roof = roofline.of_device(results.load_folder(course.ROOT / "results/h100-80gb-hbm3"))
+    numbered = []
+    for days in ", ".join(readable_labels(roofline.chart(roof).axes[0])).split(", "):
+        first, _, last = days.partition("-")
+        numbered += range(int(first), int(last or first) + 1)
+    assert sorted(numbered) == sorted(day.number for day in roof.days)
+
+
+def test_the_recorded_products_have_readable_labels(figures):
+    runs = Archive().card(course.ROOT / "results/h100-80gb-hbm3").runs
+    kinds = products.climb(runs)
+    against = products.against_library_chart(kinds[0].source)
+    for figure in (against, products.climb_chart(kinds), products.roofline_chart(kinds, runs)):
+        assert readable_labels(figure.axes[0])
