@@ -1,6 +1,7 @@
 """The Colab notebook in a real kernel, and then the clone that it made."""
 
 import base64
+import importlib.util
 import subprocess
 from pathlib import Path
 
@@ -10,30 +11,52 @@ from nbclient import NotebookClient
 
 from common.launcher.course import ROOT
 
+HAS_TORCH = importlib.util.find_spec("torch") is not None
+
 
 @pytest.fixture(scope="module")
 def executed(repository, tmp_path_factory):
-    """The notebook's code cells with their outputs, and the clone."""
+    """The notebook's code cells with their outputs, by id, and the clone."""
     folder = tmp_path_factory.mktemp("colab") / "a learner's notebooks"
     folder.mkdir()
     notebook = nbformat.read(ROOT / "docs" / "colab.ipynb", as_version=4)
     nbformat.validate(notebook)
-    code = [cell for cell in notebook.cells if cell.cell_type == "code"]
-    notebook.cells.append(nbformat.v4.new_code_cell(code[0].source))  # a learner runs cells twice
+    code = {cell.id: cell for cell in notebook.cells if cell.cell_type == "code"}
+    notebook.cells.append(nbformat.v4.new_code_cell(code["clone"].source))  # a learner runs cells twice
+    skipping = {} if HAS_TORCH else {"skip_cells_with_tag": "needs-torch"}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LADDER_REPOSITORY", repository)
-        NotebookClient(notebook, timeout=1200, resources={"metadata": {"path": folder}}).execute()
+        NotebookClient(notebook, timeout=1200, resources={"metadata": {"path": folder}}, **skipping).execute()
     return code, folder / "cuda-ladder"
 
 
+def printed(cell):
+    """A shell command that fails raises nothing in a notebook, so only its output shows that it worked."""
+    return "".join(output.get("text", "") for output in cell.outputs)
+
+
 def test_the_notebook_clones_runs_a_day_and_shows_its_chart(executed):
-    (_, run, chart, _), clone = executed
-    assert "Chart: plots/local/" in "".join(output.text for output in run.outputs)
+    cells, clone = executed
+    assert "Chart: plots/local/" in printed(cells["run"])
     (drawn,) = clone.glob("plots/local/*/day01_vecadd.png")
-    assert base64.b64decode(chart.outputs[0].data["image/png"]) == drawn.read_bytes()
+    assert base64.b64decode(cells["chart"].outputs[0].data["image/png"]) == drawn.read_bytes()
     assert (clone / "practice" / "day01_vecadd.cu").is_file()
     assert not (clone / "cuda-ladder").exists()
     assert subprocess.check_output(["git", "status", "--porcelain"], cwd=clone) == b""
+
+
+def test_the_notebook_explains_and_predicts(executed):
+    cells, _ = executed
+    assert "No faults found" in printed(cells["explain"])
+    assert "limited by DRAM" in printed(cells["predict"])
+
+
+def test_the_notebook_calls_the_learners_kernel(executed):
+    cells, _ = executed
+    assert "agrees with NumPy" in printed(cells["numpy"])
+    assert ("agrees with PyTorch" in printed(cells["torch"])) == HAS_TORCH
+    for cell in cells.values():
+        assert ("needs-torch" in cell.metadata.get("tags", [])) == ("import torch" in cell.source)
 
 
 def test_an_apostrophe_in_its_path_rebuilds_nothing(executed):
