@@ -13,6 +13,7 @@ from .program import Program
 
 GLOBAL, SHARED = ("global_load", "global_store"), ("shared_load", "shared_store")
 ATOMIC = ("global_atomic", "shared_atomic")
+MOST_STEPS = 32
 
 
 class Measure(NamedTuple):
@@ -52,6 +53,15 @@ class Request:
     ideal: int
     block: list[int]
     warp: int
+    order: int = 0  # among all the requests of its launch
+    array_start: int = 0  # This and the next are of the array that its first lane uses.
+    array_bytes: int = 0
+    launch: int = 0  # Only a step knows its launch.
+
+    @property
+    def maker(self) -> tuple[int, ...]:
+        """Identifies the warp. Warps sort in the order in which they are traced."""
+        return (self.launch, *reversed(self.block), self.warp)
 
     @property
     def lanes(self) -> dict[int, int]:
@@ -66,11 +76,20 @@ class Tally:
     cost: int = 0
     ideal: int = 0
     worst: Request | None = None
+    steps: tuple[Request, ...] = ()  # one warp's first requests, in order, if the tracer was asked for them
 
     def __add__(self, other: Tally) -> Tally:
         examples = [tally.worst for tally in (self, other) if tally.worst]
         worst = max(examples, key=lambda request: request.cost - request.ideal, default=None)
-        return Tally(self.requests + other.requests, self.cost + other.cost, self.ideal + other.ideal, worst)
+        sums = (self.requests + other.requests, self.cost + other.cost, self.ideal + other.ideal)
+        return Tally(*sums, worst, _first_steps([*self.steps, *other.steps]))
+
+
+def _first_steps(steps: list[Request]) -> tuple[Request, ...]:
+    """One line may be many instructions, as in an unrolled loop. This puts their requests back in order."""
+    first = min((step.maker for step in steps), default=None)
+    in_order = sorted((step for step in steps if step.maker == first), key=lambda step: step.order)
+    return tuple(in_order[:MOST_STEPS])
 
 
 class Subject(NamedTuple):
@@ -85,6 +104,7 @@ class Subject(NamedTuple):
 @dataclass
 class Kernel:
     span: Span
+    symbol: str = ""
     launches: int = 0
     blocks: int = 0
     traced_blocks: int = 0
@@ -121,7 +141,8 @@ class Kernel:
                 continue
             array = names.fill_in(names.of_access(entry, stored, program), program, self.span)
             subject = Subject(site.file, site.line, entry["access_kind"], array)
-            tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]))
+            steps = tuple(Request(**step) for step in entry.get("steps", ()))
+            tally = Tally(entry["requests"], entry["cost"], entry["ideal"], Request(**entry["worst"]), steps)
             self.tallies[subject] = self.tallies.get(subject, Tally()) + tally
             if (array or tally.cost) and site.function not in self.functions:
                 self.functions.append(site.function)
@@ -132,7 +153,7 @@ def gather_kernels(stored: Iterable[Mapping[str, Any]], program: Program) -> lis
     kernels: dict[str, Kernel] = {}
     for entry in stored:
         if function := program.functions.get(entry["symbol"]):
-            kernels.setdefault(function.symbol, Kernel(function.span)).add(entry, program)
+            kernels.setdefault(function.symbol, Kernel(function.span, function.symbol)).add(entry, program)
     return sorted(kernels.values(), key=lambda kernel: (kernel.span.file, kernel.span.lines.start))
 
 

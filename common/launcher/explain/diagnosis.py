@@ -64,9 +64,10 @@ class Diagnosis:
         return min(wrong, key=lambda run: run.elements, default=None)
 
 
-def diagnose(program: Program, arguments: Sequence[str]) -> Diagnosis:
+def diagnose(program: Program, arguments: Sequence[str], keeps_steps: bool = False) -> Diagnosis:
     path = program.path.with_name(f"{program.path.name}.report")
-    ending = run_limited([str(program.path), *arguments], {"LADDER_TRACE": str(path)})
+    environment = {"LADDER_TRACE": str(path), "LADDER_TRACE_STEPS": str(counts.MOST_STEPS * keeps_steps)}
+    ending = run_limited([str(program.path), *arguments], environment)
     report = json.loads(path.read_bytes()) if path.exists() else {"sites": [], "sections": [], "findings": []}
     sites.locate(report["sites"], program)
     sections = report["sections"]

@@ -22,13 +22,13 @@ class Target:
     heading: str = ""  # An exercise that was given by name has one.
 
 
-def resolve(typed: str, options: list[str], json_file: Path | None, are_compilers: bool) -> list[Target]:
+def resolve(typed: str, options: list[str], report_file: Path | None, are_compilers: bool) -> list[Target]:
     """`are_compilers` says whose a program's options are if no `--` follows them."""
     if is_file(file := Path(typed)):
         return [Target(*(lesson.find(file, options) or _program(file, options, are_compilers)))]
     exercises = course.select([typed])
-    if len(exercises) > 1 and json_file:
-        raise UsageError("--json names one file, so it takes one exercise")
+    if len(exercises) > 1 and report_file:
+        raise UsageError("--json and --html name one file, so they take one exercise")
     arguments = options[1:] if options[:1] == ["--"] else options
     return [Target(Lesson.of(one), arguments, f"{one.name}: {one.title()}") for one in exercises]
 

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
 
 namespace ladder::simulator::analysis {
@@ -35,6 +36,22 @@ std::pair<unsigned, unsigned> cost_of(Event event, const Request& request) {
     default:
       return {std::popcount(request.lanes), count_addresses(request)};
   }
+}
+
+// Only `explain --html` asks for steps, because they make the report many times larger.
+size_t most_steps() {
+  static const char* const wanted = std::getenv("LADDER_TRACE_STEPS");
+  static const size_t most = wanted ? std::strtoul(wanted, nullptr, 10) : 0;
+  return most;
+}
+
+// Warps are interleaved, so a lower warp may reach the line later. Its steps then replace the others.
+void keep_step(std::vector<Tally::Example>& steps, const Tally::Example& step) {
+  if (!steps.empty()) {
+    if (step.block != steps[0].block || step.warp > steps[0].warp) return;
+    if (step.warp < steps[0].warp) steps.clear();
+  }
+  if (steps.size() < most_steps()) steps.push_back(step);
 }
 
 }  // namespace
@@ -97,8 +114,7 @@ void CountingPass::branches(Warp& warp, const Branch& branch) {
   // the ways are not called true and false.
   Request ways{warp.active()};
   const bool splits = branch.taken != 0 && branch.taken != warp.active();
-  if (splits)
-    for_each_lane(ways.lanes, [&](unsigned lane) { ways.addresses[lane] = 2 + (branch.taken >> lane & 1); });
+  for_each_lane(ways.lanes, [&](unsigned lane) { ways.addresses[lane] = 2 + (branch.taken >> lane & 1); });
   count(warp, Event::branch, ways, splits ? 1 : 0, 0);
 }
 
@@ -110,12 +126,18 @@ void CountingPass::reaches_barrier(Warp& warp, LaneMask lanes, const Block::Barr
 void CountingPass::count(Warp& warp, Event event, const Request& request, unsigned cost, unsigned ideal) {
   Entry& entry = entries_[{site_of(warp), event}];
   Tally& tally = entry.tally;
+  Tally::Example example{request, cost, ideal, warp.block().index(), warp.index(), requests_++};
+  if (event < Event::branch) {
+    const Array array = *array_near(warp.block(), request.addresses[first_lane(request.lanes)]);
+    name_array(entry, array);
+    example.array_start = array.start;
+    example.array_bytes = array.bytes;
+  }
+  keep_step(tally.steps, example);
   // Of equally bad requests, the first warp's is the easiest to think through.
   const bool is_earlier_warp = warp.block().index() == tally.worst.block && warp.index() < tally.worst.warp;
   if (tally.requests == 0 || cost + tally.worst.ideal + (is_earlier_warp ? 1 : 0) > tally.worst.cost + ideal)
-    tally.worst = {request, cost, ideal, warp.block().index(), warp.index()};
-  if (event < Event::branch)
-    name_array(entry, *array_near(warp.block(), request.addresses[first_lane(request.lanes)]));
+    tally.worst = example;
   ++tally.requests;
   tally.cost += cost;
   tally.ideal += ideal;

@@ -39,6 +39,7 @@ class CountingPass final : public Pass {
   std::map<std::pair<Site, Event>, Entry> entries_;
   std::vector<Piece> pieces_;  // of the running statement
   std::map<Site, uint64_t> local_loads_;
+  uint64_t requests_ = 0;
 };
 
 }  // namespace ladder::simulator::analysis

@@ -6,6 +6,7 @@ void Tally::add(const Tally& other) {
   const auto waste = [](const Example& example) { return int64_t{example.cost} - example.ideal; };
   if (requests == 0 || waste(other.worst) > waste(worst)) worst = other.worst;
   if (requests == 0) {
+    steps = other.steps;
     array = other.array;
     parameters = other.parameters;
   } else if (array != other.array) {
@@ -19,13 +20,17 @@ void Tally::add(const Tally& other) {
 }
 
 void KernelCounts::add(const KernelCounts& other) {
+  for (const auto& [subject, tally] : other.tallies) {
+    Tally& sum = tallies[subject];
+    if (sum.requests == 0) sum.launch_of_steps = launches + tally.launch_of_steps;
+    sum.add(tally);
+  }
   launches += other.launches;
   blocks += other.blocks;
   traced_blocks += other.traced_blocks;
   traced_warps += other.traced_warps;
   has_block_cut_short |= other.has_block_cut_short;
   has_stopped |= other.has_stopped;
-  for (const auto& [subject, tally] : other.tallies) tallies[subject].add(tally);
 }
 
 }  // namespace ladder::simulator::analysis

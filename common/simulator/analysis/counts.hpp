@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <tuple>
+#include <vector>
 
 #include "costs.hpp"
 #include "machine/h100.hpp"
@@ -33,10 +34,17 @@ struct Tally {
     unsigned cost = 0, ideal = 0;
     Dim3 block;
     unsigned warp = 0;
+    uint64_t order = 0;  // how many requests its launch had made before it, on any line
+    Address array_start = 0;
+    size_t array_bytes = 0;
   };
 
   uint64_t requests = 0, cost = 0, ideal = 0;
   Example worst;
+
+  // The first requests of the lowest warp in the first block that made any. LADDER_TRACE_STEPS says how many.
+  std::vector<Example> steps;
+  uint64_t launch_of_steps = 0;
 
   std::string array;
   std::vector<unsigned> parameters;  // those of the kernel's that point into the array

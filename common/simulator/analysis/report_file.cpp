@@ -28,7 +28,19 @@ json describe(const Tally::Example& example, Event event) {
           {"cost", example.cost},
           {"ideal", example.ideal},
           {"block", {example.block.x, example.block.y, example.block.z}},
-          {"warp", example.warp}};
+          {"warp", example.warp},
+          {"order", example.order},
+          {"array_start", example.array_start},
+          {"array_bytes", example.array_bytes}};
+}
+
+json describe_steps(const Tally& tally, Event event) {
+  json steps = json::array();
+  for (const Tally::Example& step : tally.steps) {
+    steps.push_back(describe(step, event));
+    steps.back()["launch"] = tally.launch_of_steps;
+  }
+  return steps;
 }
 
 json describe(const std::string& symbol, const KernelCounts& kernel) {
@@ -41,7 +53,8 @@ json describe(const std::string& symbol, const KernelCounts& kernel) {
                        {"requests", tally.requests},
                        {"cost", tally.cost},
                        {"ideal", tally.ideal},
-                       {"worst", describe(tally.worst, subject.second)}});
+                       {"worst", describe(tally.worst, subject.second)},
+                       {"steps", describe_steps(tally, subject.second)}});
   return {{"symbol", symbol},
           {"launches", kernel.launches},
           {"blocks", kernel.blocks},

@@ -1,0 +1,65 @@
+"""A finding for the page. A race becomes two threads, and what is missing between them."""
+
+from __future__ import annotations
+
+import re
+from typing import Any
+
+from ...wording import printable
+from ..diagnosis import Diagnosis
+from ..findings import Finding
+from .listing import Listing
+
+# common/simulator/analysis/race_verdicts.cpp and host_races.cpp word a place in this way.
+_WHO_DOES_WHAT = re.compile(r"(.+?) ((?:reads|writes|updates) .*)", re.DOTALL)
+_BARRIER = "__syncthreads()"
+
+
+def describe(finding: Finding, diagnosis: Diagnosis, listing: Listing) -> dict[str, Any]:
+    places = []
+    for place in finding.places:
+        parts = _WHO_DOES_WHAT.fullmatch(action := printable(place.action))
+        places.append(
+            {
+                **listing.place(place.file, place.line),
+                "who": parts[1] if parts else "",
+                "action": parts[2] if parts else action,
+                "text": printable(diagnosis.program.line_of(place.file, place.line).strip()),
+            }
+        )
+    is_race = finding.kind == "race" and len(places) == 2
+    return {
+        "is_note": finding.is_note,
+        "summary": printable(finding.summary),
+        "cure": printable(finding.cure),
+        "kernel": printable(finding.kernel),
+        "rung": printable(finding.rung),
+        "options": printable(finding.options),
+        "places": places,
+        "race": _race(finding, diagnosis) if is_race else None,
+    }
+
+
+def _race(finding: Finding, diagnosis: Diagnosis) -> dict[str, Any]:
+    first, second = finding.places
+    # If both threads write, or both are on one line, a barrier is only one of several possible fixes.
+    has_reader = any(" reads " in place.action for place in finding.places)
+    lacks_barrier = _BARRIER in finding.cure and has_reader
+    lines = range(first.line, second.line + 1) if first.file == second.file else range(0)
+    barriers = [
+        line for line in lines if _BARRIER in diagnosis.program.line_of(first.file, line).split("//")[0]
+    ]
+    sentence = "Both use the same memory, and at least one of them writes. Either access can happen first"
+    sentence += "." if finding.is_note else ", so the result can change from run to run."
+    if lacks_barrier and barriers:
+        sentence += (
+            f" The barrier on line {barriers[0]} does not separate these two accesses. In a loop, a "
+            "barrier is also needed between the end of one iteration and the start of the next."
+        )
+    return {
+        "gap": f"Missing barrier: `{_BARRIER}`"
+        if lacks_barrier
+        else "No barrier or wait orders these accesses",
+        "sentence": sentence,
+        "is_marked_in_source": lacks_barrier and len(lines) > 1 and not barriers,
+    }
