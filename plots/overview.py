@@ -1,4 +1,4 @@
-"""The table of every exercise."""
+"""The table of every exercise, and the README's few rows of it."""
 
 from __future__ import annotations
 
@@ -11,20 +11,33 @@ from . import formats, ladders
 from .ladders import Ladder
 
 _HEADER = ["Exercise", "Case", "First rung", "Best rung", "In", "Of the library", "Of the ceiling"]
+_HEADLINES = ("day05_blur", "day23_transpose", "sort", "sgemm", "tensor_matmul", "attention", "gpt2")
 _FAR_PAST = 1.25  # A kernel can pass a short copy by a fifth, and still be bound by memory.
 
 
 def table(same_device: Sequence[Results]) -> str | None:
-    """None if nothing is timed. Its links start from the course's root."""
+    """None if nothing is timed. Its links start from docs/."""
     shown = {run.exercise: _telling_cases(run) for run in same_device}
     rows, every_ladder = [], []
     for exercise in course.exercises():
-        readme = (exercise.folder / "README.md").relative_to(course.ROOT).as_posix()
         own = shown.get(exercise.name, [])
         first, *further = list(map(_cells, own)) or [["not recorded", "", "", "", "", ""]]
-        rows += [[f"[{exercise.name}]({readme})", *first], *(["", *cells] for cells in further)]
+        rows += [[_link(exercise, "../"), *first], *(["", *cells] for cells in further)]
         every_ladder += own
     return f"{markdown.table(_HEADER, rows)}\n\n{_provenance(every_ladder)}" if every_ladder else None
+
+
+def headlines(same_device: Sequence[Results]) -> str | None:
+    """None if none of them is timed. Its links start from the course's root."""
+    cases = {run.exercise: _telling_cases(run) for run in same_device if run.exercise in _HEADLINES}
+    shown = {one: cases[one.name][0] for one in course.exercises() if cases.get(one.name)}
+    rows = [[_link(exercise, ""), *_cells(ladder)] for exercise, ladder in shown.items()]
+    table = markdown.table(_HEADER[:-1], [row[:-1] for row in rows])
+    return f"{table}\n\n{_provenance(list(shown.values()))}" if shown else None
+
+
+def _link(exercise: course.Exercise, to_root: str) -> str:
+    return f"[{exercise.name}]({to_root}{exercise.folder.relative_to(course.ROOT).as_posix()}/README.md)"
 
 
 def _telling_cases(run: Results) -> list[Ladder]:

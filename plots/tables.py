@@ -2,7 +2,8 @@
 
 Between `<!-- results: DEVICE/NAME -->` and `<!-- end results -->` stands the table of an exercise, of a
 problem that spans days, or, for the NAME `overview`, of every exercise. `EXERCISE_profile` is its profile.
-`EXERCISE_shapes` sums up its `--shapes`, and `shapes` does so for every exercise.
+`EXERCISE_shapes` sums up its `--shapes`, and `shapes` does so for every exercise. `headlines` is a few
+rows of the overview.
 """
 
 from __future__ import annotations
@@ -34,8 +35,8 @@ def refreshed(document: str, results_folder: Path, archive: Archive | None = Non
             table = _profile_table(name.removesuffix("_profile"), folder, files)
         elif name == "shapes" or name.endswith("_shapes"):
             table = _shapes_table(name.removesuffix("shapes").rstrip("_"), files.card(folder))
-        elif name == "overview":
-            table = _overview(files.card(folder))
+        elif name in ("overview", "headlines"):
+            table = _overview(name, files.card(folder))
         else:
             table = _ladder_tables(name, files.card(folder), standing)
         return marked[0] if table is None else f"{start}{table}\n{end}"
@@ -99,10 +100,10 @@ def _ladder_tables(name: str, card: Card, standing: str) -> str | None:
     return None if card.skipped else _NOTHING
 
 
-def _overview(card: Card) -> str | None:
+def _overview(name: str, card: Card) -> str | None:
     if any(exercise.name in card.skipped for exercise in course.exercises()):
         return None
-    return overview.table(card.runs) or _NOTHING
+    return (overview.table if name == "overview" else overview.headlines)(card.runs) or _NOTHING
 
 
 def _shapes_table(exercise: str, card: Card) -> str | None:

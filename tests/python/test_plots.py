@@ -237,7 +237,7 @@ def test_the_overview_has_every_exercise_and_each_further_loss(write_results, tm
     amend(tmp_path / "results/card/day01_vecadd.json", {}, cases=cases)
     first, loss, *others = cells(tables.refreshed(MARKED.format("overview"), tmp_path / "results"))
     assert first == [
-        "[day01_vecadd](day01_vecadd/README.md)",
+        "[day01_vecadd](../day01_vecadd/README.md)",
         "wins",
         "100",
         "625",

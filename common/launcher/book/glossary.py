@@ -26,6 +26,10 @@ _EVERYDAY = {
     "wave",
     "sweep",
     "scan",
+    "stream",
+    "padding",
+    "decoding",
+    "token",
 }
 
 

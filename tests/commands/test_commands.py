@@ -1,0 +1,78 @@
+"""Runs every command in the documents, as a reader with no GPU would. .ci/documented-commands runs this."""
+
+import contextlib
+import importlib.util
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import documented
+import pytest
+import samples
+
+from common.launcher.course import ROOT
+
+COMMANDS = documented.by_document()
+# These build or install a whole course. Each has a test of its own, in the file that is named here.
+TESTED_ELSEWHERE = {
+    r"\./ladder test": ".ci/run",
+    r"\./ladder book": "tests/book/test_site.py",
+    r"nvcc ": "tests/build_exported.sh",
+    r"conda ": ".ci/conda-toolchain",
+    r"cmake |cpack |build/day11": "tests/shipping/test_installation.py",
+    r"pip install |ladder run ": "tests/shipping/test_pip.py",
+    r"\./ladder new day24_name": "tests/shipping/test_clone.py",
+}
+RUNS_UNTIL_STOPPED = r"\./ladder view |.* --watch"
+SECONDS_BEFORE_STOPPING = 8
+
+
+def run(command, folder):
+    """Returns the exit status, which is None for a command that was still running when it was stopped."""
+    environment = {"LADDER_CARD_MIB": "256", **os.environ, "LADDER_HOME": str(folder), "HOME": str(folder)}
+    environment.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
+    with subprocess.Popen(
+        ["bash", "-c", command.replace("/tmp/", "")],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        start_new_session=True,
+    ) as process:
+        try:
+            return process.wait(SECONDS_BEFORE_STOPPING if re.match(RUNS_UNTIL_STOPPED, command) else 900)
+        except subprocess.TimeoutExpired:
+            return None
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+
+def expected_status(command):
+    if re.match(RUNS_UNTIL_STOPPED, command):
+        return None
+    if re.match(r"\./ladder check \w+$", command):
+        return 1  # The reader has not written the kernel yet.
+    return 3 if command.startswith("./ladder profile ") else 0  # The prose says that it needs a GPU.
+
+
+@pytest.mark.parametrize("document", COMMANDS)
+def test_each_command_works(document, tmp_path):
+    for name in ("ladder", "README.md", "LICENSE", "projects"):
+        (tmp_path / name).symlink_to(ROOT / name)
+    samples.write_all(tmp_path, Path(document).parent.name)
+    failures = []
+    for command in COMMANDS[document]:
+        if re.match("|".join(TESTED_ELSEWHERE), command):
+            continue
+        if "--pytorch" in command and not importlib.util.find_spec("torch"):
+            command = command.replace(
+                "--pytorch", "--help"
+            )  # tests/python/lessons/test_peer.py has the rest.
+        if practised := re.match(r"\./ladder (?:check (\w+)(?: |$)|\w+ practice/(day\d+))", command):
+            run(f"./ladder practice {practised[1] or practised[2]}", tmp_path)
+        print(f"\n$ {command}", flush=True)
+        if (status := run(command, tmp_path)) != expected_status(command):
+            failures.append((command, status))
+    assert failures == []
