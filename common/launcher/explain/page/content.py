@@ -58,7 +58,10 @@ def _view(run: Run, kernel: Kernel, listing: Listing) -> dict[str, Any]:
 
 def _busiest(kernel: Kernel) -> Subject | None:
     in_memory = (subject for subject in kernel.tallies if subject.access_kind in (*GLOBAL, *SHARED))
-    return max(in_memory, key=lambda subject: kernel.tallies[subject].requests, default=None)
+    tallies = kernel.tallies
+    return max(
+        in_memory, key=lambda subject: (tallies[subject].requests, tallies[subject].cost), default=None
+    )
 
 
 def _interest(kernel: Kernel) -> float:

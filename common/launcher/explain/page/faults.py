@@ -42,9 +42,8 @@ def describe(finding: Finding, diagnosis: Diagnosis, listing: Listing) -> dict[s
 
 def _race(finding: Finding, diagnosis: Diagnosis) -> dict[str, Any]:
     first, second = finding.places
-    # If both threads write, or both are on one line, a barrier is only one of several possible fixes.
-    has_reader = any(" reads " in place.action for place in finding.places)
-    lacks_barrier = _BARRIER in finding.cure and has_reader
+    # Where the cure also offers an atomic, both threads write, and a barrier is seldom the right fix.
+    lacks_barrier = _BARRIER in finding.cure and "atomic" not in finding.cure
     lines = range(first.line, second.line + 1) if first.file == second.file else range(0)
     barriers = [
         line for line in lines if _BARRIER in diagnosis.program.line_of(first.file, line).split("//")[0]
@@ -61,5 +60,6 @@ def _race(finding: Finding, diagnosis: Diagnosis) -> dict[str, Any]:
         if lacks_barrier
         else "No barrier or wait orders these accesses",
         "sentence": sentence,
+        "is_reversed": lacks_barrier and bool(barriers),  # The gap runs from the later line to the earlier.
         "is_marked_in_source": lacks_barrier and len(lines) > 1 and not barriers,
     }

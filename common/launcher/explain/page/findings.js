@@ -10,7 +10,8 @@ function drawPlace(place, side) {
 }
 
 function drawFinding(finding) {
-  const { race, places } = finding;
+  const { race } = finding;
+  const places = race?.is_reversed ? [...finding.places].reverse() : finding.places;
   return [
     html("p", { class: "lead" }, html("strong", {}, prose(finding.summary), ". "), race && race.sentence),
     race

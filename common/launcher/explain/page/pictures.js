@@ -24,6 +24,10 @@ function elementAt(step, address) {
   return offset >= 0 && offset < step.array_bytes ? Math.floor(offset / step.bytes) : null;
 }
 
+// The length of the highest number among the request's sectors or elements, which are `unit` bytes wide.
+const digitsFor = (step, unit) =>
+  String(Math.floor(Math.min(Math.max(...step.addresses), step.array_bytes) / unit)).length;
+
 class Canvas {
   constructor(width) {
     this.isNarrow = width < 560;
@@ -45,8 +49,10 @@ class Canvas {
     this.height = Math.max(this.height, y + height + 2);
   }
 
-  caption(x, y, width, text) {
-    this.box("caption", x, y, width, 14, [], text);
+  // Labels the `index`th of a row of boxes. If the text is wider than a box, only every fourth has a label.
+  caption(index, x, y, width, text, digits) {
+    const every = width >= 6 * digits ? 1 : 4, spare = (every - 1) * width;
+    if (index % every === 0) this.box("caption", x - spare / 2, y, width + spare, 14, [], text);
   }
 
   rowName(y, height, name, shortName = name) {
@@ -65,7 +71,8 @@ class Canvas {
     this.rowName(1, LANE_HEIGHT, "lane");
     for (const lane of upTo(WARP_SIZE)) {
       const kind = step.addresses[lane] === null ? "inactive" : "lane";
-      this.box(kind, lane * this.column, 1, this.column, LANE_HEIGHT, [lane], lane);
+      const text = this.column >= 14 || lane % 4 === 0 ? lane : "";
+      this.box(kind, lane * this.column, 1, this.column, LANE_HEIGHT, [lane], text);
     }
   }
 }
@@ -87,7 +94,8 @@ function drawSectors(canvas, step) {
       for (const lane of users) canvas.link(lane, x + across / 2);
     }
     const isInArray = elementAt(step, step.addresses[lanes[0]]) !== null;
-    canvas.caption(left, TARGET_TOP + height + 2, width, isInArray ? sector - sectorOf(step.array_start) : "");
+    const number = isInArray ? sector - sectorOf(step.array_start) : "";
+    canvas.caption(index, left, TARGET_TOP + height + 2, width, number, digitsFor(step, SECTOR_BYTES));
   });
 }
 
@@ -108,7 +116,7 @@ function drawBanks(canvas, step) {
   const wavefronts = wavefrontsOf(step), { column } = canvas;
   const pitch = clamp(Math.floor(144 / wavefronts.length), 10, 22), banksWide = Math.ceil(step.bytes / WORD_BYTES);
   canvas.rowName(TARGET_TOP, 14, "bank");
-  for (const bank of upTo(BANKS)) canvas.caption(bank * column, TARGET_TOP, column, bank);
+  for (const bank of upTo(BANKS)) canvas.caption(bank, bank * column, TARGET_TOP, column, bank, 2);
   wavefronts.forEach(({ banks, isConflict }, index) => {
     const y = TARGET_TOP + 16 + index * pitch;
     canvas.rowName(y, pitch - 1, `wavefront ${index + 1}`, `w ${index + 1}`);
@@ -129,7 +137,7 @@ function drawAddresses(canvas, step) {
   addresses.forEach(([address, lanes], index) => {
     const x = margin + index * pitch;
     canvas.box("used", x, TARGET_TOP, pitch, 24, lanes, `×${lanes.length}`);
-    canvas.caption(x, TARGET_TOP + 26, pitch, elementAt(step, address) ?? "");
+    canvas.caption(index, x, TARGET_TOP + 26, pitch, elementAt(step, address) ?? "", digitsFor(step, step.bytes));
     for (const lane of lanes) canvas.link(lane, x + pitch / 2);
   });
 }

@@ -71,6 +71,7 @@ class RequestViewer {
     for (const shape of this.picture.querySelectorAll("[data-lanes]"))
       shape.classList.toggle("chosen", shape.dataset.lanes.split(" ").includes(String(lane)));
     const text = lane === null ? "Point at a lane to follow it." : describeLane(this.access, this.access.steps[this.index], lane);
+    this.laneText.classList.toggle("following", lane !== null);
     setChildren(this.laneText, prose(text));
   }
 }

@@ -83,10 +83,10 @@ def of_total(kind: str, tally: Tally) -> str:
 
 def _of_sectors(request: Request) -> str:
     moved, used = request.cost * _SECTOR_BYTES, len(set(request.lanes.values())) * request.bytes
-    touches = f"The request touches {plural(request.cost, '32-byte sector')}"
+    touches = f"The request touches {plural(request.cost, 'sector')} of {_SECTOR_BYTES} bytes"
     if used >= moved:
-        return f"{touches} and uses all {moved:,} bytes, so it is fully coalesced."
-    share = f"{touches} and uses {used:,} of the {moved:,} bytes that are moved."
+        return f"{touches}, and uses all {moved:,} bytes that are moved: it is fully coalesced."
+    share = f"{touches}, and uses {used:,} of the {moved:,} bytes that are moved."
     if request.cost > request.ideal:
         return f"{share} Packed together, those bytes would fit in {plural(request.ideal, 'sector')}."
     return f"{share} No request for these bytes could touch fewer sectors."
