@@ -86,7 +86,7 @@ def test_check_and_explain_take_their_options_in_any_order(tmp_path, monkeypatch
     typed = ["--watch", "--dir=a b", "day11", "--backend", "cpu"]
     assert cli._check_arguments(typed) == (DAY11, file, True, "cpu")
     typed = ["--json", "out", "a.cu", "--size", "9"]
-    assert cli._explain_arguments(typed) == ("a.cu", Path("out"), ["--size", "9"])
+    assert cli._explain_arguments(typed) == ("a.cu", Path("out"), None, ["--size", "9"])
     with pytest.raises(UsageError, match="--dir needs a path"):
         cli._check_arguments(["day11", "--dir", "--watch"])
 

@@ -59,9 +59,9 @@ class Request:
     launch: int = 0  # Only a step knows its launch.
 
     @property
-    def maker(self) -> tuple[int, ...]:
-        """Identifies the warp. Warps sort in the order in which they are traced."""
-        return (self.launch, *reversed(self.block), self.warp)
+    def position(self) -> tuple[int, ...]:
+        """Steps go warp by warp, and each warp's are in the order in which it made them."""
+        return (self.launch, *reversed(self.block), self.warp, self.order)
 
     @property
     def lanes(self) -> dict[int, int]:
@@ -76,7 +76,7 @@ class Tally:
     cost: int = 0
     ideal: int = 0
     worst: Request | None = None
-    steps: tuple[Request, ...] = ()  # one warp's first requests, in order, if the tracer was asked for them
+    steps: tuple[Request, ...] = ()  # the first requests, if the tracer was asked for them
 
     def __add__(self, other: Tally) -> Tally:
         examples = [tally.worst for tally in (self, other) if tally.worst]
@@ -87,9 +87,7 @@ class Tally:
 
 def _first_steps(steps: list[Request]) -> tuple[Request, ...]:
     """One line may be many instructions, as in an unrolled loop. This puts their requests back in order."""
-    first = min((step.maker for step in steps), default=None)
-    in_order = sorted((step for step in steps if step.maker == first), key=lambda step: step.order)
-    return tuple(in_order[:MOST_STEPS])
+    return tuple(sorted(steps, key=lambda step: step.position)[:MOST_STEPS])
 
 
 class Subject(NamedTuple):

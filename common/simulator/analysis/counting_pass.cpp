@@ -45,13 +45,15 @@ size_t most_steps() {
   return most;
 }
 
-// Warps are interleaved, so a lower warp may reach the line later. Its steps then replace the others.
+// Warps run interleaved, but the steps are kept warp by warp, so that a reader can follow one warp's loop.
 void keep_step(std::vector<Tally::Example>& steps, const Tally::Example& step) {
-  if (!steps.empty()) {
-    if (step.block != steps[0].block || step.warp > steps[0].warp) return;
-    if (step.warp < steps[0].warp) steps.clear();
-  }
-  if (steps.size() < most_steps()) steps.push_back(step);
+  const auto warp_of = [](const Tally::Example& example) {
+    return std::tuple(example.block.z, example.block.y, example.block.x, example.warp);
+  };
+  const auto place = std::ranges::upper_bound(steps, warp_of(step), {}, warp_of);
+  if (static_cast<size_t>(place - steps.begin()) >= most_steps()) return;
+  steps.insert(place, step);
+  if (steps.size() > most_steps()) steps.pop_back();
 }
 
 }  // namespace

@@ -42,7 +42,7 @@ struct Tally {
   uint64_t requests = 0, cost = 0, ideal = 0;
   Example worst;
 
-  // The first requests of the lowest warp in the first block that made any. LADDER_TRACE_STEPS says how many.
+  // The first requests of the first launch that made any, warp by warp. LADDER_TRACE_STEPS says how many.
   std::vector<Example> steps;
   uint64_t launch_of_steps = 0;
 

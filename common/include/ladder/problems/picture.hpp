@@ -6,7 +6,7 @@
 
 namespace ladder {
 
-constexpr const char* picture_help = "A PNG, JPEG, BMP or PNM picture";
+constexpr const char* picture_help = "A PNG, JPEG, BMP or PNM image";
 
 // The user's file, or a generated picture of the case's size.
 inline Image picture_of(const Case& chosen) {
