@@ -132,13 +132,15 @@ def test_the_keyboard_is_enough(day10, page):
 
     page.goto(day10)
     press("Tab", "Tab", "ArrowRight")
-    expect(page.locator("#position")).to_contain_text("Request 6 of 16")
+    expect(page.locator("#position")).to_contain_text("Request 6 of the first 32, by warp 0")
     press("Tab", "Enter")
     expect(page.locator("#position")).to_contain_text("Branch")
     press("Shift+Tab", "ArrowUp", "ArrowUp")
     expect(page.get_by_role("option", selected=True)).to_contain_text("values[index]")
-    press("Tab", "Tab", "Tab", "ArrowRight", "ArrowRight")
-    expect(page.locator("#lane")).to_have_text("Lane 1 uses bytes 4 to 7 of values, in sector 0.")
+    press(*["Tab"] * 5, "Enter")
+    expect(page.locator("#position")).to_contain_text("by warp 1 of block 0")
+    press("Tab", "ArrowRight", "ArrowRight")
+    expect(page.locator("#lane")).to_have_text("Lane 1 uses bytes 132 to 135 of values, in sector 4.")
 
 
 def test_the_limit_is_labelled_as_a_prediction(day10, page):

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...wording import number, plural, printable
 from .. import advice
-from ..counts import ATOMIC, GLOBAL, MOST_STEPS, SHARED, Kernel, Request, Subject, Tally
+from ..counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Subject, Tally
 from . import sentences
 
 _PICTURES = {
@@ -37,7 +37,7 @@ def describe(subject: Subject, tally: Tally, kernel: Kernel) -> dict[str, Any]:
         "legend": sentences.legend(kind),
         "advice": printable(f"On this line, {advice.sentence(waste)}") if waste else "",
         "steps": steps,
-        "has_more": len(tally.steps) == MOST_STEPS,
+        "has_more": tally.requests > len(tally.steps),
     }
 
 

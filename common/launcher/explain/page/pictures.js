@@ -1,8 +1,12 @@
 // Draws one request as SVG. Each picture has the warp's lanes on top, and what they use below.
 // A shape lists its lanes in `data-lanes`, so that all the shapes of one lane can be highlighted.
 
-const WARP_SIZE = 32, SECTOR_BYTES = 32, BANKS = 32, WORD_BYTES = 4;
-const LANE_HEIGHT = 20, TARGET_TOP = 54; // in pixels; the links run between these two heights
+const WARP_SIZE = 32,
+  SECTOR_BYTES = 32,
+  BANKS = 32,
+  WORD_BYTES = 4;
+const LANE_HEIGHT = 20,
+  TARGET_TOP = 54; // in pixels; the links run between these two heights
 const MOST_FLAT_SECTORS = 8; // More sectors than this are drawn upright.
 
 const upTo = (count) => [...Array(count).keys()];
@@ -43,20 +47,29 @@ class Canvas {
     const label = { x: this.left + x + width / 2, y: y + height / 2, "font-size": fontSize };
     const inset = width > 4 ? 0.75 : 0;
     this.shapes.push(
-      svg("g", { class: kind, "data-lanes": lanes.join(" ") },
+      svg(
+        "g",
+        { class: kind, "data-lanes": lanes.join(" ") },
         svg("rect", { x: this.left + x + inset, y, width: width - 2 * inset, height, rx: 2 * inset }),
-        fontSize >= 6 && svg("text", label, text)));
+        fontSize >= 6 && svg("text", label, text),
+      ),
+    );
     this.height = Math.max(this.height, y + height + 2);
   }
 
   // Labels the `index`th of a row of boxes. If the text is wider than a box, only every fourth has a label.
   caption(index, x, y, width, text, digits) {
-    const every = width >= 6 * digits ? 1 : 4, spare = (every - 1) * width;
+    const every = width >= 6 * digits ? 1 : 4,
+      spare = (every - 1) * width;
     if (index % every === 0) this.box("caption", x - spare / 2, y, width + spare, 14, [], text);
   }
 
   rowName(y, height, name, shortName = name) {
-    const position = { x: this.left - 4, y: y + height / 2, "font-size": Math.min(height, this.isNarrow ? 8 : 11) };
+    const position = {
+      x: this.left - 4,
+      y: y + height / 2,
+      "font-size": Math.min(height, this.isNarrow ? 8 : 11),
+    };
     this.shapes.push(svg("text", { class: "row-name", ...position }, this.isNarrow ? shortName : name));
   }
 
@@ -80,14 +93,17 @@ class Canvas {
 function drawSectors(canvas, step) {
   const sectors = groupLanes(activeLanes(step), (lane) => sectorOf(step.addresses[lane]));
   const isFlat = sectors.length <= MOST_FLAT_SECTORS;
-  const pitch = canvas.width / Math.max(sectors.length, 4), height = isFlat ? 34 : 72;
-  const width = pitch - (isFlat ? 4 : 1), margin = (canvas.width - pitch * sectors.length + pitch - width) / 2;
+  const pitch = canvas.width / Math.max(sectors.length, 4),
+    height = isFlat ? 34 : 72;
+  const width = pitch - (isFlat ? 4 : 1),
+    margin = (canvas.width - pitch * sectors.length + pitch - width) / 2;
   canvas.rowName(TARGET_TOP, height, "sector", "sect.");
   sectors.forEach(([sector, lanes], index) => {
     const left = margin + index * pitch;
     canvas.box("sector", left, TARGET_TOP, width, height);
     for (const [address, users] of groupLanes(lanes, (lane) => step.addresses[lane])) {
-      const start = modulo(address, SECTOR_BYTES) / SECTOR_BYTES, size = step.bytes / SECTOR_BYTES;
+      const start = modulo(address, SECTOR_BYTES) / SECTOR_BYTES,
+        size = step.bytes / SECTOR_BYTES;
       const [x, y] = isFlat ? [left + start * width, TARGET_TOP] : [left, TARGET_TOP + start * height];
       const [across, down] = isFlat ? [size * width, height] : [width, size * height];
       canvas.box("used", x, y, across, down, users);
@@ -101,20 +117,26 @@ function drawSectors(canvas, step) {
 
 // Returns a list of wavefronts. Each maps a bank to the lanes that it serves then.
 function wavefrontsOf(step) {
-  return groupLanes(activeLanes(step), (lane) => Math.floor(lane / step.lanes_per_pass)).flatMap(([, together]) => {
-    const wavefronts = [];
-    for (const [word, lanes] of groupLanes(together, (lane) => Math.floor(step.addresses[lane] / WORD_BYTES))) {
-      const bank = modulo(word, BANKS);
-      if (wavefronts.every((wavefront) => wavefront.has(bank))) wavefronts.push(new Map());
-      wavefronts.find((wavefront) => !wavefront.has(bank)).set(bank, lanes);
-    }
-    return wavefronts.map((banks, index) => ({ banks, isConflict: index > 0 }));
-  });
+  return groupLanes(activeLanes(step), (lane) => Math.floor(lane / step.lanes_per_pass)).flatMap(
+    ([, together]) => {
+      const wavefronts = [];
+      for (const [word, lanes] of groupLanes(together, (lane) =>
+        Math.floor(step.addresses[lane] / WORD_BYTES),
+      )) {
+        const bank = modulo(word, BANKS);
+        if (wavefronts.every((wavefront) => wavefront.has(bank))) wavefronts.push(new Map());
+        wavefronts.find((wavefront) => !wavefront.has(bank)).set(bank, lanes);
+      }
+      return wavefronts.map((banks, index) => ({ banks, isConflict: index > 0 }));
+    },
+  );
 }
 
 function drawBanks(canvas, step) {
-  const wavefronts = wavefrontsOf(step), { column } = canvas;
-  const pitch = clamp(Math.floor(144 / wavefronts.length), 10, 22), banksWide = Math.ceil(step.bytes / WORD_BYTES);
+  const wavefronts = wavefrontsOf(step),
+    { column } = canvas;
+  const pitch = clamp(Math.floor(144 / wavefronts.length), 10, 22),
+    banksWide = Math.ceil(step.bytes / WORD_BYTES);
   canvas.rowName(TARGET_TOP, 14, "bank");
   for (const bank of upTo(BANKS)) canvas.caption(bank, bank * column, TARGET_TOP, column, bank, 2);
   wavefronts.forEach(({ banks, isConflict }, index) => {
@@ -131,19 +153,30 @@ function drawBanks(canvas, step) {
 
 function drawAddresses(canvas, step) {
   const addresses = groupLanes(activeLanes(step), (lane) => step.addresses[lane]);
-  const pitch = canvas.width / Math.max(addresses.length, 8), margin = (canvas.width - pitch * addresses.length) / 2;
+  const pitch = canvas.width / Math.max(addresses.length, 8),
+    margin = (canvas.width - pitch * addresses.length) / 2;
   canvas.rowName(TARGET_TOP, 24, "lanes on it", "lanes");
   canvas.rowName(TARGET_TOP + 26, 14, "element", "elem.");
   addresses.forEach(([address, lanes], index) => {
     const x = margin + index * pitch;
     canvas.box("used", x, TARGET_TOP, pitch, 24, lanes, `×${lanes.length}`);
-    canvas.caption(index, x, TARGET_TOP + 26, pitch, elementAt(step, address) ?? "", digitsFor(step, step.bytes));
+    canvas.caption(
+      index,
+      x,
+      TARGET_TOP + 26,
+      pitch,
+      elementAt(step, address) ?? "",
+      digitsFor(step, step.bytes),
+    );
     for (const lane of lanes) canvas.link(lane, x + pitch / 2);
   });
 }
 
 // For a branch, the tracer gives each lane one of these two numbers in place of an address.
-const PATHS = new Map([[2, "A"], [3, "B"]]);
+const PATHS = new Map([
+  [2, "A"],
+  [3, "B"],
+]);
 
 function drawPaths(canvas, step) {
   [...PATHS].forEach(([path, name], index) => {
@@ -174,7 +207,10 @@ const PICTURES = {
     },
   },
   addresses: { draw: drawAddresses, key: { used: "one address, and how many lanes use it" } },
-  paths: { draw: drawPaths, key: { used: "a lane that runs this path", sector: "a lane that is idle meanwhile" } },
+  paths: {
+    draw: drawPaths,
+    key: { used: "a lane that runs this path", sector: "a lane that is idle meanwhile" },
+  },
   barrier: { draw() {}, key: {} },
 };
 
@@ -191,7 +227,8 @@ function describeLane(access, step, lane) {
   if (access.picture === "barrier") return `Lane ${lane} arrives at the barrier.`;
   if (access.picture === "paths") return `Lane ${lane} takes path ${PATHS.get(address)}.`;
   if (elementAt(step, address) === null) return `Lane ${lane} uses another array than the first lane does.`;
-  const first = address - step.array_start, where = PICTURES[access.picture].ofLane?.(step, lane);
+  const first = address - step.array_start,
+    where = PICTURES[access.picture].ofLane?.(step, lane);
   const bytes = step.bytes > 1 ? `bytes ${first} to ${first + step.bytes - 1}` : `byte ${first}`;
   return `Lane ${lane} uses ${bytes} of ${access.array}${where ? `, ${where}` : ""}.`;
 }

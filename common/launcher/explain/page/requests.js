@@ -8,13 +8,19 @@ class RequestViewer {
     this.sentence = html("p", { id: "sentence", class: "lead", "aria-live": "polite" });
     this.laneText = html("p", { id: "lane", class: "hint", "aria-live": "polite" });
     this.slider = html("input", {
-      type: "range", min: 1, max: access.steps.length, "aria-label": "Request",
+      type: "range",
+      min: 1,
+      max: access.steps.length,
+      "aria-label": "Request",
       input: () => this.show(this.slider.valueAsNumber - 1),
     });
     this.previous = button({ "aria-label": "Previous request", click: () => this.move(-1) }, "‹ Previous");
     this.next = button({ "aria-label": "Next request", click: () => this.move(1) }, "Next ›");
     this.picture = html("div", {
-      id: "picture", tabindex: 0, role: "group", "aria-label": "Diagram. The left and right keys choose a lane.",
+      id: "picture",
+      tabindex: 0,
+      role: "group",
+      "aria-label": "Diagram. The left and right keys choose a lane.",
       pointerover: (event) => this.pointAt(event.target),
       keydown: onKeys({ ArrowLeft: () => this.moveLane(-1), ArrowRight: () => this.moveLane(1) }),
     });
@@ -24,15 +30,26 @@ class RequestViewer {
   mount(parent) {
     const { access } = this;
     const colours = Object.entries(PICTURES[access.picture].key);
-    setChildren(parent,
-      html("div", { class: "stepper" }, access.steps.length > 1 && [this.previous, this.slider, this.next], this.position),
+    setChildren(
+      parent,
+      html(
+        "div",
+        { class: "stepper" },
+        access.steps.length > 1 && [this.previous, this.slider, this.next],
+        this.position,
+      ),
       this.sentence,
       this.picture,
-      html("ul", { class: "key" }, colours.map(([kind, meaning]) => html("li", { class: kind }, meaning))),
+      html(
+        "ul",
+        { class: "key" },
+        colours.map(([kind, meaning]) => html("li", { class: kind }, meaning)),
+      ),
       this.laneText,
       paragraph("", access.legend),
       paragraph("advice", access.advice),
-      paragraph("hint", access.total));
+      paragraph("hint", access.total),
+    );
     const wastes = access.steps.map((step) => step.waste);
     this.show(wastes.indexOf(Math.max(...wastes)));
   }
@@ -42,7 +59,8 @@ class RequestViewer {
   }
 
   show(index = this.index) {
-    const { steps, picture } = this.access, step = steps[index];
+    const { steps, picture } = this.access,
+      step = steps[index];
     const noun = { paths: "Branch", barrier: "Arrival" }[picture] ?? "Request";
     const count = steps.filter((each) => !each.is_extra).length;
     this.index = index;
@@ -70,7 +88,10 @@ class RequestViewer {
     this.lane = lane;
     for (const shape of this.picture.querySelectorAll("[data-lanes]"))
       shape.classList.toggle("chosen", shape.dataset.lanes.split(" ").includes(String(lane)));
-    const text = lane === null ? "Point at a lane to follow it." : describeLane(this.access, this.access.steps[this.index], lane);
+    const text =
+      lane === null
+        ? "Point at a lane to follow it."
+        : describeLane(this.access, this.access.steps[this.index], lane);
     this.laneText.classList.toggle("following", lane !== null);
     setChildren(this.laneText, prose(text));
   }

@@ -1,6 +1,7 @@
 // Lists the source, with each line's costs beside it.
 
-const TOKENS = /(\/\/.*|\/\*.*?\*\/)|("(?:\\.|[^"\\])*")|\b(__\w+__|__sync\w+|if|else|for|while|do|return|const|constexpr|template|struct|extern)\b/g;
+const TOKENS =
+  /(\/\/.*|\/\*.*?\*\/)|("(?:\\.|[^"\\])*")|\b(__\w+__|__sync\w+|if|else|for|while|do|return|const|constexpr|template|struct|extern)\b/g;
 
 const rowId = (place) => `line-${place.file}-${place.line}`;
 const isInView = (view, { file, line }) =>
@@ -21,24 +22,40 @@ function coloured(text) {
 function drawBadge({ finding, access }, index) {
   const attributes = (kind) => ({ class: `badge ${kind}`, "data-topic": index });
   if (finding) return html("span", attributes(finding.is_note ? "" : "fault"), labelOf(finding));
-  return html("span", attributes(access.advice ? "costly" : ""), [access.name, access.mean].filter(Boolean).join(": "));
+  return html(
+    "span",
+    attributes(access.advice ? "costly" : ""),
+    [access.name, access.mean].filter(Boolean).join(": "),
+  );
 }
 
 function drawRow(place, text, topics, isDimmed, choose) {
   const attributes = {
-    id: rowId(place), class: `row${isDimmed ? " dimmed" : ""}`, role: "option", "aria-selected": "false",
+    id: rowId(place),
+    class: `row${isDimmed ? " dimmed" : ""}`,
+    role: "option",
+    "aria-selected": "false",
     click: (event) => choose(place, Number(event.target.dataset.topic ?? -1)),
   };
-  return html("div", attributes,
+  return html(
+    "div",
+    attributes,
     html("span", { class: "number" }, place.line),
-    html("span", { class: "body" }, html("code", {}, coloured(text)), html("span", { class: "badges" }, topics.map(drawBadge))));
+    html(
+      "span",
+      { class: "body" },
+      html("code", {}, coloured(text)),
+      html("span", { class: "badges" }, topics.map(drawBadge)),
+    ),
+  );
 }
 
 function drawSource(view, topicsAt, choose) {
   return report.files.map(({ name, lines }, file) => [
     html("div", { class: "file", role: "presentation" }, name),
     lines.map(({ line, text, follows_gap }) => {
-      const place = { file, line }, topics = topicsAt(place);
+      const place = { file, line },
+        topics = topicsAt(place);
       return [
         follows_gap && html("div", { class: "skipped", role: "presentation" }, "⋮"),
         drawRow(place, text, topics, !topics.length && !isInView(view, place), choose),
