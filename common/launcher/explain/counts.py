@@ -32,7 +32,7 @@ MEASURES = {
     "sectors": Measure(GLOBAL, True, "sectors"),
     "shared": Measure(SHARED, False, "requests to shared memory"),
     "conflicts": Measure(SHARED, True, "bank conflicts"),
-    "divergence": Measure(("branch",), True, "branches that split a warp"),
+    "divergence": Measure(("branch",), True, "divergent branches"),
     "barriers": Measure(("barrier",), False, "waits at __syncthreads()"),
     "atomics": Measure(ATOMIC, True, "atomic operations"),
     "global_atomics": Measure(("global_atomic",), True, "atomic operations in global memory"),
@@ -70,7 +70,7 @@ class Request:
 
 @dataclass(frozen=True)
 class Tally:
-    """The cost is in sectors, conflicts, atomic operations, constant addresses, or branches that split."""
+    """The cost is in sectors, conflicts, atomic operations, constant addresses, or divergent branches."""
 
     requests: int = 0
     cost: int = 0
