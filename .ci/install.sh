@@ -8,7 +8,7 @@ done
 command -v ninja >/dev/null || missing+=(ninja-build)
 python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 # The viewer's packages, and a display with a pointer in which to test it.
-for package in libimgui-dev libsdl2-dev libgl1-mesa-dri xvfb xdotool; do
+for package in libimgui-dev libsdl2-dev libgl1-mesa-dri xauth xvfb xdotool; do
   dpkg -s $package >/dev/null 2>&1 || missing+=($package)
 done
 if ((${#missing[@]})); then

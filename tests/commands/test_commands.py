@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import subprocess
+import time
 from pathlib import Path
 
 import documented
@@ -26,27 +27,41 @@ TESTED_ELSEWHERE = {
     r"\./ladder new day24_name": "tests/shipping/test_clone.py",
 }
 RUNS_UNTIL_STOPPED = r"\./ladder view |.* --watch"
-SECONDS_BEFORE_STOPPING = 8
+
+
+def has_started(command, log):
+    """For a command that runs until it is stopped: its window is open, or it has made its first check."""
+    if "--watch" in command:
+        return "Watching" in log.read_text()
+    search = ["xdotool", "search", "--onlyvisible", "--name", "."]
+    return subprocess.run(search, capture_output=True, check=False).returncode == 0
 
 
 def run(command, folder):
-    """Returns the exit status, which is None for a command that was still running when it was stopped."""
-    environment = {"LADDER_CARD_MIB": "256", **os.environ, "LADDER_HOME": str(folder), "HOME": str(folder)}
-    environment.setdefault("XDG_CACHE_HOME", str(Path.home() / ".cache"))
-    with subprocess.Popen(
-        ["bash", "-c", command.replace("/tmp/", "")],
-        cwd=folder,
-        env=environment,
-        stdin=subprocess.DEVNULL,
-        start_new_session=True,
-    ) as process:
-        try:
-            return process.wait(SECONDS_BEFORE_STOPPING if re.match(RUNS_UNTIL_STOPPED, command) else 900)
-        except subprocess.TimeoutExpired:
-            return None
-        finally:
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
+    """Returns the exit status, which is None for a command that started well and was then stopped."""
+    environment = {"LADDER_CARD_MIB": "256", **os.environ, "LADDER_HOME": str(folder)}
+    in_folder, log = command.replace("/tmp/", "").replace("~/", ""), folder / "command.log"
+    with log.open("w") as output:
+        process = subprocess.Popen(
+            ["bash", "-c", in_folder],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
+        )
+    try:
+        if not re.match(RUNS_UNTIL_STOPPED, command):
+            return process.wait()
+        while process.poll() is None and not has_started(command, log):
+            time.sleep(0.5)
+        time.sleep(2)
+        return process.poll()
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
 
 
 def expected_status(command):
@@ -72,7 +87,8 @@ def test_each_command_works(document, tmp_path):
             )  # tests/python/lessons/test_peer.py has the rest.
         if practised := re.match(r"\./ladder (?:check (\w+)(?: |$)|\w+ practice/(day\d+))", command):
             run(f"./ladder practice {practised[1] or practised[2]}", tmp_path)
-        print(f"\n$ {command}", flush=True)
         if (status := run(command, tmp_path)) != expected_status(command):
-            failures.append((command, status))
-    assert failures == []
+            failures.append(
+                f"{command}\nexits with {status}: {(tmp_path / 'command.log').read_text()[-500:]}"
+            )
+    assert not failures, "\n".join(failures)
