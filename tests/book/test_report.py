@@ -105,6 +105,37 @@ def test_it_opens_on_the_race(report):
     expect(report.locator("#line-0-15 + .gap")).to_be_visible()
 
 
+@pytest.mark.parametrize(
+    ("between", "is_reversed", "is_marked"),
+    [
+        ("/* __syncthreads(); */", False, True),
+        ("if (rounds < 0) __syncthreads();", False, True),
+        ("__syncthreads();", True, False),
+        ("wait_for_block();", False, False),
+    ],
+)
+def test_a_missing_barrier_is_placed_only_by_the_barriers_that_ran(
+    ladder, home, page, between, is_reversed, is_marked
+):
+    (home / "loop.cu").write_text(
+        f"""__device__ void wait_for_block() {{ __syncthreads(); }}
+        __global__ void mirror(int* out, int rounds) {{
+          __shared__ int s[64];
+          for (int round = 0; round < rounds; ++round) {{
+            s[threadIdx.x] = round + threadIdx.x;
+            {between}
+            out[threadIdx.x] = s[63 - threadIdx.x];
+          }}
+        }}
+        int main() {{ int* out; cudaMalloc(&out, 256); mirror<<<1, 64>>>(out, 2);
+          cudaDeviceSynchronize(); }}"""
+    )
+    assert ladder("explain", "loop.cu", "--html", "loop.html").returncode == 1
+    page.goto((home / "loop.html").as_uri())
+    expect(page.locator("#race .first")).to_contain_text("Line 7" if is_reversed else "Line 5")
+    expect(page.locator("#source .gap")).to_have_count(int(is_marked))
+
+
 def test_source_and_file_names_stay_text(report):
     expect(report.locator("#line-0-1 code")).to_have_text(f"// {MARKUP}")
     expect(report.locator("#race")).to_contain_text(MARKUP)

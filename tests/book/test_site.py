@@ -8,7 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from common.launcher import course
-from common.launcher.book import pages, site
+from common.launcher.book import glossary, pages, site
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ class Addresses(HTMLParser):
 
 
 def test_no_link_is_broken_and_nothing_is_loaded_from_the_network(book):
-    files = {file: Addresses(file) for file in book.rglob("*.html") if file.name != "404.html"}
+    files = {file: Addresses(file) for file in book.rglob("*.html")}
     broken = []
     for file, own in files.items():
         for address in map(urlsplit, own.loaded | {link for link in own.links if not urlsplit(link).scheme}):
@@ -50,7 +50,7 @@ def test_no_link_is_broken_and_nothing_is_loaded_from_the_network(book):
 def test_the_pages_link_only_to_what_an_installation_has():
     linked = set()
     for document in site.documents():
-        pages.of_document(document, [], linked)
+        pages.of_document(document, glossary.read_terms(), linked)
     assert [file for file in linked if re.match(r"tests/|\.", str(file.relative_to(course.ROOT)))] == []
 
 
@@ -93,6 +93,13 @@ def test_a_term_leads_to_its_row_of_the_glossary(book, page):
     assert "32" in term.get_attribute("title")
     term.click()
     expect(page.locator("tr:has(:target)")).to_contain_text("Warp")
+
+
+def test_a_term_is_linked_once_and_never_within_a_longer_term_or_code():
+    terms = [glossary.Term(name, None, "<meaning>") for name in ("Warp tile", "Warp")]
+    linked = glossary.with_links("A warp\ntile, `warp`, two warps, a warp.", terms, {terms[1]}, "g.html")
+    link = '<a class="term" href="g.html#term-warp" title="&lt;meaning&gt;">warps</a>'
+    assert linked == f"A warp\ntile, `warp`, two {link}, a warp."
 
 
 def test_a_code_block_stays_in_its_item_of_a_list(book, page):

@@ -39,8 +39,10 @@ def write(output: Path | None) -> int:
 def _files_of_earlier_site(folder: Path) -> set[str]:
     if (folder / _MANIFEST).is_file():
         return set((folder / _MANIFEST).read_text(encoding="utf-8").splitlines())
-    if folder.exists() and (not folder.is_dir() or any(folder.glob("[!.]*"))):
-        raise UsageError(f"{folder} holds something other than the book; give --output a new or empty folder")
+    if any(path.is_file() for path in (folder, *folder.parents)) or any(folder.glob("[!.]*")):
+        raise UsageError(
+            f"{folder} is taken by something other than the book; give --output a new or empty folder"
+        )
     return set()
 
 
@@ -69,6 +71,7 @@ def _run_mkdocs(python: str, settings: Path) -> None:
 
 def _move(built: Path, folder: Path, earlier: set[str]) -> None:
     names = {file.relative_to(built).as_posix() for file in built.rglob("*") if file.is_file()}
+    names.discard("404.html")  # Its links are right only for a site at the root of a server.
     if taken := sorted(name for name in names - earlier if (folder / name).exists()):
         raise UsageError(f"{folder / taken[0]} is not the book's, and will not be overwritten; move it away")
     # The list grows first, so that an interrupted build leaves no file that the next one would refuse.

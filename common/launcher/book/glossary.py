@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import html
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -13,24 +14,10 @@ PAGE = ROOT / "docs" / "glossary.md"
 _ROW = re.compile(r"(?m)^\| (?:\[([^]]+)\]\(([^)#]*)[^)]*\)|([^|`]+?)) \| (.+) \|$")
 _NOT_PROSE = re.compile(r"(?m)(^#.*|`[^`\n]*`|!?\[[^]]*\]\([^)]*\)(?:\{[^}]*\})?|<a .*?</a>|<[^>\n]+>)")
 # The course also uses these words in their everyday senses, where a link would mislead.
-_EVERYDAY = {
-    "term",
-    "name",
-    "case",
-    "word",
-    "select",
-    "tail",
-    "fault",
-    "grid",
-    "noise",
-    "wave",
-    "sweep",
-    "scan",
-    "stream",
-    "padding",
-    "decoding",
-    "token",
-}
+_EVERYDAY = """
+    attention baseline case decoding fault grid hopper ladder name noise padding scan select stream
+    sweep tail term token wave word
+""".split()  # noqa: SIM905
 
 
 @dataclass(frozen=True)
@@ -47,7 +34,8 @@ class Term:
     def pattern(self) -> str:
         """Matches the name or its abbreviation, and their plurals."""
         forms = [form.strip() for form in re.split(r"[()]", self.name) if form.strip()]
-        spellings = (f"(?i:{re.escape(form)})" if form[1:].islower() else re.escape(form) for form in forms)
+        spaced = {form: r"\s+".join(map(re.escape, form.split())) for form in forms}
+        spellings = (f"(?i:{words})" if form[1:].islower() else words for form, words in spaced.items())
         return rf"(?<![\w-])(?:{'|'.join(spellings)})s?(?![\w-])"
 
 
@@ -73,16 +61,21 @@ def with_anchors(glossary: str) -> str:
     )
 
 
-def with_links(prose: str, unlinked: list[Term], address: str) -> str:
-    """Each term that gets its link is removed from `unlinked`. `address` is the glossary's."""
-    for term in list(unlinked):
-        parts = _NOT_PROSE.split(prose)
-        for place in range(0, len(parts), 2):
-            if use := re.search(term.pattern, parts[place]):
-                title = html.escape(term.meaning).replace("|", "&#124;")
-                link = f'<a class="term" href="{address}#{term.anchor}" title="{title}">{use[0]}</a>'
-                parts[place] = use.string[: use.start()] + link + use.string[use.end() :]
-                prose = "".join(parts)
-                unlinked.remove(term)
-                break
-    return prose
+def with_links(prose: str, terms: Sequence[Term], unlinked: set[Term], address: str) -> str:
+    """Links the terms in `unlinked`, and removes them from it. `address` is the glossary's.
+
+    The other terms are matched too, so that no word within one of them is taken for a shorter term.
+    """
+
+    def link(use: re.Match[str]) -> str:
+        term = terms[(use.lastindex or 1) - 1]
+        if term not in unlinked:
+            return use[0]
+        unlinked.remove(term)
+        title = html.escape(term.meaning).replace("|", "&#124;")
+        return f'<a class="term" href="{address}#{term.anchor}" title="{title}">{use[0]}</a>'
+
+    any_term = re.compile("|".join(f"({term.pattern})" for term in terms))
+    parts = _NOT_PROSE.split(prose)
+    parts[::2] = (any_term.sub(link, part) for part in parts[::2])
+    return "".join(parts)

@@ -46,7 +46,7 @@ def of_source(file: Path) -> str:
 
 def of_document(file: Path, terms: Sequence[glossary.Term], linked: set[Path]) -> str:
     """Adds the files that it links to to `linked`."""
-    unlinked = [term for term in terms if file not in (term.taught_on, glossary.PAGE)]
+    unlinked = {term for term in terms if file not in (term.taught_on, glossary.PAGE)}
     parts = _FENCED.split(file.read_text(encoding="utf-8"))
     for place in range(0, len(parts), 2):
         prose = glossary.with_anchors(parts[place]) if file == glossary.PAGE else parts[place]
@@ -54,7 +54,7 @@ def of_document(file: Path, terms: Sequence[glossary.Term], linked: set[Path]) -
         prose = _REPORT.sub(lambda found: _embedded(found[1], file), prose)
         prose = re.sub(r"(?m)^<!--.*-->$", "", prose)
         prose = re.sub(r"(?m)^\|.*", lambda row: _with_plain_bars(row[0]), prose)
-        parts[place] = glossary.with_links(prose, unlinked, _address(staged_name(glossary.PAGE), file))
+        parts[place] = glossary.with_links(prose, terms, unlinked, _address(staged_name(glossary.PAGE), file))
     return "".join(_indented_by_four(part) if not part.startswith("```") else part for part in parts)
 
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from ..wording import number, plural
 from .counts import ATOMIC, GLOBAL, SHARED, Kernel, Request, Subject, Tally
 
-ALL_DEEDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
+ALL_ACCESS_KINDS = (*GLOBAL, *SHARED, *ATOMIC, "constant_load", "branch")
 _BETWEEN_ARRAYS = 2**39  # the tracer logs different arrays at least this far apart
 _SPLIT_WEIGHT = 4  # a split makes a warp issue a few instructions again; a sector or a conflict is one step
 

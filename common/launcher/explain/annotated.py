@@ -24,7 +24,9 @@ _PRACTICE_MARKER = re.compile(r"\s*// (practice:|budget |end practice|  \S)")
 
 
 def describe(kernel: Kernel, program: Program) -> str:
-    verdict = worst_line(kernel, advice.ALL_DEEDS) or "No line wastes many sectors, wavefronts or lanes."
+    verdict = (
+        worst_line(kernel, advice.ALL_ACCESS_KINDS) or "No line wastes many sectors, wavefronts or lanes."
+    )
     return "\n\n".join([_heading(kernel), listing(kernel, program), verdict])
 
 

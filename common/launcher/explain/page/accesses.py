@@ -42,11 +42,11 @@ def describe(subject: Subject, tally: Tally, kernel: Kernel) -> dict[str, Any]:
 
 
 def _as_waste(subject: Subject, kernel: Kernel) -> advice.Waste | None:
-    """None unless it matters beside the kernel's other requests."""
+    """Returns None if this access wastes too little of the kernel's total to be worth advice."""
     # The other tallies keep their requests, and lose the example that would let them be chosen.
     tallies = {other: replace(tally, worst=None) for other, tally in kernel.tallies.items()}
     tallies[subject] = kernel.tallies[subject]
-    return advice.worst_waste(replace(kernel, tallies=tallies), advice.ALL_DEEDS)
+    return advice.worst_waste(replace(kernel, tallies=tallies), advice.ALL_ACCESS_KINDS)
 
 
 def _waste(request: Request) -> int:
@@ -73,7 +73,8 @@ def _mean(kind: str, tally: Tally) -> str:
     """The few words that stand beside the line."""
     mean = tally.cost / tally.requests
     if kind in GLOBAL:
-        return plural(mean, "sector")
+        ideal = tally.ideal / tally.requests
+        return plural(mean, "sector") + f" (ideal {number(ideal)})" * (tally.cost > tally.ideal)
     if kind in SHARED:
         return plural(mean, "conflict")
     if kind in ATOMIC:

@@ -37,7 +37,7 @@ def describe(target: Target, diagnosis: Diagnosis) -> dict[str, Any]:
 
 
 def _view(run: Run, kernel: Kernel, listing: Listing) -> dict[str, Any]:
-    waste = advice.worst_waste(kernel, advice.ALL_DEEDS)
+    waste = advice.worst_waste(kernel, advice.ALL_ACCESS_KINDS)
     opening = waste.subject if waste else _busiest(kernel)
     return {
         "kernel": printable(kernel.span.name),
@@ -65,7 +65,7 @@ def _busiest(kernel: Kernel) -> Subject | None:
 
 
 def _interest(kernel: Kernel) -> float:
-    waste = advice.worst_waste(kernel, advice.ALL_DEEDS)
+    waste = advice.worst_waste(kernel, advice.ALL_ACCESS_KINDS)
     for_each_request = waste.weight / waste.tally.requests if waste else 0
     return for_each_request if for_each_request >= _STRIKING_WASTE else 0
 

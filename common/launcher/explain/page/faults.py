@@ -44,15 +44,17 @@ def _race(finding: Finding, diagnosis: Diagnosis) -> dict[str, Any]:
     first, second = finding.places
     # Where the cure also offers an atomic, both threads write, and a barrier is seldom the right fix.
     lacks_barrier = _BARRIER in finding.cure and "atomic" not in finding.cure
-    lines = range(first.line, second.line + 1) if first.file == second.file else range(0)
-    barriers = [
-        line for line in lines if _BARRIER in diagnosis.program.line_of(first.file, line).split("//")[0]
-    ]
-    sentence = "Both use the same memory, and at least one of them writes. Either access can happen first"
+    between = _barriers_between(finding, diagnosis) if lacks_barrier else None
+    sentence = "Two threads use the same memory, and at least one writes. Either access can happen first"
     sentence += "." if finding.is_note else ", so the result can change from run to run."
-    if lacks_barrier and barriers:
+    if lacks_barrier and (first.file, first.line) == (second.file, second.line):
         sentence += (
-            f" The barrier on line {barriers[0]} does not separate these two accesses. In a loop, a "
+            " Both accesses are on one line. If the line reads and then writes, read into a local variable, "
+            "wait at a barrier that every thread reaches, and then write."
+        )
+    elif between:
+        sentence += (
+            f" The barrier on line {between[0]} does not separate these two accesses. In a loop, a "
             "barrier is also needed between the end of one iteration and the start of the next."
         )
     return {
@@ -60,6 +62,19 @@ def _race(finding: Finding, diagnosis: Diagnosis) -> dict[str, Any]:
         if lacks_barrier
         else "No barrier or wait orders these accesses",
         "sentence": sentence,
-        "is_reversed": lacks_barrier and bool(barriers),  # The gap runs from the later line to the earlier.
-        "is_marked_in_source": lacks_barrier and len(lines) > 1 and not barriers,
+        "is_reversed": bool(between),  # The gap runs from the later line to the earlier.
+        "is_marked_in_source": between == [] and first.line < second.line,
     }
+
+
+def _barriers_between(finding: Finding, diagnosis: Diagnosis) -> list[int] | None:
+    """The lines of the barriers that ran. None if line numbers cannot tell, since a call is involved."""
+    first, second = finding.places
+    kernel = next((kernel for kernel in diagnosis.kernels if kernel.span.name == finding.kernel), None)
+    if not kernel:
+        return None
+    barriers = [subject for subject in kernel.tallies if subject.access_kind == "barrier"]
+    places = {(first.file, first.line), (second.file, second.line), *((b.file, b.line) for b in barriers)}
+    if not all(file == kernel.span.file and line in kernel.span.lines for file, line in places):
+        return None
+    return sorted(barrier.line for barrier in barriers if first.line < barrier.line < second.line)

@@ -156,7 +156,8 @@ function drawHeader() {
 // An address that ends in #rung=NAME, #kernel=NAME or #line=NUMBER opens there. Several are joined with &.
 function openPage() {
   const wanted = new URLSearchParams(location.hash.slice(1));
-  const named = report.views.find((view) => ["rung", "kernel"].some((key) => view[key] === wanted.get(key)));
+  const keys = ["rung", "kernel"].filter((key) => wanted.has(key));
+  const named = report.views.find((view) => keys.length && keys.every((key) => view[key] === wanted.get(key)));
   const fault = report.findings.find((finding) => !finding.is_note);
   const faulty = fault && report.views.find((view) => belongsTo(fault, view));
   chooseView(named ?? faulty ?? report.views[report.opening_view] ?? NO_KERNEL);

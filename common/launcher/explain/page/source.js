@@ -83,6 +83,6 @@ function markSource(place, finding) {
   source.setAttribute("aria-activedescendant", row.id);
   // scrollIntoView() would also scroll a page that embeds this one.
   const top = row.offsetTop - source.scrollTop;
-  if (top < 30 || top + row.offsetHeight > source.clientHeight)
+  if (finding || top < 30 || top + row.offsetHeight > source.clientHeight)
     source.scrollTop = row.offsetTop - 0.55 * (source.clientHeight - row.offsetHeight);
 }
