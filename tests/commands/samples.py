@@ -17,10 +17,10 @@ int main() {
 }
 """
 TEXTS = {
-    **dict.fromkeys(["saxpy.cu", "main.cu"], PROGRAM),
+    **dict.fromkeys(["saxpy.cu", "main.cu", "histogram.cu"], PROGRAM),
     **dict.fromkeys(["kernels.cu", "reference.cpp"], "// The program is in main.cu.\n"),
     **dict.fromkeys(["payments.txt", "scores.txt"], "5\n3\n8\n"),
-    "your_graph.txt": "42 1\n1 2\n",
+    "your_graph.txt": "source target\n42 1\n1 2\n",
     "your_graph.csv": "source,target,weight\n1,2,0.5\n2,3,2\n",
     "your_graph.mtx": "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 2 0.5\n",
     "readings.csv": "left,right\n" + "".join(f"{i % 7},{i % 11}\n" for i in range(2000)),

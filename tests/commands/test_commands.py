@@ -26,6 +26,8 @@ TESTED_ELSEWHERE = {
     r"pip install |ladder run ": "tests/shipping/test_pip.py",
     r"\./ladder new day24_name": "tests/shipping/test_clone.py",
 }
+# The page says that the lesson refuses these, until the reader has edited it.
+REFUSED = ("./ladder explain day09 --block 96", "./ladder run day12 --block 1024")
 RUNS_UNTIL_STOPPED = r"\./ladder view |.* --watch"
 
 
@@ -39,7 +41,7 @@ def has_started(command, log):
 
 def run(command, folder):
     """Returns the exit status, which is None for a command that started well and was then stopped."""
-    environment = {"LADDER_CARD_MIB": "256", **os.environ, "LADDER_HOME": str(folder)}
+    environment = {"LADDER_CARD_MIB": "1024", **os.environ, "LADDER_HOME": str(folder)}
     in_folder, log = command.replace("/tmp/", "").replace("~/", ""), folder / "command.log"
     with log.open("w") as output:
         process = subprocess.Popen(
@@ -65,16 +67,18 @@ def run(command, folder):
 
 
 def expected_status(command):
+    if command in REFUSED:
+        return 2
     if re.match(RUNS_UNTIL_STOPPED, command):
         return None
-    if re.match(r"\./ladder check \w+$", command):
+    if re.match(r"\./ladder (check \w+$|explain practice/)", command):
         return 1  # The reader has not written the kernel yet.
     return 3 if command.startswith("./ladder profile ") else 0  # The prose says that it needs a GPU.
 
 
 @pytest.mark.parametrize("document", COMMANDS)
 def test_each_command_works(document, tmp_path):
-    for name in ("ladder", "README.md", "LICENSE", "projects"):
+    for name in ("ladder", "README.md", "LICENSE", "projects", "tests"):
         (tmp_path / name).symlink_to(ROOT / name)
     samples.write_all(tmp_path, Path(document).parent.name)
     failures = []
