@@ -26,7 +26,7 @@ std::string read(Reader reader, const std::string& text, const TableOptions& opt
     } else if (reader == series) {
       for (const float sample : load_series(path, {}, options).samples) out << ' ' << sample;
     } else {
-      for (const int value : (reader == list ? load_list : load_matrix)(path, options).values)
+      for (const int value : (reader == list ? load_list(path, options) : load_matrix(path, options)).values)
         out << ' ' << value;
     }
   });
