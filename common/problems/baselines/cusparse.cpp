@@ -128,7 +128,7 @@ Baseline cusparse_spmv(SpmvAlgorithm algorithm, const DeviceCsr& matrix, const f
   constexpr cusparseSpMVAlg_t algorithms[] = {CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2,
                                               CUSPARSE_SPMV_COO_ALG1, CUSPARSE_SPMV_COO_ALG2,
                                               CUSPARSE_SPMV_SELL_ALG1};
-  return {name_of(algorithm), Kind::library,
+  return {algorithm_name(algorithm), Kind::library,
           set_up_on_first_run(algorithms[static_cast<int>(algorithm)], matrix, x, y)};
 }
 

@@ -15,7 +15,7 @@ struct DeviceCsr {
 // These are all of cusparseSpMV's algorithms for CSR, for COO and for sliced ELL.
 enum class SpmvAlgorithm { csr_1, csr_2, coo_1, coo_2, sliced_ell };
 
-inline const char* name_of(SpmvAlgorithm algorithm) {
+inline const char* algorithm_name(SpmvAlgorithm algorithm) {
   constexpr const char* names[] = {"cusparse_csr1", "cusparse_csr2", "cusparse_coo1", "cusparse_coo2",
                                    "cusparse_sell"};
   return names[static_cast<int>(algorithm)];
@@ -26,7 +26,7 @@ inline const char* name_of(SpmvAlgorithm algorithm) {
 Baseline cusparse_spmv(SpmvAlgorithm algorithm, const DeviceCsr& matrix, const float* x, float* y);
 #else
 inline Baseline cusparse_spmv(SpmvAlgorithm algorithm, const DeviceCsr&, const float*, float*) {
-  return without_library(name_of(algorithm))();
+  return without_library(algorithm_name(algorithm))();
 }
 #endif
 
