@@ -18,19 +18,21 @@ void emit_host_call(Decoder& decoder, const Call& call, Body function) {
   if constexpr (has_result) matches = matches && call.results[0].bytes == sizeof(Result);
   if (!matches) decoder.refuse("the function is declared with other parameters than the library's");
 
-  decoder.emit([call, function](Warp& warp) {
+  std::array<uint32_t, sizeof...(Arguments)> offsets{};
+  std::ranges::transform(call.arguments, offsets.begin(), &FrameSlot::offset);
+  const uint32_t result_offset = has_result ? call.results[0].offset : 0;
+
+  decoder.emit([=](Warp& warp) {
     for_each_lane(warp.active(), [&](unsigned lane) {
       std::byte* const frame = warp.frame(lane);
       std::tuple<Arguments...> values;
-      std::apply(
-          [&, slot = call.arguments.begin()](auto&... each) mutable {
-            (std::memcpy(&each, frame + slot++->offset, sizeof each), ...);
-          },
-          values);
+      std::apply([&, offset = offsets.begin()](
+                     auto&... each) mutable { (std::memcpy(&each, frame + *offset++, sizeof each), ...); },
+                 values);
       const auto run = [&](auto... each) { return function(warp, lane, each...); };
       if constexpr (has_result) {
         const Result result = std::apply(run, values);
-        std::memcpy(frame + call.results[0].offset, &result, sizeof result);
+        std::memcpy(frame + result_offset, &result, sizeof result);
       } else {
         std::apply(run, values);
       }

@@ -1,5 +1,5 @@
 // cuBLASLt's matmul. Its handle is a cuBLAS handle, because programs may cast one to the other.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cublas_lt_descriptors.hpp"
 #include "gemm.hpp"

@@ -1,6 +1,6 @@
 #include "cublas_lt_descriptors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstring>
 #include <span>

@@ -1,5 +1,5 @@
 // cuRAND's host API.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cstring>
