@@ -20,14 +20,15 @@ def find_clang() -> str | None:
     names = ["clang++", *(f"clang++-{version}" for version in range(NEWEST_CLANG, OLDEST_CLANG - 1, -1))]
     if chosen := os.environ.get("LADDER_CLANG"):
         names = [chosen]
-    return next((path for path in map(shutil.which, names) if path and _is_new_enough(path)), None)
+    return next((path for path in map(shutil.which, names) if path and release(path) >= OLDEST_CLANG), None)
 
 
 @functools.cache
-def _is_new_enough(path: str) -> bool:
+def release(path: str) -> int:
+    """The major version, or 0 if the program gives none."""
     version = subprocess.run([path, "-dumpversion"], capture_output=True, text=True, check=False).stdout
     major = re.match(r"\d+", version)
-    return major is not None and int(major[0]) >= OLDEST_CLANG
+    return int(major[0]) if major else 0
 
 
 def require_clang() -> str:

@@ -93,7 +93,9 @@ void require_no_source(const std::string& path) {
 void require_suitable(const std::string& path, FileKind kind) {
   require_no_source(path);
   for (const InputNote& input : notes()) {
-    if (input.kind == kind || !fs::is_regular_file(path) || !fs::equivalent(path, input.path)) continue;
+    std::error_code absent;  // The input may have been deleted since it was read.
+    if (input.kind == kind || !fs::is_regular_file(path) || !fs::equivalent(path, input.path, absent))
+      continue;
     throw UsageError(
         path + ": this is the input, and the output could not stand in for it; give the output another name");
   }

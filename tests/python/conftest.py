@@ -7,6 +7,7 @@ import tarfile
 
 import pytest
 
+from common.launcher import clang
 from common.launcher.course import ROOT
 
 
@@ -70,6 +71,12 @@ def write_results(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture
+def is_recording_clang():
+    """The documents' counts and the stored predictions are of clang 14's code. Other releases' differs."""
+    return clang.release(clang.require_clang()) == clang.OLDEST_CLANG
 
 
 @pytest.fixture

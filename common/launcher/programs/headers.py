@@ -45,7 +45,7 @@ def is_nvidias(name: str) -> bool:
     return bool(_NVIDIA_NAME.match(name.partition("/")[0]))
 
 
-def _holds_toolkit(folder: Path) -> bool:
+def holds_toolkit(folder: Path) -> bool:
     return (folder / "cuda_runtime_api.h").exists() and not folder.resolve().is_relative_to(SIMULATOR)
 
 
@@ -54,12 +54,12 @@ def _is_from_toolkit(path: Path) -> bool:
     if is_nvidias(path.name) and path.name not in CCCL_FOLDERS:
         return True
     home = path.resolve().parent if path.is_symlink() else path.parent
-    return home != path.parent and _holds_toolkit(home)
+    return home != path.parent and holds_toolkit(home)
 
 
 def without_toolkit(folder: Path) -> Path:
     """The folder itself or, if it holds the toolkit's headers, a folder of links to its other files."""
-    if not _holds_toolkit(folder):
+    if not holds_toolkit(folder):
         return folder
     folder = folder.resolve()
     kept = sorted(path for path in folder.iterdir() if not _is_from_toolkit(path))

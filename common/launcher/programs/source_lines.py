@@ -17,7 +17,12 @@ _LOCATION = re.compile(rb"^\s*\.loc\s+(\d+)\s+(\d+)\s+(\d+).*\n", re.MULTILINE)
 
 
 def is_in_library(file: Path, library_folders: Sequence[Path]) -> bool:
-    return any(file.resolve().is_relative_to(each.resolve()) for each in library_folders)
+    """By its real place, or by its name: a library's folder may hold only links (see headers.py)."""
+    return any(
+        Path(spelled(file)).is_relative_to(spelled(folder))
+        for spelled in (os.path.realpath, os.path.abspath)
+        for folder in library_folders
+    )
 
 
 def _files(ptx: bytes) -> dict[bytes, Path]:

@@ -15,7 +15,7 @@ from .. import build, packages
 from ..clang import require_clang
 from ..course import ROOT
 from ..errors import MachineError
-from . import dialect, failures, headers, like_nvcc, source_lines, steps, unset_variables
+from . import dialect, failures, headers, like_nvcc, shared_alignment, source_lines, steps, unset_variables
 from .headers import SIMULATOR
 from .request import Request, as_operand
 from .steps import Step, StepError
@@ -194,8 +194,10 @@ class _Builder:
         return to_ptx
 
     def library_folders(self) -> list[Path]:
-        system = self._system_folders("cuda")
-        return [ROOT / "common", *system, *map(Path, self.request.values("-isystem"))]
+        """NVIDIA's toolkit is a library even where -I names it, as conda's CXXFLAGS do."""
+        toolkits = filter(headers.holds_toolkit, map(Path, self.request.values("-I")))
+        named = map(headers.without_toolkit, (*toolkits, *map(Path, self.request.values("-isystem"))))
+        return [ROOT / "common", *self._system_folders("cuda"), *named]
 
     def _system_folders(self, language: str) -> list[Path]:
         options = (*_flags("cuda"), "--cuda-host-only") if language == "cuda" else ("-x", language)
@@ -277,11 +279,12 @@ class _Builder:
             return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
 
         # Once every check passes, the optimiser deletes them.
-        optimised = step(".optimised.ll", _CHECK.sub(b"true", mended), _OPTIMISED)
+        to_optimise = shared_alignment.made_known(_CHECK.sub(b"true", mended))
+        optimised = step(".optimised.ll", to_optimise, _OPTIMISED)
         if self.purpose is _Purpose.PREDICTING:
             steps.run_all([optimised])
             if has_local_arrays(optimised.output):
-                steps.run_all([first := step(".first.ll", mended, _FIRST_ROUND)])
+                steps.run_all([first := step(".first.ll", to_optimise, _FIRST_ROUND)])
                 optimised = step(".second.ll", first.output.read_bytes(), _OPTIMISED)
         is_traced = self.purpose is _Purpose.TRACING
         return [optimised, step(".checked.ll", mended, ["-O0"])] if is_traced else [optimised]

@@ -27,7 +27,9 @@ def test_kernels_that_it_was_not_tuned_on_are_predicted_well(predicted, group):
     assert found.median_error <= 0.2 and found.within_factor >= 0.8 and found.in_order >= 0.95
 
 
-def test_the_charts_predictions_are_current(predicted):
+def test_the_charts_predictions_are_current(predicted, is_recording_clang):
+    if not is_recording_clang:
+        pytest.skip("the stored predictions are of another clang's code")
     for file, times in predicted.items():
         assert times == pytest.approx(STORED[CARD.name]["kernels"][file], rel=0.05), REFRESH
     (day,) = course.select(["day18"])

@@ -71,6 +71,32 @@ def test_a_file_as_editors_save_it_gives_the_same_counts(explain, program, saved
     assert report.kernels["strided"]["shared_load"]["conflicts"] == 31 and "\x1b" not in report.text
 
 
+@pytest.mark.parametrize("array", ["tiles.b", "first_of(tiles)", "dynamic"])
+def test_neighbouring_loads_from_aligned_shared_memory_are_one_request(explain, program, array):
+    kernel = f"""struct alignas(16) Tiles {{ float a[128], b[128]; }};
+    extern __shared__ __align__(16) float dynamic[];
+    __device__ float* first_of(Tiles& tiles) {{ return tiles.a; }}
+    __global__ void sums(float* out) {{
+      __shared__ Tiles tiles;
+      {array}[threadIdx.x] = (size_t)&tiles.b % 16;
+      __syncthreads();
+      const float* four = {array} + threadIdx.x * 4;
+      if (threadIdx.x < 32) out[threadIdx.x] = four[0] + four[1] + four[2] + four[3];
+    }}"""
+    report = explain(program(kernel, "sums<<<1, 128, 512>>>((float*)data);"))
+    assert report.kernels["sums"]["shared_load"] == {"requests": 1, "conflicts": 0}
+
+
+def test_a_kernel_of_a_toolkit_that_an_option_names_is_a_librarys(explain, program, tmp_path):
+    (tmp_path / "kit" / "cub").mkdir(parents=True)
+    (tmp_path / "kit" / "cuda_runtime_api.h").touch()
+    (tmp_path / "kit" / "cub" / "padded.cuh").write_text(
+        "__global__ void pads(int* out) { __shared__ int unset[32]; out[threadIdx.x] = unset[threadIdx.x]; }"
+    )
+    report = explain(program("#include <cub/padded.cuh>", "pads<<<1, 32>>>(data);"), "-Ikit")
+    assert (report.status, report.findings) == (0, [])
+
+
 def test_arrays_go_by_the_kernels_names_for_them(explain, program):
     kernel = """int* zeros() { int* d; cudaMalloc(&d, 4096); cudaMemset(d, 0, 4096); return d; }
     __global__ void add(int* a, int* b, int* c) { c[threadIdx.x] = a[threadIdx.x] + b[32 * threadIdx.x]; }"""

@@ -10,7 +10,9 @@ from common.launcher.lessons.lesson import Lesson
 pytestmark = pytest.mark.parametrize("exercise", course.exercises(), ids=lambda exercise: exercise.name)
 
 
-def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path, monkeypatch):
+def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(
+    exercise, is_recording_clang, tmp_path, monkeypatch
+):
     monkeypatch.chdir(course.ROOT)  # the listings name their files from there
     diagnosis = diagnose(compiling.compile_lesson(Lesson.of(exercise), tmp_path), [])
     notes = [note for note in diagnosis.notes if note.kind != "local_memory"]  # which some rungs are about
@@ -22,8 +24,9 @@ def test_no_rung_has_a_fault_and_the_readmes_have_its_counts(exercise, tmp_path,
     used = {run.rung: run.budgeted() for run in diagnosis.counted_rungs if run.status == "ok"}
     for rung, limits in markers.budgets(exercise).items():
         assert all(used[rung][measure] <= limit for measure, limit in limits.items()), (rung, used[rung])
-    stale = list(documents.outdated(exercise, diagnosis, course.ROOT))
-    assert not stale, f"run ./ladder explain {exercise.short_name} --record"
+    if is_recording_clang:
+        stale = list(documents.outdated(exercise, diagnosis, course.ROOT))
+        assert not stale, f"run ./ladder explain {exercise.short_name} --record"
 
 
 def test_the_starter_fails_and_a_solution_from_the_first_release_passes(exercise, ladder, released, tmp_path):

@@ -87,9 +87,11 @@ class Tree:
                 finished |= own["break"]
             return finished
 
+        # An unrolled loop has a second loop for the remainder, and lanes in different loops run apart.
+        rolled = '_Pragma("unroll 1")'
         if kind == "for":
-            return f"for (int trip = 1; trip <= t % {modulus}; ++trip) {body}", run
-        return f"{{ int trip = 0; while (++trip <= t % {modulus}) {body} }}", run
+            return f"{rolled} for (int trip = 1; trip <= t % {modulus}; ++trip) {body}", run
+        return f"{{ int trip = 0; {rolled} while (++trip <= t % {modulus}) {body} }}", run
 
 
 @pytest.mark.parametrize("seed", [1, 2])
