@@ -17,7 +17,7 @@ int main() {
 }
 """
 TEXTS = {
-    **dict.fromkeys(["saxpy.cu", "main.cu", "histogram.cu"], PROGRAM),
+    **dict.fromkeys(["saxpy.cu", "main.cu"], PROGRAM),
     **dict.fromkeys(["kernels.cu", "reference.cpp"], "// The program is in main.cu.\n"),
     **dict.fromkeys(["payments.txt", "scores.txt"], "5\n3\n8\n"),
     "your_graph.txt": "source target\n42 1\n1 2\n",

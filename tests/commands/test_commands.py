@@ -41,7 +41,7 @@ def has_started(command, log):
 
 def run(command, folder):
     """Returns the exit status, which is None for a command that started well and was then stopped."""
-    environment = {"LADDER_CARD_MIB": "1024", **os.environ, "LADDER_HOME": str(folder)}
+    environment = {"LADDER_CARD_MIB": "2048", **os.environ, "LADDER_HOME": str(folder)}
     in_folder, log = command.replace("/tmp/", "").replace("~/", ""), folder / "command.log"
     with log.open("w") as output:
         process = subprocess.Popen(

@@ -2,6 +2,7 @@
 // A problem type derives from this, is constructed from a Case, and has `static Description describe()`.
 #pragma once
 
+#include <concepts>
 #include <functional>
 #include <ladder/buffers.hpp>
 #include <ladder/case.hpp>
@@ -28,9 +29,18 @@ struct Id {
   unsigned long long value;
 };
 
-// A Fact that is a list is stored, but may be too long to print. Problem::remarks may show it.
-using Fact =
+using FactValue =
     std::variant<long long, double, std::string, Id, std::vector<std::string>, std::vector<long long>>;
+
+// A Fact that is a list is stored, but may be too long to print. Problem::remarks may show it.
+struct Fact : FactValue {
+  Fact() = default;
+  // Given an int, nvcc 12 cannot choose between the variant's long long and its double.
+  template <std::integral Whole>
+  Fact(Whole whole) : FactValue(static_cast<long long>(whole)) {}
+  template <std::convertible_to<FactValue> Value>
+  Fact(Value value) requires(!std::integral<Value>) : FactValue(std::move(value)) {}
+};
 using Facts = std::vector<std::pair<std::string, Fact>>;
 
 // A chart of the data itself, such as a sound before and after.
