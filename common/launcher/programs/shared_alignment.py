@@ -1,8 +1,9 @@
 """Tells the optimiser how a __shared__ variable is aligned, so that it can merge loads from it as nvcc does.
 
-A kernel reaches such a variable through a cast to a generic pointer. Recent releases of LLVM do not look
-through that cast, so they would read four neighbouring floats one at a time, with bank conflicts that a GPU
-does not have. Masking the pointer's low bits changes no address, but shows that those bits are zero.
+A kernel reaches such a variable through a cast to a generic pointer. LLVM loses the alignment at that
+cast, so it would read four neighbouring floats one at a time, with bank conflicts that a GPU does not have.
+Masking the pointer's low bits changes no address, but shows that those bits are zero. The code of clang 14,
+whose pointers have types, is left as it is.
 """
 
 from __future__ import annotations
