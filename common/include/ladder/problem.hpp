@@ -8,6 +8,7 @@
 #include <ladder/case.hpp>
 #include <ladder/errors.hpp>
 #include <ladder/random.hpp>
+#include <limits>
 #include <span>
 #include <string>
 #include <utility>
@@ -37,7 +38,10 @@ struct Fact : FactValue {
   Fact() = default;
   // Given an int, nvcc 12 cannot choose between the variant's long long and its double.
   template <std::integral Whole>
-  Fact(Whole whole) : FactValue(static_cast<long long>(whole)) {}
+  Fact(Whole whole) : FactValue(static_cast<long long>(whole)) {
+    static_assert(std::numeric_limits<Whole>::digits < 64,
+                  "cast it to long long, or make a ladder::Id of it");
+  }
   template <std::convertible_to<FactValue> Value>
   Fact(Value value) requires(!std::integral<Value>) : FactValue(std::move(value)) {}
 };
