@@ -10,6 +10,8 @@ import pytest
 from common.launcher import clang
 from common.launcher.course import ROOT
 
+RECORDING_CLANG = 14
+
 
 @pytest.fixture
 def ladder(tmp_path):
@@ -75,8 +77,8 @@ def write_results(tmp_path):
 
 @pytest.fixture
 def is_recording_clang():
-    """The documents' counts and the stored predictions are of clang 14's code. Other releases' differs."""
-    return clang.release(clang.require_clang()) == clang.OLDEST_CLANG
+    """The documents' counts and the stored predictions are of one release's code. Other releases' differs."""
+    return clang.release(clang.require_clang()) == RECORDING_CLANG
 
 
 @pytest.fixture

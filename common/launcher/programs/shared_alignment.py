@@ -1,52 +1,63 @@
-"""Tells the optimiser how a __shared__ variable is aligned, so that it can merge loads from it as nvcc does.
+"""Shows the optimiser how a __shared__ variable is aligned, so that loads from it are merged as nvcc's are.
 
 A kernel reaches such a variable through a cast to a generic pointer. LLVM loses the alignment at that
 cast, so it would read four neighbouring floats one at a time, with bank conflicts that a GPU does not have.
-Masking the pointer's low bits changes no address, but shows that those bits are zero. The code of clang 14,
-whose pointers have types, is left as it is.
+The variable is therefore moved to the generic address space, which needs no cast, while it is optimised.
 """
 
 from __future__ import annotations
 
 import re
+from dataclasses import dataclass
 
-_VARIABLE = re.compile(rb"^(@\S+) = .*addrspace\(3\) .*global .*, align (\d+)", re.MULTILINE)
-_FUNCTION = re.compile(rb"^(define .*\n(?:[\w.]+:.*\n)?)((?:.*\n)*?}$)", re.MULTILINE)
-_CAST = re.compile(rb"addrspacecast \(ptr addrspace\(3\) (@\S+) to ptr\)")
-# A constant cannot refer to the masked pointer, so the address of a member has to become an instruction.
-_MEMBER = re.compile(rb'(getelementptr[ \w]*)\(((?:"[^"]*"|[^()"])*ptr %aligned\.\d+[^()]*)\)')
-# A line is left as it was if the masked pointer might now be part of any other constant.
-_OTHER_CONSTANT = re.compile(rb" \((?!ptr addrspace\(\d\) @)|[{<\[][^}>\]]*%aligned")
-_MASK = b"@llvm.ptrmask.p0.i64"
-_WIDEST_LOAD = 16
+_DEFINITION = re.compile(
+    rb"^(?P<name>@\S+) = .*addrspace\(3\) (?:externally_initialized )?global (?P<type>.+?)"
+    rb"(?: undef| poison)?(?:, comdat\S*)?, align (?P<alignment>\d+).*",
+    re.MULTILINE,
+)
+_ANY_DEFINITION = re.compile(rb"^(@\S+) = .*", re.MULTILINE)
+_USE_OR_STRING = re.compile(rb'(?<=.)@(?:"[^"\n]*"|[-\w.$]+)|"[^"\n]*"')  # A string may hold any name.
+_SHARED = b" addrspace(3)"
+_NARROWEST_LOAD = 4  # of those that are worth merging
 
 
-def made_known(llvm_ir: bytes) -> bytes:
-    alignments = {name: min(int(size), _WIDEST_LOAD) for name, size in _VARIABLE.findall(llvm_ir)}
+@dataclass(frozen=True)
+class _Place:
+    """A variable in one address space."""
 
-    def edited(function: re.Match[bytes]) -> bytes:
-        names: dict[bytes, bytes] = {}  # of the instructions that go at the top of the function
+    definition: bytes
+    pointer: bytes  # the type of its address
 
-        def hoisted(instruction: bytes) -> bytes:
-            return names.setdefault(instruction, b"%%aligned.%d" % len(names))
 
-        def masked(cast: re.Match[bytes]) -> bytes:
-            if (alignment := alignments.get(cast[1], 0)) <= 4:
-                return cast[0]
-            return hoisted(b"call ptr %s(ptr %s, i64 -%d)" % (_MASK, cast[0], alignment))
+@dataclass(frozen=True)
+class AlignedVariables:
+    shared: dict[bytes, _Place]
+    generic: dict[bytes, _Place]
 
-        def edited_line(original: bytes) -> bytes:
-            line = _CAST.sub(masked, original)
-            while _MEMBER.search(line):
-                line = _MEMBER.sub(lambda member: hoisted(member[1] + member[2]), line)
-            return original if _OTHER_CONSTANT.search(line) else line
+    @staticmethod
+    def of(llvm_ir: bytes) -> AlignedVariables | None:
+        has_types = _SHARED + b"* @" in llvm_ir  # Pointers have none after clang 14.
+        shared, generic = {}, {}
+        for found in _DEFINITION.finditer(llvm_ir):
+            if int(found["alignment"]) > _NARROWEST_LOAD:
+                target, star = (found["type"], b"*") if has_types else (b"ptr", b"")
+                shared[found["name"]] = _Place(found[0], target + _SHARED + star)
+                generic[found["name"]] = _Place(found[0].replace(_SHARED, b"", 1), target + star)
+        return AlignedVariables(shared, generic) if shared else None
 
-        if not _CAST.search(function[2]):
-            return function[0]
-        body = b"\n".join(map(edited_line, function[2].split(b"\n")))
-        top = b"".join(b"  %s = %s\n" % (name, instruction) for instruction, name in names.items())
-        return function[1] + top + body
+    def made_generic(self, llvm_ir: bytes) -> bytes:
+        return _moved(llvm_ir, self.shared, self.generic)
 
-    result = _FUNCTION.sub(edited, llvm_ir) if _CAST.search(llvm_ir) else llvm_ir
-    lacks_mask = _MASK in result and _MASK not in llvm_ir
-    return result + b"declare ptr %s(ptr, i64)\n" % _MASK * lacks_mask
+    def made_shared(self, llvm_ir: bytes) -> bytes:
+        return _moved(llvm_ir, self.generic, self.shared)
+
+
+def _moved(llvm_ir: bytes, old: dict[bytes, _Place], new: dict[bytes, _Place]) -> bytes:
+    """Each use gets a cast back to the old space. LLVM cancels it against a cast to the new one."""
+    casts = {
+        name: b"addrspacecast (%s %s to %s)" % (new[name].pointer, name, old[name].pointer) for name in new
+    }
+    with_casts = _USE_OR_STRING.sub(lambda use: casts.get(use[0], use[0]), llvm_ir)
+    return _ANY_DEFINITION.sub(
+        lambda line: new[line[1]].definition if line[1] in new else line[0], with_casts
+    )

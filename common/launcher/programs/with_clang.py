@@ -15,9 +15,10 @@ from .. import build, packages
 from ..clang import require_clang
 from ..course import ROOT
 from ..errors import MachineError
-from . import dialect, failures, headers, like_nvcc, shared_alignment, source_lines, steps, unset_variables
+from . import dialect, failures, headers, like_nvcc, source_lines, steps, unset_variables
 from .headers import SIMULATOR
 from .request import Request, as_operand
+from .shared_alignment import AlignedVariables
 from .steps import Step, StepError
 
 # By default clang refuses, or warns of, these things that nvcc takes.
@@ -37,7 +38,8 @@ _OPTIMISED = (
 )
 # Where an inner loop's length is known only once the outer is unrolled, nvcc still gives their array
 # registers. clang needs two rounds for that, and the first must not unroll a loop in part.
-_FIRST_ROUND = (*_OPTIMISED, "-mllvm", "-unroll-max-count=1", "-emit-llvm")
+_FIRST_ROUND = (*_OPTIMISED, "-mllvm", "-unroll-max-count=1")
+_NO_PASSES = ("-Xclang", "-disable-llvm-passes")
 # An optimiser deletes faults. PTX has no types of arrays, so clang itself checks the indices.
 _CHECKS = "array-bounds,integer-divide-by-zero"
 _WITH_CHECKS = (
@@ -265,7 +267,7 @@ class _Builder:
         # The filling would show in counts and times, and unoptimised code has its variables in fresh memory.
         options += [unset_variables.FILL] * (self.purpose is _Purpose.RUNNING)
         options += _WITH_CHECKS * (self.purpose is _Purpose.TRACING)
-        options += ["-emit-llvm", "-Xclang", "-disable-llvm-passes"]
+        options += ["-emit-llvm", *_NO_PASSES]
         return [*self._front_end("cuda"), *_flags("device"), *options]
 
     def _to_ptx(self, llvm_ir: Path) -> list[Step]:
@@ -278,14 +280,22 @@ class _Builder:
             _update(path := llvm_ir.with_suffix(suffix), text)
             return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
 
-        # Once every check passes, the optimiser deletes them.
-        to_optimise = shared_alignment.made_known(_CHECK.sub(b"true", mended))
-        optimised = step(".optimised.ll", to_optimise, _OPTIMISED)
+        def run_to_ir(suffix: str, text: bytes, level: Sequence[str]) -> bytes:
+            steps.run_all([only := step(suffix, text, [*level, "-emit-llvm"])])
+            return only.output.read_bytes()
+
+        def optimising(suffix: str, text: bytes) -> Step:
+            if not (aligned := AlignedVariables.of(text)):
+                return step(suffix, text, _OPTIMISED)
+            generic = run_to_ir(f".generic{suffix}", aligned.made_generic(text), _OPTIMISED)
+            return step(suffix, aligned.made_shared(generic), [*_OPTIMISED, *_NO_PASSES])
+
+        to_optimise = _CHECK.sub(b"true", mended)  # Once every check passes, the optimiser deletes them.
+        optimised = optimising(".optimised.ll", to_optimise)
         if self.purpose is _Purpose.PREDICTING:
             steps.run_all([optimised])
             if has_local_arrays(optimised.output):
-                steps.run_all([first := step(".first.ll", to_optimise, _FIRST_ROUND)])
-                optimised = step(".second.ll", first.output.read_bytes(), _OPTIMISED)
+                optimised = optimising(".second.ll", run_to_ir(".first.ll", to_optimise, _FIRST_ROUND))
         is_traced = self.purpose is _Purpose.TRACING
         return [optimised, step(".checked.ll", mended, ["-O0"])] if is_traced else [optimised]
 

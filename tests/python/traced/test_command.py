@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from common.launcher import clang, course
+from common.launcher import course
 
 STRIDED = """__global__ void strided(int* data) {
   __shared__ int tile[32][32];
@@ -73,8 +73,6 @@ def test_a_file_as_editors_save_it_gives_the_same_counts(explain, program, saved
 
 @pytest.mark.parametrize("array", ["tiles.b", "first_of(tiles)", "dynamic"])
 def test_neighbouring_loads_from_aligned_shared_memory_are_one_request(explain, program, array):
-    if clang.release(clang.require_clang()) == 14:
-        pytest.skip("clang 14 does not merge these loads, as docs/explain.md says")
     kernel = f"""struct alignas(16) Tiles {{ float a[128], b[128]; }};
     extern __shared__ __align__(16) float dynamic[];
     __device__ float* first_of(Tiles& tiles) {{ return tiles.a; }}
