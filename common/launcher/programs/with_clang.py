@@ -6,6 +6,7 @@ import enum
 import os
 import re
 import shlex
+import shutil
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -329,6 +330,7 @@ class _Builder:
         options = [*(f"-L{folder}" for folder in request.values("-L")), *(f"-l{name}" for name in names)]
         options += [f"-Wl,-rpath,{Path(name).parent}" for name in libraries if ".so" in Path(name).suffixes]
         options += ["-pie", "-pthread", "-Qunused-arguments", *self.openmp, *self.host_options]
+        options += ["-fuse-ld=gold"] * bool(shutil.which("ld.gold"))  # It takes less than half of ld's time.
         inputs, program = [*map(str, objects), *libraries], request.program_in(self.folder)
         steps.run_all([Step([self.clang, *inputs, *options], program, [*inputs, *request.own_libraries()])])
         return program
