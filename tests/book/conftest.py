@@ -6,9 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from common.launcher.course import ROOT
+
+PATIENCE_MS = 20_000  # .ci/run compiles while these tests run.
+expect.set_options(timeout=PATIENCE_MS)
 
 
 @pytest.fixture(scope="session")
@@ -39,7 +42,7 @@ def page(browser):
     """A tab with no network. The test fails if a page logs an error, or asks for anything but a file."""
     context = browser.new_context(offline=True, viewport={"width": 1280, "height": 900})
     tab, errors = context.new_page(), []
-    tab.set_default_timeout(20_000)
+    tab.set_default_timeout(PATIENCE_MS)
     tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
     tab.on("pageerror", lambda error: errors.append(str(error)))
     tab.on(

@@ -84,6 +84,7 @@ def test_the_navigation_is_in_the_courses_order_and_leads_to_the_source(book, pa
         wanted = [one.name for one in course.exercises() if (one.family == "projects") == family]
         assert [folder for folder in folders if folder in wanted] == wanted
     page.locator(".md-sidebar--primary").get_by_role("link", name=exercise.lesson.name, exact=True).click()
+    page.wait_for_url(f"**/{exercise.lesson.name}.html")
     assert page.locator("td.code").inner_text().split() == exercise.lesson.read_text().split()
 
 
