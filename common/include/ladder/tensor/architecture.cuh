@@ -1,5 +1,5 @@
 // nvcc compiles a kernel once for each architecture, and refuses instructions that the architecture lacks.
-// So those stand behind `if constexpr`, and a rung first asks which version the card has loaded.
+// So those stand behind `if constexpr`, and a rung first asks which version the GPU has loaded.
 #pragma once
 
 #include <ladder/device.hpp>
@@ -13,7 +13,7 @@ constexpr bool has_sm_80 = true;
 constexpr bool has_sm_80 = false;
 #endif
 
-// The `a` is for instructions that later cards do not inherit.
+// The `a` is for instructions that later GPUs do not inherit.
 #ifdef __CUDA_ARCH_FEAT_SM90_ALL
 constexpr bool has_sm_90a = true;
 #else
@@ -36,7 +36,7 @@ static inline Instructions loaded_instructions() {
 }
 
 static inline void require_sm_80() {
-  if (!loaded_instructions().sm_80) throw Skip("needs a card and a build of sm_80 or later");
+  if (!loaded_instructions().sm_80) throw Skip("needs a GPU and a build of sm_80 or later");
 }
 
 static inline void require_sm_90a() {
