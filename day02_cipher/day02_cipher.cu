@@ -162,7 +162,7 @@ bool time_by_hand() {
   const bool is_right = text.find_first_not_of('b') == std::string::npos;
   std::printf("By hand: %zu MiB of z, shifted twice by 1, %s all b\n", length >> 20,
               is_right ? "is" : "is not");
-  print_bandwidth("copy to the card", start, copied_in, length);
+  print_bandwidth("copy to the GPU", start, copied_in, length);
   print_bandwidth("kernel", copied_in, ciphered, 2 * length);  // each byte is read and written
   print_bandwidth("copy back", ciphered, copied_out, length);
 

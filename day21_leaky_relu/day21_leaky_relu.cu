@@ -44,7 +44,7 @@ int main(int argc, char** argv) {
   exercise.host_rung("all_cores", [](LeakyRelu& p) { leaky_on_all_cores(p.host_in, p.host_out, p.count); });
   exercise.round_trip("with_transfers", ladder::any_blocks, [](LeakyRelu& p, unsigned block) {
     // practice: Get from p.host_in to p.host_out, both on the host, by way of the kernel. p.staging is the
-    //   only memory that you have on the card, with room for p.count floats.
+    //   only memory that you have on the GPU, with room for p.count floats.
     // budget with_transfers: requests 0.5
     const size_t bytes = p.count * sizeof(float);
     check(cudaMemcpyAsync(p.staging, p.host_in, bytes, cudaMemcpyHostToDevice));

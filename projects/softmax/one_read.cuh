@@ -158,7 +158,7 @@ inline void in_clusters(Softmax& s, unsigned most_threads) {
   const auto kernel = softmax_in_registers<kept_of_long_row, Cluster>;
   cudaFuncAttributes compiled{};
   ladder::check(cudaFuncGetAttributes(&compiled, kernel));
-  if (compiled.ptxVersion < 90) throw ladder::Skip("needs a card and a build of sm_90 or later");
+  if (compiled.ptxVersion < 90) throw ladder::Skip("needs a GPU and a build of sm_90 or later");
 
   const unsigned blocks =
       std::min(ladder::blocks_for(s.columns, usual_block * 4 * kept_of_long_row), most_blocks_in_cluster);

@@ -57,7 +57,7 @@ struct Spmv : ladder::GraphProblem {
   }
 
   // The formats are made once, as in a solver that multiplies by the same matrix thousands of times.
-  explicit Spmv(const ladder::Case& chosen) : GraphProblem(chosen, ladder::load_matrix) {
+  explicit Spmv(const ladder::Case& chosen) : GraphProblem(chosen, ladder::load_sparse_matrix) {
     const ladder::Csr matrix = ladder::to_csr(graph_);
     csr = {buffers.input("offsets", matrix.offsets), buffers.input("columns", matrix.neighbours),
            buffers.input("values", matrix.weights), static_cast<unsigned>(graph_.vertices),

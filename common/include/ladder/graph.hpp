@@ -47,7 +47,7 @@ Graph load_graph(const std::string& path, bool is_directed, const TableOptions& 
 
 // The same files as square matrices, which keep their diagonals. Each edge of the result is one entry, and
 // repeated entries add up. A Matrix Market file says itself whether it is symmetric.
-Graph load_matrix(const std::string& path, bool is_directed, const TableOptions& options = {});
+Graph load_sparse_matrix(const std::string& path, bool is_directed, const TableOptions& options = {});
 
 // Generated weights are from -1 to 1.
 

@@ -61,7 +61,7 @@ Graph load_graph(const std::string& path, bool is_directed, const TableOptions& 
   return load(path, ReadAs::graph, is_directed, options);
 }
 
-Graph load_matrix(const std::string& path, bool is_directed, const TableOptions& options) {
+Graph load_sparse_matrix(const std::string& path, bool is_directed, const TableOptions& options) {
   return load(path, ReadAs::matrix, is_directed, options);
 }
 
