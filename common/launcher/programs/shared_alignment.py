@@ -3,6 +3,7 @@
 A kernel reaches such a variable through a cast to a generic pointer. LLVM loses the alignment at that
 cast, so it would read four neighbouring floats one at a time, with bank conflicts that a GPU does not have.
 The variable is therefore moved to the generic address space, which needs no cast, while it is optimised.
+It is moved back by name. LLVM keeps the name because `like_nvcc.mended` has made the variable public.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ _DEFINITION = re.compile(
 _ANY_DEFINITION = re.compile(rb"^(@\S+) = .*", re.MULTILINE)
 _USE_OR_STRING = re.compile(rb'(?<=.)@(?:"[^"\n]*"|[-\w.$]+)|"[^"\n]*"')  # A string may hold any name.
 _SHARED = b" addrspace(3)"
-_NARROWEST_LOAD = 4  # of those that are worth merging
+_LEAST_ALIGNMENT = 8  # Any array of floats has 4, and moving it would cost a compile and merge nothing.
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class AlignedVariables:
         has_types = _SHARED + b"* @" in llvm_ir  # Pointers have none after clang 14.
         shared, generic = {}, {}
         for found in _DEFINITION.finditer(llvm_ir):
-            if int(found["alignment"]) > _NARROWEST_LOAD:
+            if int(found["alignment"]) >= _LEAST_ALIGNMENT:
                 target, star = (found["type"], b"*") if has_types else (b"ptr", b"")
                 shared[found["name"]] = _Place(found[0], target + _SHARED + star)
                 generic[found["name"]] = _Place(found[0].replace(_SHARED, b"", 1), target + star)

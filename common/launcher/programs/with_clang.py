@@ -277,12 +277,12 @@ class _Builder:
         options = [*_flags("ir"), *_flags("device"), "-w", "-Qunused-arguments"]
         options += ["-mllvm", f"-nvptx-fma-level={0 if self.request.last('-fmad') == 'false' else 2}"]
 
-        def step(suffix: str, text: bytes, level: Sequence[str]) -> Step:
+        def step(suffix: str, text: bytes, level: Sequence[str], made: str = ".ptx") -> Step:
             _update(path := llvm_ir.with_suffix(suffix), text)
-            return Step([self.clang, *options, *level, str(path)], path.with_suffix(".ptx"), [str(path)])
+            return Step([self.clang, *options, *level, str(path)], path.with_suffix(made), [str(path)])
 
         def run_to_ir(suffix: str, text: bytes, level: Sequence[str]) -> bytes:
-            steps.run_all([only := step(suffix, text, [*level, "-emit-llvm"])])
+            steps.run_all([only := step(suffix, text, [*level, "-emit-llvm"], ".out.ll")])
             return only.output.read_bytes()
 
         def optimising(suffix: str, text: bytes) -> Step:
@@ -329,8 +329,9 @@ class _Builder:
         names = [name for name in request.values("-l") if not headers.is_nvidias(name) and name != "gomp"]
         options = [*(f"-L{folder}" for folder in request.values("-L")), *(f"-l{name}" for name in names)]
         options += [f"-Wl,-rpath,{Path(name).parent}" for name in libraries if ".so" in Path(name).suffixes]
+        # gold takes less than half of ld's time. The user's options follow, so they may choose another.
+        options += ["-fuse-ld=gold"] * bool(shutil.which("ld.gold"))
         options += ["-pie", "-pthread", "-Qunused-arguments", *self.openmp, *self.host_options]
-        options += ["-fuse-ld=gold"] * bool(shutil.which("ld.gold"))  # It takes less than half of ld's time.
         inputs, program = [*map(str, objects), *libraries], request.program_in(self.folder)
         steps.run_all([Step([self.clang, *inputs, *options], program, [*inputs, *request.own_libraries()])])
         return program

@@ -97,6 +97,12 @@ def test_new_replaces_nothing_and_takes_only_a_plain_name(ladder, mine):
         assert ladder("new", name).returncode == 2
 
 
+def test_a_fact_that_a_long_long_may_not_hold_does_not_compile(ladder, mine):
+    edit(mine, "  // The standard case", "  ladder::Fact elements = sizeof(float);\n  // The standard case")
+    done = ladder("run", mine, "--backend", "cpu")
+    assert done.returncode == 2 and "cast it to long long" in done.stderr, done.stderr
+
+
 @pytest.mark.parametrize(
     ("kernel", "sentence"),
     [

@@ -94,6 +94,11 @@ def test_three_languages_odd_paths_and_a_pasted_command_line(run):
     assert (done.returncode, done.stdout) == (0, "21192 a b.cu\n"), done.stderr
 
 
+def test_the_users_choice_of_linker_is_the_one_used(run):
+    done = run({"a.cu": PRINTS.format("", 1)}, "a.cu", "-Xcompiler", "-fuse-ld=absent")
+    assert done.returncode == 2 and "-fuse-ld=absent" in done.stderr, done.stderr
+
+
 def test_only_a_change_makes_it_compile_again(run, tmp_path):
     clang = tmp_path / "clang"
     clang.write_text(f'#!/bin/sh\necho "$*" >> "{tmp_path}/calls"\nexec "{require_clang()}" "$@"\n')
