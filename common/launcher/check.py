@@ -101,11 +101,12 @@ def _conclude(outcome: Outcome, exercise: Exercise, file: Path, content: bytes) 
         print("\nNot judged, because a run was cut short. It is neither right nor wrong yet.", flush=True)
         return MachineError.status
     if outcome is not Outcome.PASSED:
-        verdict = (
-            "it is wrong"
-            if outcome is Outcome.WRONG
-            else "the results are right, but a rung does not meet its budget"
-        )
+        if practice.is_unchanged(exercise, content):
+            verdict = "you have not written the code under the 'practice:' comments"
+        elif outcome is Outcome.WRONG:
+            verdict = "it is wrong"
+        else:
+            verdict = "the results are right, but a rung does not meet its budget"
         explain = shlex.join([course.LAUNCHER, "explain", str(course.shown(file))])
         print(f"\nNot yet: {verdict}. For a hint: {practice.command('hint', exercise)}")
         print(f"To look at one case: {explain} --size ... --block ...", flush=True)

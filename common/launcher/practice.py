@@ -29,8 +29,8 @@ def start(names: Sequence[str], folder: Path | None) -> int:
     exercises = course.select(names)
     _require_practice_folder(practice_file(exercises[0], folder).parent)
     starters = {exercise: _starter(exercise) for exercise in exercises}
-    for exercise, text in starters.items():
-        _write(exercise, text, practice_file(exercise, folder))
+    for exercise, content in starters.items():
+        _write(exercise, content, practice_file(exercise, folder))
 
     first = exercises[0]
     print(
@@ -43,6 +43,11 @@ def start(names: Sequence[str], folder: Path | None) -> int:
     return 0
 
 
+def is_unchanged(exercise: Exercise, content: bytes) -> bool:
+    """Whether a practice file is still as `start` wrote it."""
+    return content == _starter(exercise)
+
+
 def _require_practice_folder(folder: Path) -> None:
     """In a lesson's folder the file would be the lesson itself, or would include another day's headers."""
     course.require_own_folder(folder)
@@ -53,16 +58,16 @@ def _require_practice_folder(folder: Path) -> None:
         raise UsageError(f"{course.shown(folder)} is not a folder")
 
 
-def _starter(exercise: Exercise) -> str:
+def _starter(exercise: Exercise) -> bytes:
     lesson = markers.lesson_text(exercise)
     if not markers.regions(lesson, str(exercise.lesson)):
         raise UsageError(f"{course.shown(exercise.lesson)} has no part that is marked for practice")
-    return markers.starter(lesson)
+    return markers.starter(lesson).encode(errors="surrogateescape")
 
 
-def _write(exercise: Exercise, text: str, file: Path) -> None:
+def _write(exercise: Exercise, content: bytes, file: Path) -> None:
     try:
-        is_new = atomic.create(file, text.encode(errors="surrogateescape"))
+        is_new = atomic.create(file, content)
     except OSError as error:
         raise UsageError(f"{course.shown(file)} cannot be written: {error.strerror}") from error
     if is_new:

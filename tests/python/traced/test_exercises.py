@@ -33,6 +33,7 @@ def test_the_starter_fails_and_a_solution_from_the_first_release_passes(exercise
     assert ladder("practice", exercise.name).returncode == 0
     done = ladder("check", exercise.name, "--backend", "cpu")
     assert done.returncode == 1 and "does not compile" not in done.stderr
+    assert "Not yet: you have not written the code" in done.stdout
     for rung in markers.budgets(exercise):
         assert any(line.split()[:3] == [rung, "results", "NO"] for line in done.stdout.splitlines()), rung
 
