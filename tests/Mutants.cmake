@@ -17,7 +17,7 @@ function(ladder_mutant name exercise find nth replace verdict)
   add_executable(${mutant})
   ladder_cuda_sources(${mutant} "${source}")
   target_include_directories(${mutant} PRIVATE "${folder}")
-  target_compile_options(${mutant} PRIVATE -w)
+  target_compile_options(${mutant} PRIVATE -w $<$<COMPILE_LANGUAGE:CXX>:-O0>) # Its host code runs very little.
   target_link_libraries(${mutant} PRIVATE ${exercise}_host)
   add_test(NAME ${mutant} COMMAND sh "${CMAKE_CURRENT_SOURCE_DIR}/expect_wrong.sh" $<TARGET_FILE:${mutant}> "${verdict}")
 endfunction()

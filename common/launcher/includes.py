@@ -36,6 +36,7 @@ class Uses:
     libraries: tuple[str, ...]
     needs: frozenset[str]
     is_for_hopper: bool
+    has_rungs: bool  # It includes <ladder/exercise.hpp>.
 
 
 def uses_of(files: Iterable[Path]) -> Uses:
@@ -51,7 +52,8 @@ def uses_of(files: Iterable[Path]) -> Uses:
 
     libraries = tuple(f"ladder_{name}" for name in wanted(_LIBRARIES))
     texts += ((API / header).read_bytes() for header in headers)
-    return Uses(libraries, frozenset(wanted(_NEEDS)), any(map(_FOR_HOPPER.search, texts)))
+    is_for_hopper = any(map(_FOR_HOPPER.search, texts))
+    return Uses(libraries, frozenset(wanted(_NEEDS)), is_for_hopper, "ladder/exercise.hpp" in headers)
 
 
 def api_headers_in(text: bytes) -> list[str]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..clang import MISSING, find_clang
 from . import plain_errors, with_clang
-from .headers import OF_EVERY_LESSON, SIMULATOR
+from .headers import SIMULATOR, WITH_HARNESS
 from .request import Request
 from .steps import StepError
 
@@ -19,10 +19,10 @@ _NOT_IN_OBJECTS = ("command", "failures", "plain_errors", "with_nvcc")
 
 
 def _request(source: Path, command: Sequence[str]) -> Request:
-    """Takes the options that mean the same to any compiler. Each lesson's host code gets -O1."""
-    request = Request([source], [("-std", "c++20")], OF_EVERY_LESSON)
+    """Takes the options that mean the same to any compiler. Host code gets -O1, unless it asks for -O0."""
+    request = Request([source], [("-std", "c++20")], WITH_HARNESS)
     for word, following in zip(command, [*command[1:], ""]):
-        if word.startswith(("-I", "-D", "-U")) or word == "-w":
+        if word.startswith(("-I", "-D", "-U")) or word in ("-w", "-O0"):
             request.options.append((word[:2], word[2:]))
         elif word == "-isystem":
             request.options.append((word, following))

@@ -18,7 +18,9 @@ from .. import course, packages
 from .steps import digest
 
 SIMULATOR = course.ROOT / "common" / "simulator"
-OF_EVERY_LESSON = course.ROOT / "common" / "cmake" / "standard_headers.hpp"
+# One of these two is precompiled for a file that uses the course's API.
+STANDARD = course.ROOT / "common" / "cmake" / "standard_headers.hpp"
+WITH_HARNESS = STANDARD.with_name("harness_headers.hpp")
 
 # Thrust, CUB and libcu++ are open source, and come from packages. Together they are called CCCL.
 CCCL = {"Thrust": "thrust/version.h", "CUB": "cub/version.cuh", "libcu++": "cuda/std/type_traits"}

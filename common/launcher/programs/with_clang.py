@@ -12,7 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .. import build, packages
+from .. import build, includes, packages
 from ..clang import require_clang
 from ..course import ROOT
 from ..errors import MachineError
@@ -242,7 +242,8 @@ class _Builder:
         host with its overload for the device.
         """
         source = str(self.request.precompiled or os.devnull)
-        emit = ["-w", "-Xclang", "-fpch-instantiate-templates", "-Xclang", "-emit-pch", source]
+        emit = ["-w", "-Xclang", "-fpch-instantiate-templates", "-Xclang", "-emit-pch"]
+        emit += [f"-I{as_operand(includes.API)}", source]
         commands = [[self.clang, *options, *emit] for options in front_ends]
         with steps.kept_folder("precompiled", _KEPT_PRECOMPILED, commands) as folder:
             made = [Step(command, folder / f"{number}.pch") for number, command in enumerate(commands)]
