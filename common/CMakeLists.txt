@@ -43,6 +43,8 @@ set_source_files_properties(harness/script.cpp harness/store.cpp PROPERTIES COMP
 # These are mostly their library's templates: slow to optimise, and run once.
 set_source_files_properties(harness/options.cpp harness/peer.cpp harness/results_file.cpp harness/script.cpp
                             PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+# The linker must be free to leave each of these out.
+set_source_files_properties(harness/no_identity.cpp harness/no_viewer.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # A format whose library is missing is left out, and so is each exercise that needs it.
 set(codecs "")
@@ -110,6 +112,9 @@ if(NOT LADDER_LACKING_viewer)
   target_link_libraries(ladder_window PUBLIC ladder_viewer "${IMGUI_LIBRARY}" "${STB_LIBRARY}" SDL2::SDL2 OpenGL::GL
                                              ${CMAKE_DL_LIBS})
 endif()
+
+# The other libraries stay in parts, so that a lesson links only those that it uses, and only what those need.
+ladder_unity(ladder_support ladder_harness ladder_media ladder_viewer)
 
 # Neither `native` nor 90 includes the instructions that only Hopper has. This adds them to any build.
 add_library(ladder_hopper INTERFACE)

@@ -18,19 +18,14 @@ target_compile_definitions(test_support PUBLIC LADDER_CATCH_VERSION=${Catch2_VER
 target_compile_options(test_support PRIVATE -O0)
 target_link_libraries(test_support PUBLIC ladder_harness nlohmann_json::nlohmann_json)
 
-# Tests with no kernels are compiled without optimisation, in half the time, and share these headers.
-add_library(test_headers OBJECT "${PROJECT_BINARY_DIR}/empty.cpp")
-target_compile_options(test_headers PRIVATE -O0)
-target_link_libraries(test_headers PRIVATE test_support)
-target_precompile_headers(test_headers PRIVATE <support/catch.hpp> <nlohmann/json.hpp> <filesystem> <random>)
-
 # Builds and registers every *_test.cpp and *_test.cu of a folder, with any further libraries.
 function(ladder_test_folder folder)
-  file(GLOB host_sources CONFIGURE_DEPENDS ${folder}/*_test.cpp)
+  file(GLOB host_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${folder}/*_test.cpp)
   file(GLOB kernel_sources CONFIGURE_DEPENDS ${folder}/*_test.cu)
-  add_library(${folder}_host_tests OBJECT ${host_sources} "${PROJECT_BINARY_DIR}/empty.cpp")
-  target_compile_options(${folder}_host_tests PRIVATE -O0)
-  target_precompile_headers(${folder}_host_tests REUSE_FROM test_headers)
+  add_library(${folder}_host_tests OBJECT ${host_sources})
+  ladder_unity(${folder}_host_tests)
+  target_sources(${folder}_host_tests PRIVATE "${PROJECT_BINARY_DIR}/empty.cpp") # A folder may have no .cpp file.
+  target_compile_options(${folder}_host_tests PRIVATE -O0) # in half the time
   target_include_directories(${folder}_host_tests PUBLIC "${PROJECT_SOURCE_DIR}") # for the projects' own headers
   target_link_libraries(${folder}_host_tests PUBLIC test_support ${ARGN})
   add_executable(${folder}_tests)

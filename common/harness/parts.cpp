@@ -30,7 +30,7 @@ struct Marks {
   }
 };
 
-size_t begun = 0;
+size_t part_count = 0;
 Marks* marks = nullptr;
 
 struct Listening {
@@ -41,7 +41,7 @@ struct Listening {
 }  // namespace
 
 void part(const char* name) {
-  ++begun;
+  ++part_count;
   if (!marks) return;
   if (marks->events.size() == marks->names.size()) marks->events.push_back(create_event());
   check(cudaEventRecord(marks->events[marks->names.size()].get()));
@@ -49,11 +49,11 @@ void part(const char* name) {
 }
 
 void stamped_parts(const std::vector<const char*>& names, const unsigned long long* stamps) {
-  ++begun;
+  ++part_count;
   if (marks) marks->names = names, marks->stamps = stamps;
 }
 
-size_t parts_begun() { return begun; }
+size_t parts_begun() { return part_count; }
 
 Parts time_parts(Stopwatch& stopwatch, const std::function<void()>& run) {
   Marks own;

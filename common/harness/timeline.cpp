@@ -30,14 +30,14 @@ struct Recorder {
   std::vector<cudaStream_t> streams;
 };
 
-size_t begun = 0;
+size_t span_count = 0;
 
 double length_of(const Timeline& timeline) { return std::ranges::max(timeline, {}, &Span::end_ms).end_ms; }
 
 }  // namespace
 
 void on_timeline(const char* name, cudaStream_t stream, const std::function<void()>& queue_work) {
-  ++begun;
+  ++span_count;
   Recorder* recorder = Recorder::active;
   if (!recorder) return queue_work();
   const size_t span = recorder->spans.size();
@@ -47,7 +47,7 @@ void on_timeline(const char* name, cudaStream_t stream, const std::function<void
   recorder->record(2 * span + 1, stream);
 }
 
-size_t spans_begun() { return begun; }
+size_t spans_begun() { return span_count; }
 
 Timeline record_timeline(Stopwatch& stopwatch, const std::function<void()>& run) {
   Recorder recorder;

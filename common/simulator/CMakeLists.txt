@@ -1,6 +1,6 @@
 # The simulator knows no lesson and no harness. docs/simulator.md describes its parts.
 
-file(GLOB machine_sources CONFIGURE_DEPENDS ptx/*.cpp machine/*.cpp instructions/*.cpp)
+file(GLOB machine_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ptx/*.cpp machine/*.cpp instructions/*.cpp)
 add_library(ladder_machine STATIC ${machine_sources})
 target_include_directories(ladder_machine PUBLIC . include)
 target_link_libraries(ladder_machine PUBLIC Threads::Threads PRIVATE fmt::fmt)
@@ -12,28 +12,23 @@ set(native $<$<BOOL:${LADDER_HAS_MARCH_NATIVE}>:-march=native>)
 target_compile_options(ladder_machine PRIVATE ${native} -O2 -ftree-vectorize -ffp-contract=off -fno-math-errno
                                               -fno-trapping-math -fno-strict-aliasing -fwrapv -Wno-psabi)
 
-file(GLOB runtime_sources CONFIGURE_DEPENDS runtime/*.cpp libraries/*.cpp)
+file(GLOB runtime_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" runtime/*.cpp libraries/*.cpp)
 add_library(ladder_simulator STATIC ${runtime_sources})
 target_include_directories(ladder_simulator PUBLIC include)
 target_link_libraries(ladder_simulator PRIVATE ladder_machine fmt::fmt)
-set_source_files_properties(libraries/product.cpp PROPERTIES COMPILE_OPTIONS "${native};-ffp-contract=fast"
-                                                           SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(libraries/product.cpp PROPERTIES COMPILE_OPTIONS "${native};-ffp-contract=fast")
 
 # A lesson, and a program under `./ladder explain` or `predict`, is linked with all of this. The tracer installs itself
 # when LADDER_TRACE is set, and the timing model when LADDER_PREDICT is.
-file(GLOB analysis_sources CONFIGURE_DEPENDS analysis/*.cpp prediction/*.cpp)
+file(GLOB analysis_sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" analysis/*.cpp prediction/*.cpp)
 add_library(ladder_analysis OBJECT ${analysis_sources})
 target_link_libraries(ladder_analysis PRIVATE ladder_simulator ladder_machine fmt::fmt nlohmann_json::nlohmann_json
                                               ${CMAKE_DL_LIBS})
 # These are mostly their library's templates.
-set_source_files_properties(analysis/report_file.cpp prediction/report.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+set_source_files_properties(analysis/report_file.cpp prediction/report.cpp PROPERTIES COMPILE_OPTIONS -O0)
 ladder_list_link(ladder_analysis ladder_analysis)
 
-# A learner's first run waits for this build, and the standard headers are most of each file's compile.
-foreach(target IN ITEMS ladder_machine ladder_simulator ladder_analysis)
-  target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <mutex>
-                                              <optional> <set> <unordered_map> <vector> <fmt/format.h>)
-endforeach()
+ladder_unity(ladder_machine ladder_simulator ladder_analysis) # A learner's first run waits for this build.
 
 ladder_list_link(ladder_simulator ladder_simulator ladder_machine fmt::fmt)
 

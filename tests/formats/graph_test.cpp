@@ -28,11 +28,11 @@ std::string edges_of(const std::string& text, bool is_directed = false) {
   return list.str();
 }
 
-std::string refusal_of(const std::string& text) {
+std::string graph_refusal(const std::string& text) {
   return message_of<UsageError>([&] { load_text(text); });
 }
 
-std::string matrix(const std::string& kind, const std::string& body) {
+std::string matrix_market(const std::string& kind, const std::string& body) {
   return "%%MatrixMarket matrix coordinate " + kind + "\n" + body;
 }
 
@@ -89,12 +89,12 @@ TEST_CASE("edge lists as other programs write them") {
 }
 
 TEST_CASE("Matrix Market") {
-  CHECK(load_text(matrix("pattern general", "4 4 1\n2 1")).ids == std::vector<uint64_t>{1, 2, 3, 4});
+  CHECK(load_text(matrix_market("pattern general", "4 4 1\n2 1")).ids == std::vector<uint64_t>{1, 2, 3, 4});
   CHECK(edges_of("%matrixmarket MATRIX Coordinate Integer General\r%\r2 2 1\r2 1 7\r", true) == "2-1:7");
-  CHECK(edges_of(matrix("pattern symmetric", "2 2 2\n1 1\n2 1\n"), true) == "1-2:1 2-1:1");
-  CHECK(edges_of(matrix("real skew-symmetric", "2 2 1\n2 1 3\n"), true) == "1-2:-3 2-1:3");
-  CHECK(edges_of(matrix("real skew-symmetric", "2 2 1\n2 1 3\n")) == "1-2:3");
-  CHECK(load_text(matrix("pattern general", "3000000 3000000 1\n1 2\n")).vertices == 3000000);
+  CHECK(edges_of(matrix_market("pattern symmetric", "2 2 2\n1 1\n2 1\n"), true) == "1-2:1 2-1:1");
+  CHECK(edges_of(matrix_market("real skew-symmetric", "2 2 1\n2 1 3\n"), true) == "1-2:-3 2-1:3");
+  CHECK(edges_of(matrix_market("real skew-symmetric", "2 2 1\n2 1 3\n")) == "1-2:3");
+  CHECK(load_text(matrix_market("pattern general", "3000000 3000000 1\n1 2\n")).vertices == 3000000);
 }
 
 TEST_CASE("a bad graph is refused with its line and cause") {
@@ -133,20 +133,20 @@ TEST_CASE("a bad graph is refused with its line and cause") {
       {"\xff\xfe#\0"s, "UTF-16"},
       {"\177ELF\0"s, "binary"},
       {"%%MatrixMarket matrix array real general\n1 1\n1", "line 1: 'array'"},
-      {matrix("complex hermitian", "2 2 1\n1 2 1 1"), "line 1: 'complex'"},
-      {matrix("real general", "2 3 1\n1 2 1"), "line 2: '2 3 1' is not a square matrix"},
-      {matrix("real general", "% only"), "line 2: truncated"},
-      {matrix("real general", "2 2 0"), "no edges"},
-      {matrix("real general", "2 2 1\n1 2\n"), "line 3: '1 2' is not 'row column value'"},
-      {matrix("pattern general", "2 2 1\n0 1\n"), "line 3: '0' is an index outside 1..2"},
-      {matrix("pattern general", "2 2 1\n1 3\n"), "line 3: '3' is an index outside 1..2"},
-      {matrix("pattern general", "2 2 1\n1 2\n2 1\nx"), "line 4: more entries than the header's 1"},
-      {matrix("pattern general", "2 2 1000000000\n1 2\n"), "line 3: truncated"},
-      {matrix("pattern general", "2 2 2000000000\n1 2\n"), "more edges than the limit"},
-      {matrix("pattern general", "1000000000 1000000000 1\n1 2"), "too many vertices for a file of"},
-      {matrix("pattern general", "2000000000 2000000000 1\n1 2"), "more vertices than the limit"},
+      {matrix_market("complex hermitian", "2 2 1\n1 2 1 1"), "line 1: 'complex'"},
+      {matrix_market("real general", "2 3 1\n1 2 1"), "line 2: '2 3 1' is not a square matrix"},
+      {matrix_market("real general", "% only"), "line 2: truncated"},
+      {matrix_market("real general", "2 2 0"), "no edges"},
+      {matrix_market("real general", "2 2 1\n1 2\n"), "line 3: '1 2' is not 'row column value'"},
+      {matrix_market("pattern general", "2 2 1\n0 1\n"), "line 3: '0' is an index outside 1..2"},
+      {matrix_market("pattern general", "2 2 1\n1 3\n"), "line 3: '3' is an index outside 1..2"},
+      {matrix_market("pattern general", "2 2 1\n1 2\n2 1\nx"), "line 4: more entries than the header's 1"},
+      {matrix_market("pattern general", "2 2 1000000000\n1 2\n"), "line 3: truncated"},
+      {matrix_market("pattern general", "2 2 2000000000\n1 2\n"), "more edges than the limit"},
+      {matrix_market("pattern general", "1000000000 1000000000 1\n1 2"), "too many vertices for a file of"},
+      {matrix_market("pattern general", "2000000000 2000000000 1\n1 2"), "more vertices than the limit"},
   };
-  for (const auto& [text, cause] : cases) CHECK_CONTAINS(refusal_of(text), cause);
+  for (const auto& [text, cause] : cases) CHECK_CONTAINS(graph_refusal(text), cause);
 
   const Scratch scratch;
   std::filesystem::resize_file(scratch.write("huge", "1 2\n"), (size_t{4} << 30) + 1);
@@ -155,8 +155,9 @@ TEST_CASE("a bad graph is refused with its line and cause") {
 
 TEST_CASE("the first bad line is reported, whichever core reads it") {
   const std::string lines = repeated("1 2\r\n", 400000);
-  CHECK_CONTAINS(refusal_of(lines + "1 x\n" + lines + "1 y\n"), "line 400001: 'x'");
-  CHECK_CONTAINS(refusal_of(matrix("pattern general", "2 2 300000\n" + lines + "x")), "line 300003: more");
+  CHECK_CONTAINS(graph_refusal(lines + "1 x\n" + lines + "1 y\n"), "line 400001: 'x'");
+  CHECK_CONTAINS(graph_refusal(matrix_market("pattern general", "2 2 300000\n" + lines + "x")),
+                 "line 300003: more");
 }
 
 TEST_CASE("any graph in any dialect reads back as a map has it") {
@@ -205,7 +206,7 @@ TEST_CASE("any graph in any dialect reads back as a map has it") {
 TEST_CASE("a mangled graph loads or is refused in one line") {
   const std::string samples[] = {",source,target,weight\r\n0,\"1\",2,0.5\r\n1,2,3,1e3 # c\r\n",
                                  "% c\n1\t2\t0,5\n30\t4.0\t{'weight': 2}\n",
-                                 matrix("real symmetric", "3 3 2\n2 1 0.5\n3 1 -1\n")};
+                                 matrix_market("real symmetric", "3 3 2\n2 1 0.5\n3 1 -1\n")};
   const std::string marks = "0129 \t,;\"#%{}.-+e\r\n\xff\0"s;
   std::mt19937 random(1);
   const Scratch scratch;

@@ -14,7 +14,7 @@ namespace {
 
 Image load_bytes(const std::string& bytes) { return load_image(Scratch().write("picture", bytes)); }
 
-std::string refusal_of(const std::string& bytes) {
+std::string image_refusal(const std::string& bytes) {
   return message_of<UsageError>([&] { load_bytes(bytes); });
 }
 
@@ -53,20 +53,21 @@ TEST_CASE("every kind of PNM") {
 }
 
 TEST_CASE("a bad picture is refused with its cause") {
-  CHECK_CONTAINS(refusal_of("hello"), "picture: not a PNG, JPEG, BMP or PNM image");
-  CHECK_CONTAINS(refusal_of("P2\n2 1\n255\n1 two"), "line 4: expected a sample from 0 to 255, found 'two'");
-  CHECK_CONTAINS(refusal_of("P2 2 1 9 1 10"), "found '10'");
-  CHECK_CONTAINS(refusal_of("P2 2 1 9 1 2 3"), "more samples");
-  CHECK_CONTAINS(refusal_of("P2 0 1 9"), "expected a width");
-  CHECK_CONTAINS(refusal_of("P5 1 1 9\nz"), "past the header's maximum");
-  CHECK_CONTAINS(refusal_of("P6 16000 16000 255\nabc"), "truncated");
-  CHECK_CONTAINS(refusal_of("P6 100000 100000 255\nabc"), "past the limit");
+  CHECK_CONTAINS(image_refusal("hello"), "picture: not a PNG, JPEG, BMP or PNM image");
+  CHECK_CONTAINS(image_refusal("P2\n2 1\n255\n1 two"),
+                 "line 4: expected a sample from 0 to 255, found 'two'");
+  CHECK_CONTAINS(image_refusal("P2 2 1 9 1 10"), "found '10'");
+  CHECK_CONTAINS(image_refusal("P2 2 1 9 1 2 3"), "more samples");
+  CHECK_CONTAINS(image_refusal("P2 0 1 9"), "expected a width");
+  CHECK_CONTAINS(image_refusal("P5 1 1 9\nz"), "past the header's maximum");
+  CHECK_CONTAINS(image_refusal("P6 16000 16000 255\nabc"), "truncated");
+  CHECK_CONTAINS(image_refusal("P6 100000 100000 255\nabc"), "past the limit");
 }
 
 TEST_CASE("a header's size is not trusted") {
   std::string bmp = encoded(generate_picture(4, 4, 1), "a.bmp");
   bmp.replace(18, 8, "\0\x3e\0\0\0\x3e\0\0"s);
-  CHECK_CONTAINS(refusal_of(bmp), "too short for the 15872 x 15872 pixels");
+  CHECK_CONTAINS(image_refusal(bmp), "too short for the 15872 x 15872 pixels");
 }
 
 TEST_CASE("a file cut short anywhere is refused") {
@@ -74,7 +75,7 @@ TEST_CASE("a file cut short anywhere is refused") {
     const std::string whole = encoded(generate_picture(12, 9, 1), name);
     for (size_t length = 1; length < whole.size(); ++length) {
       CAPTURE(name, length, whole.size());
-      REQUIRE_FALSE(refusal_of(whole.substr(0, length)).empty());
+      REQUIRE_FALSE(image_refusal(whole.substr(0, length)).empty());
     }
   }
 }

@@ -12,7 +12,7 @@ namespace {
 
 using Cells = std::set<std::pair<int, int>>;
 
-LifePattern read_from(const std::string& text) { return load_life_pattern(Scratch().write("p", text)); }
+LifePattern pattern_from(const std::string& text) { return load_life_pattern(Scratch().write("p", text)); }
 
 Cells cells_of(const LifePattern& pattern) {
   Cells cells;
@@ -34,13 +34,13 @@ TEST_CASE("one glider, however it was saved") {
         "  .O.\n  ..O\n  OOO", ".#.\n..#\n###\n", "#N Glider\n#\n.O\n..O\nOOO",
         "####\n#\nx=3,y=3\nbo$2bo$3o!"}) {
     CAPTURE(text);
-    const LifePattern glider = read_from(text);
+    const LifePattern glider = pattern_from(text);
     CHECK(cells_of(glider) == Cells{{1, 0}, {2, 1}, {0, 2}, {1, 2}, {2, 2}});
     CHECK((glider.width == 3 && glider.height == 3 && glider.rule == LifeRule()));
   }
-  CHECK(cells_of(read_from("O\n\n\nO\n")) == Cells{{0, 0}, {0, 3}});
-  CHECK(cells_of(read_from("##..\n##..\n....\n")) == Cells{{0, 0}, {1, 0}, {0, 1}, {1, 1}});
-  CHECK(read_from("x = 0, y = 0\n!").runs.empty());
+  CHECK(cells_of(pattern_from("O\n\n\nO\n")) == Cells{{0, 0}, {0, 3}});
+  CHECK(cells_of(pattern_from("##..\n##..\n....\n")) == Cells{{0, 0}, {1, 0}, {0, 1}, {1, 1}});
+  CHECK(pattern_from("x = 0, y = 0\n!").runs.empty());
 }
 
 TEST_CASE("one rule, however it is spelt") {
@@ -49,7 +49,7 @@ TEST_CASE("one rule, however it is spelt") {
   CHECK(parse_life_rule("B2/S").text() == "B2/S");
   CHECK(parse_life_rule("/08").text() == "B08/S");
   for (const char* text : {"x=1,y=1,rule=23/36\no!", "#r 23/36\nx=1,y=1\no!", "!Rule: B36/S23\nO"})
-    CHECK(read_from(text).rule.text() == "B36/S23");
+    CHECK(pattern_from(text).rule.text() == "B36/S23");
 }
 
 TEST_CASE("a bad pattern is refused with its line") {
@@ -76,7 +76,7 @@ TEST_CASE("a bad pattern is refused with its line") {
       {"[M2] (golly)\n", "macrocell"},
       {"#C nothing\n", "holds no pattern"}};
   for (const auto& file : files)
-    CHECK_CONTAINS(message_of<UsageError>([&] { read_from(file.first); }), file.second);
+    CHECK_CONTAINS(message_of<UsageError>([&] { pattern_from(file.first); }), file.second);
 }
 
 TEST_CASE("any jumble is a pattern within its box, or is refused") {
@@ -87,7 +87,7 @@ TEST_CASE("any jumble is a pattern within its box, or is refused") {
     for (char& piece : text) piece = pieces[random() % pieces.size()];
     CAPTURE(text);
     try {
-      const LifePattern pattern = read_from(text);
+      const LifePattern pattern = pattern_from(text);
       for (const auto& [x, y, length] : pattern.runs)
         CHECK((x >= 0 && y >= 0 && length > 0 && x + length <= pattern.width && y < pattern.height));
     } catch (const UsageError& error) {

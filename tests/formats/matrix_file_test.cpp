@@ -10,10 +10,10 @@ using namespace ladder;
 
 namespace {
 
-MatrixFile read_from(const std::string& text) { return load_matrix(Scratch().write("m.txt", text)); }
+MatrixFile matrix_from(const std::string& text) { return load_matrix(Scratch().write("m.txt", text)); }
 
 std::string complaint_about(const std::string& text) {
-  return message_of<UsageError>([&] { read_from(text); });
+  return message_of<UsageError>([&] { matrix_from(text); });
 }
 
 }  // namespace
@@ -26,12 +26,12 @@ TEST_CASE("one matrix, however it was saved") {
         "1,0;-2,0;3,0\n40;5;6\n", "1,\t-2,\t3\n40,\t5,\t6\n", "\t1\t-2\t3\t\t# a\n\t40\t5 \t 6\t\t\n",
         "1\t-2\t3\n40 5 \t 6\n"}) {
     CAPTURE(text);
-    const MatrixFile matrix = read_from(text);
+    const MatrixFile matrix = matrix_from(text);
     CHECK(matrix.columns == 3);
     CHECK(matrix.values == std::vector<int>{1, -2, 3, 40, 5, 6});
   }
-  CHECK(read_from("# title\n1\n\n2\n").lines == std::vector<size_t>{2, 4});
-  CHECK(read_from("# title\r\nv\r\n1\r\n2").lines == std::vector<size_t>{3, 4});
+  CHECK(matrix_from("# title\n1\n\n2\n").lines == std::vector<size_t>{2, 4});
+  CHECK(matrix_from("# title\r\nv\r\n1\r\n2").lines == std::vector<size_t>{3, 4});
 }
 
 TEST_CASE("a number is not taken for a header") {
@@ -91,7 +91,7 @@ TEST_CASE("any jumble is a whole matrix, or is refused") {
     for (char& piece : text) piece = pieces[random() % pieces.size()];
     CAPTURE(text);
     try {
-      const MatrixFile matrix = read_from(text);
+      const MatrixFile matrix = matrix_from(text);
       CHECK((matrix.columns > 0 && matrix.values.size() == matrix.columns * matrix.lines.size()));
     } catch (const UsageError& error) {
       CHECK_CONTAINS(error.what(), "m.txt");

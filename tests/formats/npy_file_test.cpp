@@ -26,7 +26,7 @@ Tensor load(const std::string& content, const TensorForm& form = {}) {
   return load_npy(Scratch().write("a.npy", content), form);
 }
 
-std::string refusal_of(const std::string& content, const TensorForm& form = {}) {
+std::string npy_refusal(const std::string& content, const TensorForm& form = {}) {
   try {
     load(content, form);
   } catch (const UsageError& error) {
@@ -58,27 +58,27 @@ TEST_CASE("a transposed array, a big-endian one and a later version give the sam
 
 TEST_CASE("a .npy file that does not suit is refused with the cause") {
   const std::string elements = bytes_of(six), matrix = npy("'<f4'", "(2, 3)", elements);
-  CHECK(contains(refusal_of(npy("'<f8'", "(3,)", elements)), "float64, and must be float32"));
-  CHECK(contains(refusal_of(npy("'<i4'", "(6,)", elements)), "int32"));
-  CHECK(contains(refusal_of(npy("[('x', '<f4')]", "(6,)", elements)), "of another type"));
-  CHECK(contains(refusal_of(matrix, {"(rows, 4)", {0, 4}}), "its shape is (2, 3), and must be (rows, 4)"));
-  CHECK(contains(refusal_of(npy("'<f4'", "()", bytes_of({1}))), "its shape is ()"));
-  CHECK(contains(refusal_of(npy("'<f4'", "(0, 3)", "")), "empty"));
-  CHECK(contains(refusal_of(npy("'<f4'", "(4294967296, 4294967296)", elements)), "cut short"));
-  CHECK(contains(refusal_of(matrix + matrix), "only one"));
-  CHECK(contains(refusal_of(npy("'<f4'", "(2,)", bytes_of({1, NAN}))), "x.flat[1] is nan"));
-  CHECK(contains(refusal_of("PK\3\4"), "np.savez"));
-  CHECK(contains(refusal_of("1,2,3\n"), "not a .npy file"));
+  CHECK(contains(npy_refusal(npy("'<f8'", "(3,)", elements)), "float64, and must be float32"));
+  CHECK(contains(npy_refusal(npy("'<i4'", "(6,)", elements)), "int32"));
+  CHECK(contains(npy_refusal(npy("[('x', '<f4')]", "(6,)", elements)), "of another type"));
+  CHECK(contains(npy_refusal(matrix, {"(rows, 4)", {0, 4}}), "its shape is (2, 3), and must be (rows, 4)"));
+  CHECK(contains(npy_refusal(npy("'<f4'", "()", bytes_of({1}))), "its shape is ()"));
+  CHECK(contains(npy_refusal(npy("'<f4'", "(0, 3)", "")), "empty"));
+  CHECK(contains(npy_refusal(npy("'<f4'", "(4294967296, 4294967296)", elements)), "cut short"));
+  CHECK(contains(npy_refusal(matrix + matrix), "only one"));
+  CHECK(contains(npy_refusal(npy("'<f4'", "(2,)", bytes_of({1, NAN}))), "x.flat[1] is nan"));
+  CHECK(contains(npy_refusal("PK\3\4"), "np.savez"));
+  CHECK(contains(npy_refusal("1,2,3\n"), "not a .npy file"));
 }
 
 TEST_CASE("a damaged .npy file is refused, or gives as many values as its shape has") {
   const std::string whole = npy("'<f4'", "(2, 3)", bytes_of(six));
   for (size_t length = 0; length < whole.size(); length += 3)
-    CHECK(!refusal_of(whole.substr(0, length)).empty());
+    CHECK(!npy_refusal(whole.substr(0, length)).empty());
   std::mt19937 random(1);
   for (int trial = 0; trial < 200; ++trial) {
     std::string damaged = whole;
     damaged[random() % 72] = static_cast<char>(random());
-    if (refusal_of(damaged).empty()) CHECK(load(damaged).shape.count() == six.size());
+    if (npy_refusal(damaged).empty()) CHECK(load(damaged).shape.count() == six.size());
   }
 }

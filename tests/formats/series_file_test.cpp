@@ -10,7 +10,7 @@ std::vector<float> series_of(const std::string& text, std::optional<size_t> chan
   return ladder::load_series(scratch.write("s", text), channel).samples;
 }
 
-std::string refusal_of(const std::string& text, std::optional<size_t> channel = std::nullopt) {
+std::string series_refusal(const std::string& text, std::optional<size_t> channel = std::nullopt) {
   try {
     series_of(text, channel);
   } catch (const std::exception& error) {
@@ -34,19 +34,19 @@ TEST_CASE("a series is a column, a row, or a chosen column of a table") {
 }
 
 TEST_CASE("a series that could be misread is refused, with its line") {
-  CHECK(refusal_of("0 1\n1 2\n") == "2 columns; --columns or --channel picks one");
-  CHECK(refusal_of("1\n0,5\n").starts_with("line 2: '0,5' has a comma that may be part of a number"));
-  CHECK(refusal_of("0,1\n2,3\n1\n", 2) == "line 3: '1' has 1 cell, but the table has 2 columns");
-  CHECK(refusal_of("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands"));
-  CHECK(refusal_of("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' marks a row that sums up"));
-  CHECK(refusal_of("time;level\n0;5\n") == "2 columns; --columns or --channel picks one");
-  CHECK(refusal_of("N/A\n1\n") == "line 1: 'N/A' is not a number in plain digits");
-  CHECK(refusal_of("nan\n1\n") == "line 1: 'nan' is not a number in plain digits");
-  CHECK(refusal_of("1O\n1\n") == "line 1: '1O' is not a number in plain digits");
-  CHECK(refusal_of("1\n1e39\n") == "line 2: '1e39' is past the limit of 1e+30");
-  CHECK(refusal_of("# only this\n") == "the file has no row of plain numbers");
-  CHECK(refusal_of("\xff\xfe"
-                   "1") == "UTF-16 text; save it as UTF-8");
+  CHECK(series_refusal("0 1\n1 2\n") == "2 columns; --columns or --channel picks one");
+  CHECK(series_refusal("1\n0,5\n").starts_with("line 2: '0,5' has a comma that may be part of a number"));
+  CHECK(series_refusal("0,1\n2,3\n1\n", 2) == "line 3: '1' has 1 cell, but the table has 2 columns");
+  CHECK(series_refusal("0\t1,234\n", 2).starts_with("line 1: '1,234' may have a thousands"));
+  CHECK(series_refusal("a,1\nb,2\nTotal,3\n", 2).starts_with("line 3: 'Total' marks a row that sums up"));
+  CHECK(series_refusal("time;level\n0;5\n") == "2 columns; --columns or --channel picks one");
+  CHECK(series_refusal("N/A\n1\n") == "line 1: 'N/A' is not a number in plain digits");
+  CHECK(series_refusal("nan\n1\n") == "line 1: 'nan' is not a number in plain digits");
+  CHECK(series_refusal("1O\n1\n") == "line 1: '1O' is not a number in plain digits");
+  CHECK(series_refusal("1\n1e39\n") == "line 2: '1e39' is past the limit of 1e+30");
+  CHECK(series_refusal("# only this\n") == "the file has no row of plain numbers");
+  CHECK(series_refusal("\xff\xfe"
+                       "1") == "UTF-16 text; save it as UTF-8");
 }
 
 TEST_CASE("a sound gives its first channel, or the chosen one") {
@@ -55,7 +55,7 @@ TEST_CASE("a sound gives its first channel, or the chosen one") {
   const std::string file = content_of(scratch.path("a.wav"));
   CHECK(series_of(file) == std::vector{0.5f, -0.5f});
   CHECK(series_of(file, 2) == std::vector{0.25f, 0.0f});
-  CHECK(refusal_of(file, 3) == "there is no channel 3; the last is 2");
+  CHECK(series_refusal(file, 3) == "there is no channel 3; the last is 2");
 }
 
 TEST_CASE("random tables give back their columns") {

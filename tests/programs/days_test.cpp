@@ -5,9 +5,11 @@
 #include <support/program.hpp>
 #include <support/scratch.hpp>
 
+#include "names.hpp"
+
 namespace {
 
-const std::string cipher = "day02_cipher", grayscale = "day04_grayscale", leaky_relu = "day21_leaky_relu";
+const std::string cipher = "day02_cipher", leaky_relu = "day21_leaky_relu";
 const std::string reductions[] = {"day08_reduce_atomic",      "day09_reduce_interleaved",
                                   "day10_reduce_strided",     "day11_reduce_sequential",
                                   "day12_reduce_add_on_load", "day13_reduce_warp"};

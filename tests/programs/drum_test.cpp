@@ -14,9 +14,9 @@ struct Peak {
   double hertz = 0, strength = 0;
 };
 
-class Sound {
+class Recording {
  public:
-  explicit Sound(std::vector<std::string> arguments) {
+  explicit Recording(std::vector<std::string> arguments) {
     const Scratch scratch;
     arguments.insert(arguments.end(), {"--steps", std::to_string(length), "--output", scratch.path("a.wav")});
     pitch = run_right("drum", arguments).first_case()["input"]["pitch"];
@@ -56,7 +56,7 @@ class Sound {
 }  // namespace
 
 TEST_CASE("a drum's modes are in the ratios of the Bessel functions' zeros") {
-  const Sound drum({"--strike", "0.7,0.1"});
+  const Recording drum({"--strike", "0.7,0.1"});
   const Peak lowest = drum.peak_near(147, 0.035);
   CHECK(std::abs(lowest.hertz / 147 - 1) < 0.01);
   for (const double ratio : {1.5933, 2.1355, 2.2954, 2.6531}) {
@@ -68,7 +68,7 @@ TEST_CASE("a drum's modes are in the ratios of the Bessel functions' zeros") {
 }
 
 TEST_CASE("a strike in the middle sounds only the round modes") {
-  const Sound drum({"--strike", "0,0", "--pitch", "200"});
+  const Recording drum({"--strike", "0,0", "--pitch", "200"});
   const double round = drum.peak_near(2.2954 * 200, 0.02).strength;
   CHECK(round > 0.01 * drum.peak_near(200, 0.02).strength);
   for (const double ratio : {1.5933, 2.1355, 2.6531})
@@ -76,7 +76,7 @@ TEST_CASE("a strike in the middle sounds only the round modes") {
 }
 
 TEST_CASE("a pipe that is closed at one end sounds its odd harmonics") {
-  const Sound pipe({"--scene", "pipe"});
+  const Recording pipe({"--scene", "pipe"});
   const Peak lowest = pipe.peak_near(0.93 * pipe.pitch, 0.08);  // its air moves a little past its open end
   CHECK((lowest.hertz > 0.88 * pipe.pitch && lowest.hertz < pipe.pitch));
   const auto harmonic = [&](int n) { return pipe.peak_near(n * lowest.hertz, 0.01).strength; };

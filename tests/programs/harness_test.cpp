@@ -4,11 +4,9 @@
 #include <support/program.hpp>
 #include <support/scratch.hpp>
 
-using ladder::on_gpu;
+#include "names.hpp"
 
-namespace {
-const std::string faulty = "tests/faulty", day11 = "day11_reduce_sequential";
-}
+using ladder::on_gpu;
 
 TEST_CASE("a wrong rung is named with its mistake, is not timed, and spares the others") {
   const Outcome outcome = run_program(faulty, {"--size", "1", "--values", "highest", "--rung",

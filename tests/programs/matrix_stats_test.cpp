@@ -8,14 +8,14 @@
 namespace {
 
 const std::string program = "matrix_stats";
-const char* const rungs[] = {"separate", "fused", "fused_int4"};
+const char* const stats_rungs[] = {"separate", "fused", "fused_int4"};
 
 }  // namespace
 
 TEST_CASE("the five results of a small matrix") {
   const Scratch scratch;
   const std::string a = scratch.write("a.txt", "1 2 3 4\n5 6 7 8\n-1 0 9 2\n3 3 3 1\n");
-  for (const char* rung : rungs) {
+  for (const char* rung : stats_rungs) {
     const nlohmann::json answer = answer_of(
         program,
         {"--input", a, "--rung", rung, "--output-b", scratch.path("b"), "--output-c", scratch.path("c.csv")});
@@ -40,7 +40,7 @@ TEST_CASE("the float atomicMin finds the true minimum of negative values") {
       text += std::to_string(4 + spread) + " " + std::to_string(4 - spread) + " ";
     text += "\n";
   }
-  for (const char* rung : rungs)
+  for (const char* rung : stats_rungs)
     CHECK(answer_of(program,
                     {"--input", scratch.write("a", text), "--normalized", "--rung", rung})["min_b"] == -0.5);
 }
@@ -73,7 +73,7 @@ TEST_CASE("matrices of any shape and sign, in ints and in floats") {
                                        "--values", std::array{"random", "negative", "extreme"}[trial % 3]};
     if (trial >= 6) arguments.emplace_back("--normalized");
     const Outcome outcome = run_right(program, arguments);
-    for (const char* rung : rungs) CHECK(outcome.rung(rung)["status"] == "ok");
+    for (const char* rung : stats_rungs) CHECK(outcome.rung(rung)["status"] == "ok");
   }
 }
 

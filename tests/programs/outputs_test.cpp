@@ -5,9 +5,9 @@
 #include <support/program.hpp>
 #include <support/scratch.hpp>
 
-namespace {
+#include "names.hpp"
 
-const std::string day11 = "day11_reduce_sequential";
+namespace {
 
 void check_kept(const std::string& program, std::vector<std::string> arguments, const std::string& file,
                 const std::string& cause) {

@@ -6,12 +6,14 @@
 #include <support/program.hpp>
 #include <support/scratch.hpp>
 
+#include "names.hpp"
+
 using ladder::Image;
 using Bytes = std::vector<uint8_t>;
 
 namespace {
 
-const std::string grayscale = "day04_grayscale", blur = "day05_blur", invert = "day19_invert";
+const std::string blur = "day05_blur", invert = "day19_invert";
 
 // In place, so that every use also shows that --output may be the --input.
 Image through(const std::string& program, const Image& picture, std::vector<std::string> arguments = {}) {

@@ -4,11 +4,11 @@
 #include <support/catch.hpp>
 #include <support/program.hpp>
 
+#include "names.hpp"
+
 using ladder::on_gpu;
 
 namespace {
-
-const std::string faulty = "tests/faulty", day11 = "day11_reduce_sequential";
 
 // Holds for the programs that are run while it lives.
 class Cap {

@@ -10,7 +10,7 @@
 namespace ladder {
 namespace {
 
-constexpr uint64_t most_header_bytes = 100'000'000;  // The format sets this limit.
+constexpr uint64_t most_json_bytes = 100'000'000;  // The format sets this limit.
 
 std::string read_bytes(const std::string& path, size_t first, size_t count) {
   std::ifstream file(path, std::ios::binary);
@@ -25,7 +25,7 @@ std::map<std::string, StoredTensor> parse(const std::string& path) {
   const std::string start = read_bytes(path, 0, sizeof length);
   if (start == "version ") throw UsageError("it only points to the weights; fetch them with git lfs pull");
   start.copy(reinterpret_cast<char*>(&length), sizeof length);
-  if (length > most_header_bytes) throw UsageError("this is not a .safetensors file");
+  if (length > most_json_bytes) throw UsageError("this is not a .safetensors file");
   const auto header = nlohmann::json::parse(read_bytes(path, sizeof length, length));
   const size_t data_start = sizeof length + length,
                data_bytes = std::filesystem::file_size(path) - data_start;

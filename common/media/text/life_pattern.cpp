@@ -10,7 +10,7 @@
 namespace ladder {
 namespace {
 
-constexpr size_t most_file_bytes = size_t{1} << 26;
+constexpr size_t most_pattern_bytes = size_t{1} << 26;
 constexpr int most_extent = 1 << 17;
 
 constexpr const char* drawing_marks = ".Oo*# \t";
@@ -190,7 +190,7 @@ LifePattern read_pattern(std::string_view text) {
 }  // namespace
 
 LifePattern load_life_pattern(const std::string& path) {
-  const std::string bytes = read_file(path, most_file_bytes);
+  const std::string bytes = read_file(path, most_pattern_bytes);
   LifePattern pattern = read_text(path, bytes, "a pattern", read_pattern);
   size_t cells = 0;
   for (const LifePattern::Run& run : pattern.runs) cells += run.length;

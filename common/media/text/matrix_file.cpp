@@ -7,10 +7,10 @@
 
 namespace ladder {
 
-constexpr size_t most_file_bytes = size_t{4} << 30, most_columns = size_t{1} << 24;
+constexpr size_t most_table_bytes = size_t{4} << 30, most_columns = size_t{1} << 24;
 
 MatrixFile load_matrix(const std::string& path, const TableOptions& options) {
-  return read_text(path, read_file(path, most_file_bytes), "a table", [&](std::string_view text) {
+  return read_text(path, read_file(path, most_table_bytes), "a table", [&](std::string_view text) {
     if (lower_case(text.substr(0, 14)) == "%%matrixmarket")
       throw UsageError("a Matrix Market file; this needs the plain numbers, with a row on each line");
     const Table table(text, options, Table::Holds::integers);

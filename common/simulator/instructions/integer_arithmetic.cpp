@@ -126,7 +126,7 @@ void multiply_24(Decoder& d) {
 }
 
 // A GPU does not trap on a zero divisor. It gives all ones.
-void divide(Decoder& d) {
+void divide_integers(Decoder& d) {
   with_integer(d, d.take_type(), [&]<class T>(T) {
     const auto quotient = [](T a, T b) -> T {
       const bool negates = std::is_signed_v<T> && b == static_cast<T>(-1);
@@ -202,8 +202,8 @@ void add_integer_arithmetic(InstructionSet& set) {
                       {"madc", multiply_add},
                       {"mul24", multiply_24},
                       {"mad24", multiply_24},
-                      {"div", divide},
-                      {"rem", divide},
+                      {"div", divide_integers},
+                      {"rem", divide_integers},
                       {"min", minimum_or_maximum},
                       {"max", minimum_or_maximum},
                       {"neg", negate},

@@ -29,7 +29,7 @@ void write_matrix(Warp& warp, Register reg, const Matrix& matrix) {
   std::memcpy(warp.words<uint32_t>(reg), &matrix, sizeof matrix);
 }
 
-void take_shape(Decoder& d) {
+void take_move_shape(Decoder& d) {
   d.ignore({"sync", "aligned"});
   d.take_one({"m8n8"});
   d.take_one({"b16"});
@@ -37,7 +37,7 @@ void take_shape(Decoder& d) {
 
 // Lane i gives the address of row i % 8 of matrix i / 8.
 void load_or_store(Decoder& d) {
-  take_shape(d);
+  take_move_shape(d);
   const bool is_load = d.opcode() == "ldmatrix", transposes = d.take("trans");
   const unsigned count = d.take_one({"x1", "x2", "x4"})[1] - '0';
   const AddressOperand address = d.address(is_load ? 1 : 0, take_shared(d));
@@ -66,7 +66,7 @@ void load_or_store(Decoder& d) {
 }
 
 void transpose(Decoder& d) {
-  take_shape(d);
+  take_move_shape(d);
   d.take_one({"trans"});
   d.emit([result = d.destination<uint32_t>(0), source = d.source<uint32_t>(1)](
              Warp& warp) { write_matrix(warp, result, transposed(read_matrix(warp, source))); },

@@ -7,7 +7,7 @@
 namespace ladder::simulator {
 namespace {
 
-Dim3 divide(Dim3 a, Dim3 b) { return {a.x / b.x, a.y / b.y, a.z / b.z}; }
+Dim3 quotient_of(Dim3 a, Dim3 b) { return {a.x / b.x, a.y / b.y, a.z / b.z}; }
 
 // The clocks follow the host's, so a kernel that waits for some cycles waits as long as it would on a GPU.
 uint64_t nanoseconds(const Warp&) {
@@ -25,8 +25,8 @@ constexpr std::pair<std::string_view, Dim3 (*)(const Block&)> coordinates[] = {
     {"%ntid", [](const Block& b) { return b.launch().block; }},
     {"%ctaid", [](const Block& b) { return b.index(); }},
     {"%nctaid", [](const Block& b) { return b.launch().grid; }},
-    {"%clusterid", [](const Block& b) { return divide(b.index(), b.launch().cluster); }},
-    {"%nclusterid", [](const Block& b) { return divide(b.launch().grid, b.launch().cluster); }},
+    {"%clusterid", [](const Block& b) { return quotient_of(b.index(), b.launch().cluster); }},
+    {"%nclusterid", [](const Block& b) { return quotient_of(b.launch().grid, b.launch().cluster); }},
     {"%cluster_ctaid", [](const Block& b) { return b.launch().cluster.index_of(b.rank()); }},
     {"%cluster_nctaid", [](const Block& b) { return b.launch().cluster; }},
 };

@@ -10,7 +10,7 @@ struct Shape {
   int m, n, k;
 };
 
-struct Argument {
+struct GemmArgument {
   const void* pointer;
   cudaDataType type;
   int ld;
@@ -18,14 +18,14 @@ struct Argument {
 };
 
 cublasStatus_t gemm(const char* name, cublasHandle_t handle, const Shape& shape, ComputeType compute,
-                    const void* alpha, const Argument& A, const Argument& B, const void* beta,
-                    const Argument& C, Batch batch = {}) {
+                    const void* alpha, const GemmArgument& A, const GemmArgument& B, const void* beta,
+                    const GemmArgument& C, Batch batch = {}) {
   return answer(name, handle, [&](Call& call) {
     require_at_least("m", shape.m, 0);
     require_at_least("n", shape.n, 0);
     require_at_least("k", shape.k, 0);
     require_at_least("the batch count", batch.count, 0);
-    const auto operand = [&](const char* letter, const Argument& given, int rows, int columns,
+    const auto operand = [&](const char* letter, const GemmArgument& given, int rows, int columns,
                              cublasOperation_t operation) {
       return matrix_operand(letter, given.pointer, given.type, rows, columns, given.ld, operation)
           .in(batch, given.batch_stride);

@@ -18,7 +18,7 @@ Operand vector(const char* name, const void* pointer, int64_t n, int increment) 
   return vector_operand(name, pointer, type_of<T>, n, increment);
 }
 
-struct Argument {
+struct GemvArgument {
   const void* pointer;
   int stride;  // This is a matrix's leading dimension, or a vector's increment.
   long long batch_stride = 0;
@@ -26,8 +26,8 @@ struct Argument {
 
 // y = alpha op(A) x + beta y. The sums are doubles, for the reason that cublas_vectors.cpp gives.
 template <class T>
-cublasStatus_t gemv(const char* name, LADDER_GEMV_SHAPE, const T* alpha, const Argument& A, const Argument& x,
-                    const T* beta, const Argument& y, Batch batch = {}) {
+cublasStatus_t gemv(const char* name, LADDER_GEMV_SHAPE, const T* alpha, const GemvArgument& A,
+                    const GemvArgument& x, const T* beta, const GemvArgument& y, Batch batch = {}) {
   return answer(name, handle, [&](Call& call) {
     require_shape(m, n);
     require_at_least("the batch count", batch.count, 0);

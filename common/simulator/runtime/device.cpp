@@ -13,23 +13,23 @@
 namespace ladder::simulator::runtime {
 namespace {
 
-struct Settings {
+struct DeviceSettings {
   unsigned flags = cudaDeviceScheduleAuto;
   cudaFuncCache cache = cudaFuncCachePreferNone;
   std::array<size_t, 7> limits{1024, 1 << 20, 8 << 20, 2, 2048, 64, 0};  // in the order of cudaLimit
 };
 
-Settings& settings() { return global<Settings>(); }
+DeviceSettings& device_settings() { return global<DeviceSettings>(); }
 
 size_t& setting_for(cudaLimit limit) {
-  require(static_cast<size_t>(limit) < settings().limits.size(), "there is no such limit");
+  require(static_cast<size_t>(limit) < device_settings().limits.size(), "there is no such limit");
   require(limit != cudaLimitDevRuntimeSyncDepth, cudaErrorUnsupportedLimit, "an H100 has no such limit");
-  return settings().limits[limit];
+  return device_settings().limits[limit];
 }
 
 void set_flags(unsigned flags) {
   require_flags(flags, cudaDeviceScheduleMask | cudaDeviceMapHost | cudaDeviceLmemResizeToMax);
-  settings().flags = flags;
+  device_settings().flags = flags;
 }
 
 void reset_device() {
@@ -46,7 +46,7 @@ void reset_device() {
   Arrays::clear();
   free_all_allocations();
   reset_modules();
-  settings() = {};
+  device_settings() = {};
   set_sticky_error(cudaSuccess);
   last_error = cudaSuccess;
 }
@@ -94,7 +94,7 @@ cudaError_t cudaSetDeviceFlags(unsigned flags) {
 }
 
 cudaError_t cudaGetDeviceFlags(unsigned* flags) {
-  return answer([&] { at(flags) = settings().flags | cudaDeviceMapHost; });
+  return answer([&] { at(flags) = device_settings().flags | cudaDeviceMapHost; });
 }
 
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
@@ -110,11 +110,11 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
 }
 
 cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache preference) {
-  return answer([&] { settings().cache = preference; });
+  return answer([&] { device_settings().cache = preference; });
 }
 
 cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* preference) {
-  return answer([&] { at(preference) = settings().cache; });
+  return answer([&] { at(preference) = device_settings().cache; });
 }
 
 // Only Kepler could change the width of its banks. Later GPUs accept the call and ignore it.

@@ -18,7 +18,7 @@ std::byte* host_bytes(const void* pointer, size_t bytes) {
 namespace runtime {
 namespace {
 
-void require_reachable(const Work& work, const char* verb, const std::vector<Range>& ranges) {
+void require_ranges_reachable(const Work& work, const char* verb, const std::vector<Range>& ranges) {
   for (const Range& range : ranges) {
     if (range.bytes == 0 || host_bytes(range.start, range.bytes) != nullptr) continue;
     fail(cudaErrorIllegalAddress, "{} {} {}, which {}.", work.name, verb,
@@ -90,8 +90,8 @@ Allocation& require_allocated(const Range& range) {
 }
 
 void require_reachable(const Work& work) {
-  require_reachable(work, "reads", work.reads);
-  require_reachable(work, "writes", work.writes);
+  require_ranges_reachable(work, "reads", work.reads);
+  require_ranges_reachable(work, "writes", work.writes);
 }
 
 void explain_crashes_on_device_pointers() {
