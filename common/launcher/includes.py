@@ -36,7 +36,6 @@ class Uses:
     libraries: tuple[str, ...]
     needs: frozenset[str]
     is_for_hopper: bool
-    has_rungs: bool  # It includes <ladder/exercise.hpp>.
 
 
 def uses_of(files: Iterable[Path]) -> Uses:
@@ -52,8 +51,7 @@ def uses_of(files: Iterable[Path]) -> Uses:
 
     libraries = tuple(f"ladder_{name}" for name in wanted(_LIBRARIES))
     texts += ((API / header).read_bytes() for header in headers)
-    is_for_hopper = any(map(_FOR_HOPPER.search, texts))
-    return Uses(libraries, frozenset(wanted(_NEEDS)), is_for_hopper, "ladder/exercise.hpp" in headers)
+    return Uses(libraries, frozenset(wanted(_NEEDS)), any(map(_FOR_HOPPER.search, texts)))
 
 
 def api_headers_in(text: bytes) -> list[str]:

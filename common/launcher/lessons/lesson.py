@@ -77,9 +77,8 @@ class Lesson:
         language = [("-x", "cu")] * (not request.is_source(self.file.name))
         all_options = [*options, *language, *folders, *self.given.options, ("-std", "c++20")]
         shown = [course.shown(source) for source in self.own_sources()]
-        # A lesson that forgets to include the harness must fail here, as it would under nvcc.
-        precompiled = headers.WITH_HARNESS if self.uses.has_rungs else headers.STANDARD
-        return Request(shown, all_options, precompiled, self.name)
+        made = Request(shown, all_options, None, self.name)
+        return replace(made, precompiled=headers.to_precompile(made))
 
     def build_libraries(
         self, programs: build.Build, is_full_size: bool = False

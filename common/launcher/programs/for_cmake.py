@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ..clang import MISSING, find_clang
 from . import plain_errors, with_clang
-from .headers import SIMULATOR, WITH_HARNESS
+from .headers import SIMULATOR, to_precompile
 from .request import Request
 from .steps import StepError
 
@@ -20,7 +20,7 @@ _NOT_IN_OBJECTS = ("command", "failures", "plain_errors", "with_nvcc")
 
 def _request(source: Path, command: Sequence[str]) -> Request:
     """Takes the options that mean the same to any compiler. Host code gets -O1, unless it asks for -O0."""
-    request = Request([source], [("-std", "c++20")], WITH_HARNESS)
+    request = Request([source], [("-std", "c++20")])
     for word, following in zip(command, [*command[1:], ""]):
         if word.startswith(("-I", "-D", "-U")) or word in ("-w", "-O0"):
             request.options.append((word[:2], word[2:]))
@@ -28,6 +28,7 @@ def _request(source: Path, command: Sequence[str]) -> Request:
             request.options.append((word, following))
         elif word in ("-fPIC", "-fopenmp"):
             request.options.append(("-Xcompiler", word))
+    request.precompiled = to_precompile(request)
     return request
 
 

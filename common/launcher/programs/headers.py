@@ -15,12 +15,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .. import course, packages
+from ..errors import UsageError
+from ..explain import sources
+from .request import Request
 from .steps import digest
 
 SIMULATOR = course.ROOT / "common" / "simulator"
-# One of these two is precompiled for a file that uses the course's API.
-STANDARD = course.ROOT / "common" / "cmake" / "standard_headers.hpp"
-WITH_HARNESS = STANDARD.with_name("harness_headers.hpp")
+_STANDARD = course.ROOT / "common" / "cmake" / "standard_headers.hpp"
+_WITH_HARNESS = _STANDARD.with_name("harness_headers.hpp")
 
 # Thrust, CUB and libcu++ are open source, and come from packages. Together they are called CCCL.
 CCCL = {"Thrust": "thrust/version.h", "CUB": "cub/version.cuh", "libcu++": "cuda/std/type_traits"}
@@ -40,6 +42,17 @@ _NVIDIA_NAME = re.compile(
     )""",
     re.VERBOSE,
 )
+
+
+def to_precompile(request: Request) -> Path:
+    """It has the harness only if each CUDA file includes that, so that a missing #include stays an error."""
+    folders = [Path(name) for name in request.values("-I")]
+    cuda = (source for source in request.sources if request.language_of(source) == "cuda")
+    with contextlib.suppress(UsageError):  # The compiler may accept a file that we refuse to read.
+        gathered = (sources.gather(source, folders) for source in cuda)
+        if all(any(path.match("ladder/exercise.hpp") for path in files) for files in gathered):
+            return _WITH_HARNESS
+    return _STANDARD
 
 
 def is_nvidias(name: str) -> bool:

@@ -61,7 +61,7 @@ _TRACED_HOST = (
 # The host's compile embeds this in place of the PTX, so that it need not wait for the device's compile, and
 # serves for any of them. The assembler then puts the PTX in.
 _PLACEHOLDER = "the PTX of this file goes here"
-_KEPT_PRECOMPILED = 16  # sets of options; each takes up to 30 MB
+_KEPT_PRECOMPILED = 16  # sets of options; each takes up to 40 MB
 
 
 @dataclass(frozen=True)

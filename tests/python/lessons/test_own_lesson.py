@@ -103,8 +103,12 @@ def test_a_fact_that_a_long_long_may_not_hold_does_not_compile(ladder, mine):
     assert done.returncode == 2 and "cast it to long long" in done.stderr, done.stderr
 
 
-def test_a_lesson_that_does_not_include_the_harness_does_not_compile(ladder, mine):
+def test_a_file_that_does_not_include_the_harness_cannot_use_it(ladder, mine):
     """The simulator's compiler precompiles that header, but nvcc does not."""
+    (helper := mine.with_name("helper.cu")).write_text("ladder::Rung* no_rung;\n")
+    done = ladder("run", mine, helper, "--backend", "cpu")
+    assert done.returncode == 2 and "helper.cu:1:" in done.stderr, done.stderr
+
     edit(mine, "<ladder/exercise.hpp>", "<ladder/problem.hpp>")
     done = ladder("run", mine, "--backend", "cpu")
     assert done.returncode == 2 and "'Exercise'" in done.stderr, done.stderr
