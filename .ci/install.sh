@@ -5,6 +5,7 @@ missing=()
 for tool in ccache chromium clangd clang-format-14 clang-tidy-22 cmake g++ git python3; do
   command -v $tool >/dev/null || missing+=($tool)
 done
+command -v pgrep >/dev/null || missing+=(procps)
 command -v ninja >/dev/null || missing+=(ninja-build)
 python3 -c 'import ensurepip' 2>/dev/null || missing+=(python3-venv)
 # The viewer's packages, and a display with a pointer in which to test it.

@@ -77,11 +77,11 @@ def pass_together(sources: Sequence[Path], options: Sequence[str]) -> bool:
 
     The file holds their text, because some checks skip whatever is included.
     """
-    with tempfile.NamedTemporaryFile(suffix=".cpp") as joined:
-        joined.write(b"".join(source.read_bytes() for source in sources))
-        joined.flush()
+    with tempfile.TemporaryDirectory() as scratch:
+        joined = Path(scratch, "joined.cpp")
+        joined.write_bytes(b"".join(source.read_bytes() for source in sources))
         options = [*options, "-iquote", str(sources[0].parent)]
-        return not findings_in(Path(joined.name), options, f"--config-file={ROOT}/.clang-tidy")
+        return not findings_in(joined, options, f"--config-file={ROOT}/.clang-tidy")
 
 
 def lint(sources: Sequence[Path], command: Sequence[str], passes: Path) -> list[str]:
@@ -109,9 +109,9 @@ def main(build: Path, passes: Path) -> int:
             for source in sources_of(entry, build):
                 place = source if source.suffix == ".cu" else source.parent  # A .cu file may have a main().
                 groups[place, tuple(command_for(entry))].append(source)
-    longest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
+    largest_first = sorted(groups.items(), key=lambda group: -len(group[1]))
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        runs = [pool.submit(lint, sources, command, passes) for (_, command), sources in longest_first]
+        runs = [pool.submit(lint, sources, command, passes) for (_, command), sources in largest_first]
         outcomes = [outcome for run in runs for outcome in run.result()]
     print(", ".join(f"{outcomes.count(outcome)} {outcome}" for outcome in ("unchanged", "clean", "failed")))
     return "failed" in outcomes or not outcomes

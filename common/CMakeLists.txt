@@ -113,8 +113,8 @@ if(NOT LADDER_LACKING_viewer)
                                              ${CMAKE_DL_LIBS})
 endif()
 
-# The other libraries stay in parts, so that a lesson links only those that it uses, and only what those need.
-ladder_unity(ladder_support ladder_harness ladder_media ladder_viewer)
+# ladder_problems is not among these. As one object, it would make every lesson link the readers of images and graphs.
+ladder_unity(ladder_support ladder_harness ladder_media)
 
 # Neither `native` nor 90 includes the instructions that only Hopper has. This adds them to any build.
 add_library(ladder_hopper INTERFACE)

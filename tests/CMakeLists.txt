@@ -25,7 +25,7 @@ function(ladder_test_folder folder)
   add_library(${folder}_host_tests OBJECT ${host_sources})
   ladder_unity(${folder}_host_tests)
   target_sources(${folder}_host_tests PRIVATE "${PROJECT_BINARY_DIR}/empty.cpp") # A folder may have no .cpp file.
-  target_compile_options(${folder}_host_tests PRIVATE -O0) # in half the time
+  target_compile_options(${folder}_host_tests PRIVATE -O0) # These tests then compile in half the time.
   target_include_directories(${folder}_host_tests PUBLIC "${PROJECT_SOURCE_DIR}") # for the projects' own headers
   target_link_libraries(${folder}_host_tests PUBLIC test_support ${ARGN})
   add_executable(${folder}_tests)

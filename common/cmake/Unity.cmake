@@ -1,9 +1,8 @@
 # ladder_unity(TARGET...) compiles the .cpp files of each of a target's folders as one file, which is called a unity
 # build. The headers and templates that they share are then compiled once, and those are most of the work.
 #
-# Private names must therefore differ within a folder. A source is left apart if it already has options of its own,
-# or SKIP_UNITY_BUILD_INCLUSION. CMake's own UNITY_BUILD writes absolute paths, so two checkouts could not share
-# a cached object.
+# A source is compiled separately if it already has options of its own, or SKIP_UNITY_BUILD_INCLUSION. CMake's own
+# UNITY_BUILD writes absolute paths, so with it two checkouts could not share an object in ccache.
 function(ladder_unity)
   foreach(target IN LISTS ARGN)
     get_target_property(sources ${target} SOURCES)
@@ -16,6 +15,9 @@ function(ladder_unity)
       if(NOT options AND NOT definitions AND NOT is_apart)
         cmake_path(GET source PARENT_PATH folder)
         cmake_path(GET source FILENAME name)
+        if(folder STREQUAL "" OR IS_ABSOLUTE "${folder}")
+          message(FATAL_ERROR "ladder_unity needs a relative path with a folder in it, not ${source}")
+        endif()
         list(APPEND folders "${folder}")
         string(APPEND includes_of_${folder} "#include \"${name}\"\n")
         set_source_files_properties("${source}" PROPERTIES HEADER_FILE_ONLY ON)
