@@ -280,3 +280,10 @@ def test_a_macro_reaches_the_precompiled_headers(run):
     files = {"a.cu": PRINTS.format("", "(assert(threadIdx.x == 1), 7)")}
     assert "Assertion" in run(files, "a.cu").stderr
     assert run(files, "a.cu", "-DNDEBUG").stdout == "7\n"
+
+
+def test_a_macro_of_one_capital_letter_does_not_break_the_simulators_headers(run):
+    """nvcc takes each of them but T and U."""
+    macros = [f"-D{letter}=7" for letter in "ABCDEFGHIJKLMNOPQRSVWXYZ"]
+    done = run({"a.cu": PRINTS.format("", "X")}, "a.cu", *macros)
+    assert done.stdout == "7\n", done.stderr

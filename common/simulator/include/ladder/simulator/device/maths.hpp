@@ -41,15 +41,15 @@ using IfArithmetic = typename EnableIf<(is_arithmetic<Arguments> && ...), Result
   LADDER_LIBDEVICE Result(double) __nv_##name parameters(double);  \
   LADDER_PRECISIONS(name, Result, parameters, __nv_##name##f arguments, __nv_##name arguments)
 
-#define LADDER_PROMOTE_1(name, Result)                                 \
-  template <class X>                                                   \
-  LADDER_DEVICE ladder::simulator::IfArithmetic<Result, X> name(X x) { \
-    return name(static_cast<double>(x));                               \
+#define LADDER_PROMOTE_1(name, Result)                                         \
+  template <class TypeX>                                                       \
+  LADDER_DEVICE ladder::simulator::IfArithmetic<Result, TypeX> name(TypeX x) { \
+    return name(static_cast<double>(x));                                       \
   }
-#define LADDER_PROMOTE_2(name, Result)                                         \
-  template <class X, class Y>                                                  \
-  LADDER_DEVICE ladder::simulator::IfArithmetic<Result, X, Y> name(X x, Y y) { \
-    return name(static_cast<double>(x), static_cast<double>(y));               \
+#define LADDER_PROMOTE_2(name, Result)                                                         \
+  template <class TypeX, class TypeY>                                                          \
+  LADDER_DEVICE ladder::simulator::IfArithmetic<Result, TypeX, TypeY> name(TypeX x, TypeY y) { \
+    return name(static_cast<double>(x), static_cast<double>(y));                               \
   }
 
 // These are the results and the parameter lists, for T of float or double.
@@ -109,17 +109,17 @@ LADDER_PRECISIONS(rnorm3d, LADDER_REAL, LADDER_XYZ, rhypot(hypot(x, y), z), rhyp
 LADDER_PRECISIONS(norm4d, LADDER_REAL, LADDER_XYZW, hypot(hypot(x, y), hypot(z, w)), hypot(hypot(x, y), hypot(z, w)))
 LADDER_PRECISIONS(rnorm4d, LADDER_REAL, LADDER_XYZW, 1 / norm4d(x, y, z, w), 1 / norm4d(x, y, z, w))
 
-template <class X, class Y, class Z>
-LADDER_DEVICE ladder::simulator::IfArithmetic<double, X, Y, Z> fma(X x, Y y, Z z) {
+template <class TypeX, class TypeY, class TypeZ>
+LADDER_DEVICE ladder::simulator::IfArithmetic<double, TypeX, TypeY, TypeZ> fma(TypeX x, TypeY y, TypeZ z) {
   return __builtin_fma(x, y, z);
 }
 // clang-format on
-template <class X>
-LADDER_DEVICE ladder::simulator::IfArithmetic<double, X> ldexp(X x, int n) {
+template <class TypeX>
+LADDER_DEVICE ladder::simulator::IfArithmetic<double, TypeX> ldexp(TypeX x, int n) {
   return __nv_ldexp(x, n);
 }
-template <class X>
-LADDER_DEVICE ladder::simulator::IfArithmetic<double, X> scalbn(X x, int n) {
+template <class TypeX>
+LADDER_DEVICE ladder::simulator::IfArithmetic<double, TypeX> scalbn(TypeX x, int n) {
   return __nv_scalbn(x, n);
 }
 

@@ -23,16 +23,17 @@ LADDER_HOST_DEVICE int saturated(int value) {
 
 }  // namespace ladder::simulator
 
-// `value` is an expression in x and y, which are the two words' elements of type E.
-#define LADDER_SIMD(name, Element, value)                                                               \
-  LADDER_DEVICE unsigned name(unsigned a, unsigned b) {                                                 \
-    using E = Element;                                                                                  \
-    unsigned result = 0;                                                                                \
-    for (int i = 0; i < 4 / sizeof(E); ++i) {                                                           \
-      const int x = ladder::simulator::element_of<E>(a, i), y = ladder::simulator::element_of<E>(b, i); \
-      result |= ladder::simulator::placed_in_word<E>(value, i);                                         \
-    }                                                                                                   \
-    return result;                                                                                      \
+// `value` is an expression in x and y, which are the two words' elements of type Element.
+#define LADDER_SIMD(name, Type, value)                                \
+  LADDER_DEVICE unsigned name(unsigned a, unsigned b) {               \
+    using Element = Type;                                             \
+    unsigned result = 0;                                              \
+    for (int i = 0; i < 4 / sizeof(Element); ++i) {                   \
+      const int x = ladder::simulator::element_of<Element>(a, i),     \
+                y = ladder::simulator::element_of<Element>(b, i);     \
+      result |= ladder::simulator::placed_in_word<Element>(value, i); \
+    }                                                                 \
+    return result;                                                    \
   }
 #define LADDER_SIMD_SIGNED(name, value) \
   LADDER_SIMD(name##2, short, value) LADDER_SIMD(name##4, signed char, value)
@@ -42,10 +43,10 @@ LADDER_HOST_DEVICE int saturated(int value) {
 
 LADDER_SIMD_UNSIGNED(__vadd, x + y)
 LADDER_SIMD_UNSIGNED(__vsub, x - y)
-LADDER_SIMD_SIGNED(__vaddss, ladder::simulator::saturated<E>(x + y))
-LADDER_SIMD_SIGNED(__vsubss, ladder::simulator::saturated<E>(x - y))
-LADDER_SIMD_UNSIGNED(__vaddus, ladder::simulator::saturated<E>(x + y))
-LADDER_SIMD_UNSIGNED(__vsubus, ladder::simulator::saturated<E>(x - y))
+LADDER_SIMD_SIGNED(__vaddss, ladder::simulator::saturated<Element>(x + y))
+LADDER_SIMD_SIGNED(__vsubss, ladder::simulator::saturated<Element>(x - y))
+LADDER_SIMD_UNSIGNED(__vaddus, ladder::simulator::saturated<Element>(x + y))
+LADDER_SIMD_UNSIGNED(__vsubus, ladder::simulator::saturated<Element>(x - y))
 LADDER_SIMD_UNSIGNED(__vhaddu, (x + y) >> 1)
 LADDER_SIMD_BOTH(__vavg, (x + y + (x + y >= 0)) >> 1)
 LADDER_SIMD_BOTH(__vabsdiff, abs(x - y))
