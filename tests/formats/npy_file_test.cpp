@@ -27,12 +27,7 @@ Tensor load(const std::string& content, const TensorForm& form = {}) {
 }
 
 std::string npy_refusal(const std::string& content, const TensorForm& form = {}) {
-  try {
-    load(content, form);
-  } catch (const UsageError& error) {
-    return error.what();
-  }
-  return "";
+  return message_of<UsageError>([&] { load(content, form); });
 }
 
 const std::vector<float> six{1, 2, 3, 4, 5, 6};

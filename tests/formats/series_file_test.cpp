@@ -1,3 +1,4 @@
+#include <ladder/errors.hpp>
 #include <ladder/series_file.hpp>
 #include <random>
 #include <support/catch.hpp>
@@ -11,13 +12,8 @@ std::vector<float> series_of(const std::string& text, std::optional<size_t> chan
 }
 
 std::string series_refusal(const std::string& text, std::optional<size_t> channel = std::nullopt) {
-  try {
-    series_of(text, channel);
-  } catch (const std::exception& error) {
-    const std::string message = error.what();
-    return message.substr(message.find("/s: ") + 4);
-  }
-  return "none";
+  const std::string message = message_of<ladder::UsageError>([&] { series_of(text, channel); });
+  return message.substr(message.find("/s: ") + 4);
 }
 
 }  // namespace
