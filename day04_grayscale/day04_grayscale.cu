@@ -1,4 +1,4 @@
-// Day 4: a colour picture to gray, with a two-dimensional grid and then without one.
+// Day 4: converts a colour image to gray, with a two-dimensional grid and then without one.
 #include <algorithm>
 #include <cmath>
 #include <ladder/baselines/npp_gray.hpp>
@@ -22,7 +22,7 @@ struct Grayscale : ladder::Problem {
             .awkward = ladder::awkward_shapes(),
             .footprint = {.device_bytes = 4, .host_bytes = 6},
             .input_help = ladder::picture_help,
-            .output_help = "Where to write the gray picture: PNG, or by its ending JPEG, BMP or PGM"};
+            .output_help = "Where to write the gray image. The file's ending chooses PNG, JPEG, BMP or PGM."};
   }
 
   explicit Grayscale(const ladder::Case& chosen) : picture(ladder::picture_of(chosen)) {
@@ -65,13 +65,13 @@ __device__ uint8_t luma(const uint8_t* pixel) {
 
 // x runs along a row, so the 32 threads of a warp take 32 pixels that lie side by side in memory.
 __global__ void gray_one_pixel(const uint8_t* rgb, uint8_t* gray, size_t width, size_t height) {
-  // practice: Write each pixel's luma. Both pictures lie row after row, with three bytes a pixel in `rgb` and
+  // practice: Write each pixel's luma. Both images lie row after row, with three bytes a pixel in `rgb` and
   //   one in `gray`. Blocks and grid have two dimensions: the grid covers the width, but may fall short of
   //   the height.
   // budget one_pixel: requests 4, sectors 10
   const size_t column = size_t{blockIdx.x} * blockDim.x + threadIdx.x;
   if (column >= width) return;
-  // This loops only if the picture is taller than a grid can be.
+  // This loops only if the image is taller than a grid can be.
   for (size_t row = blockIdx.y * blockDim.y + threadIdx.y; row < height; row += gridDim.y * blockDim.y) {
     const size_t pixel = row * width + column;
     gray[pixel] = luma(rgb + 3 * pixel);
@@ -89,7 +89,7 @@ struct alignas(group) GrayGroup {
   uint8_t bytes[group];
 };
 
-// No pixel needs its neighbours, so rows do not matter: the picture is one long line.
+// No pixel needs its neighbours, so rows do not matter: the image is one long line.
 __global__ void gray_eight_pixels(const uint8_t* rgb, uint8_t* gray, size_t pixels) {
   // practice: There is a thread for every `group` pixels. Load them as one RgbGroup and store one GrayGroup;
   //   take singly any at the end that do not fill a group.

@@ -40,10 +40,10 @@ struct Blur : ladder::Problem {
                         with_radius({2, 2}, 1), with_radius({131, 35}, 1), with_radius({3, 2731}, 2),
                         with_radius({1031, 2}, 2), with_radius({5, 200}, 31), with_radius({3, 300}, 128),
                         with_radius({300, 3}, 128)},
-            .options = {ladder::Option::integer("--radius", "Pixels from the window's centre to its edge", 7,
+            .options = {ladder::Option::integer("--radius", "Average a square of 2N + 1 by 2N + 1 pixels", 7,
                                                 0, largest_radius)},
             .input_help = ladder::picture_help,
-            .output_help = "Where to write the blurred picture: PNG, or by its ending JPEG, BMP or PNM",
+            .output_help = "Where to write the result. The file's ending chooses PNG, JPEG, BMP or PNM.",
             .naming = {name_of, {"--radius"}},
             .footprint_of = footprint_of,
             .forecasts = false};  // At a large radius the trial itself would take minutes.

@@ -52,7 +52,7 @@ class Divider {
     const bool is_near_edge = first < 3 * radius || first + run > 3 * (width - radius);
     for (float& reciprocal : per_column_) reciprocal = 1.0f / (2 * radius + 1);
     if (!is_near_edge) return;
-    for (int i = 0; i < run; ++i)  // A column far outside the picture has no pixels in its span.
+    for (int i = 0; i < run; ++i)  // A column far outside the image has no pixels in its span.
       per_column_[i] = 1.0f / max(Span((first + i) / 3, radius, width).count(), 1);
   }
 

@@ -27,7 +27,7 @@ struct Sum {
   }
 };
 
-// The part of a window, along one axis, that lies inside the picture.
+// The part of a window, along one axis, that lies inside the image.
 struct Span {
   __device__ Span(int centre, int radius, int length)
       : first(max(centre - radius, 0)), last(min(centre + radius, length - 1)) {}

@@ -15,7 +15,7 @@ constexpr int rows_ahead = 6;  // A thread has this many loads under way while i
 // A band must first add up 2 * radius rows above it, so a larger radius is given taller bands.
 __host__ __device__ constexpr int band_height_at(int radius) { return 8 * (radius > 0 ? radius : 1); }
 
-// A block is one warp, which has a strip of the picture. The lanes at its ends only supply their neighbours
+// A block is one warp, which has a strip of the image. The lanes at its ends only supply their neighbours
 // with sums.
 __host__ __device__ constexpr int strip_bytes_at(int radius) { return run * (32 - 2 * halo_threads(radius)); }
 
@@ -106,7 +106,7 @@ __global__ void blur_unrolled(Pictures p, Tiles tiles) {
   }
 }
 
-// Counts up to the picture's radius, which compiles the kernel once for each radius on the way.
+// Counts up to the blur's radius, which compiles the kernel once for each radius on the way.
 template <int radius = 0>
 void launch_unrolled(const Pictures& p) {
   if constexpr (radius > largest_unrolled_radius) {

@@ -15,15 +15,15 @@ struct Invert : ladder::Problem {
     std::vector<ladder::Case> awkward = ladder::awkward_shapes();
     for (const char* channels : {"1", "2", "4"}) awkward.push_back({{31, 67}, {{"--channels", channels}}});
     return {.name = "invert",
-            .title = "Negative of a picture",
+            .title = "Negative of an image",
             .standard = {{{16384, 16384}}},
             .most_on_cpu = 1 << 22,
             .awkward = awkward,
             .footprint = {.device_bytes = 8, .host_bytes = 12},
-            .options = {ladder::Option::integer("--channels", "Of a generated picture; 2 and 4 end in alpha",
-                                                3, 1, 4)},
+            .options = {ladder::Option::integer("--channels",
+                                                "A generated image's channels; 2 and 4 have alpha", 3, 1, 4)},
             .input_help = ladder::picture_help,
-            .output_help = "Where to write the negative: PNG, or by its ending JPEG, BMP or PNM"};
+            .output_help = "Where to write the result. The file's ending chooses PNG, JPEG, BMP or PNM."};
   }
 
   explicit Invert(const ladder::Case& chosen) : picture(ladder::picture_of(chosen)) {
@@ -33,7 +33,7 @@ struct Invert : ladder::Problem {
       picture.channels = wanted < 3 ? 1 : 3;
       picture.color.resize(picture.channels * pixels);
     } else if (wanted != 3) {
-      throw ladder::UsageError("--channels excludes --input: a file has its own");
+      throw ladder::UsageError("--channels excludes --input, because the file sets the channels");
     }
     channels = picture.channels + !picture.alpha.empty();
     in = buffers.input("in", ladder::interleaved(picture));
@@ -95,7 +95,7 @@ struct alignas(4 * words) Piece {
 
 template <int words>
 __global__ void invert_words(const uint8_t* in, uint8_t* out, size_t bytes, unsigned mask) {
-  // practice: There is a thread for every Piece<words> of the picture. Move it whole, and invert the bytes of
+  // practice: There is a thread for every Piece<words> of the image. Move it whole, and invert the bytes of
   //   each word that `mask` names. Take singly any bytes at the end that do not fill a piece.
   // budget one_word: requests 1.5
   // budget four_words: requests 0.4

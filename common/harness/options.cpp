@@ -84,21 +84,22 @@ CLI::Option* add_size(CLI::App& app, const Description& description, Options& op
   const bool has_own_form = !steps.size_form.empty();
   std::string form = has_own_form ? steps.size_form : either ? "N|ROWSxCOLUMNS" : size_form(dimensions).usage;
   if (steps.usual) form += "[x" + upper_case(steps.called) + "]";
-  return add_value(
-      app, "--size", form, "This size instead of the standard cases; an extent is 1000, 2^20 or 2^20+1",
-      [&options, &steps, form, dimensions, either, has_own_form](Text text) {
-        const size_t given =
-            1 + std::count_if(text.begin(), text.end(), [](char c) { return c == 'x' || c == 'X'; });
-        if (steps.usual && given > dimensions)
-          throw UsageError(fmt::format("--size {}: expected {}", text, form));
-        if (steps.usual && given < dimensions) {
-          options.size = parse_size(text, dimensions - 1, dimensions > 2 ? "expected " + form : "");
-          options.size->extents.push_back(steps.usual);
-        } else {
-          options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions,
-                                    has_own_form ? "expected " + form : "");
-        }
-      });
+  return add_value(app, "--size", form,
+                   "Run this size instead of the standard cases. Write a number as 1000, 2^20 or 2^20+1.",
+                   [&options, &steps, form, dimensions, either, has_own_form](Text text) {
+                     const size_t given = 1 + std::count_if(text.begin(), text.end(),
+                                                            [](char c) { return c == 'x' || c == 'X'; });
+                     if (steps.usual && given > dimensions)
+                       throw UsageError(fmt::format("--size {}: expected {}", text, form));
+                     if (steps.usual && given < dimensions) {
+                       options.size =
+                           parse_size(text, dimensions - 1, dimensions > 2 ? "expected " + form : "");
+                       options.size->extents.push_back(steps.usual);
+                     } else {
+                       options.size = parse_size(text, either ? std::min<size_t>(given, 2) : dimensions,
+                                                 has_own_form ? "expected " + form : "");
+                     }
+                   });
 }
 
 void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
@@ -109,7 +110,7 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
 
   auto* size = add_size(app, description, options);
   auto* rung =
-      add_list(app, "--rung", "NAME", fmt::format("Only these rungs: {}", fmt::join(rung_names, ", ")),
+      add_list(app, "--rung", "NAME", fmt::format("Run only these rungs: {}", fmt::join(rung_names, ", ")),
                [&options, rung_names](Text name) {
                  require_one_of("--rung", name, rung_names);
                  options.rungs.push_back(name);
@@ -123,10 +124,11 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   auto* check = app.add_flag("--check", options.check, "Check awkward sizes and block sizes, without timing");
   auto* sweep = app.add_flag("--sweep", options.sweep, "Run a range of sizes and a range of block sizes")
                     ->excludes(check, block);
-  add_value(app, "--json", "FILE", "Write the results here too",
+  add_value(app, "--json", "FILE", "Also write the results to this file",
             [&](Text path) { options.json_file = path; });
-  auto* no_bands = app.add_flag("--no-guard-bands", options.no_guard_bands,
-                                "Allocate exactly, so that compute-sanitizer sees every overrun");
+  auto* no_bands = app.add_flag(
+      "--no-guard-bands", options.no_guard_bands,
+      "Leave no spare memory around arrays, so that compute-sanitizer sees every out-of-bounds access");
   auto* record = app.add_flag("--record", options.record, "Store this run in results/");
   record->excludes(size, rung, block, seed, check, no_bands);
   app.add_flag("--profile", options.profile, "Time nothing; run each rung of one case once for a profiler")
@@ -165,7 +167,7 @@ void define_options(CLI::App& app, const Lesson& lesson, Options& options) {
   }
   if (description.shapes.everyday.empty()) return;
   auto* shapes =
-      app.add_flag("--shapes", options.shapes, "Run everyday shapes instead of the standard cases");
+      app.add_flag("--shapes", options.shapes, "Run shapes from real uses instead of the standard cases");
   for (const char* name : {"--size", "--input", "--output", "--block", "--check", "--sweep", "--profile"}) {
     if (CLI::Option* other = app.get_option_no_throw(name)) shapes->excludes(other);
   }

@@ -20,7 +20,7 @@ def view(exercise: Exercise, backend: str | None, options: Sequence[str]) -> int
     asks_for_help = {"-h", "--help"} & set(options)
     if not _has_display() and not asks_for_help:  # before anything is installed for it
         name = exercise.name
-        result, ending = ("an animation", "gif") if "film" in needs else ("a picture", "png")
+        result, ending = ("an animation", "gif") if "film" in needs else ("an image", "png")
         raise MachineError(
             f"there is no display; for {result}: {LAUNCHER} run {name} --output {name}.{ending}"
         )

@@ -6,7 +6,9 @@
 namespace ladder {
 
 Option MatrixValues::option() {
-  return Option::choice("--values", "Random from -1 to 1; 1, 2, 3 and so on; or 1 + 2^-12 times the identity",
+  return Option::choice("--values",
+                        "The generated values: from -1 to 1 (random); 1 to 97 repeated (counting); or 1 + "
+                        "2^-12 everywhere, which a product multiplies by the identity",
                         {"random", "counting", "identity"});
 }
 

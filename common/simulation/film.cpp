@@ -46,7 +46,7 @@ int gif_frames(const Case& chosen, int usual) {
 }
 
 Option Film::frames_option() {
-  return Option::integer("--frames", "The most frames that a GIF gets", usual_frames, 1, 2000);
+  return Option::integer("--frames", "The largest number of frames in a GIF", usual_frames, 1, 2000);
 }
 
 bool Film::is_animation(const std::string& path) { return is_named_gif(path); }

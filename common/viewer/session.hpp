@@ -13,7 +13,7 @@ class Session {
     double milliseconds_per_step = 0;  // a moving average; 0 until the rung has run
     std::string refusal{};             // why it skipped itself
   };
-  struct Place {  // on the picture, in pixels
+  struct Place {  // on the image, in pixels
     float x, y;
   };
 

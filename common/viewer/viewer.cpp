@@ -1,4 +1,4 @@
-// What the window shows: a panel of controls at the left, and the picture.
+// What the window shows: a panel of controls at the left, and the image.
 #include <cmath>
 #include <cstdio>
 #include <harness/viewing.hpp>

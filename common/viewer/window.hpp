@@ -1,4 +1,4 @@
-// An SDL2 window with Dear ImGui in it, a picture to show, and a speaker.
+// An SDL2 window with Dear ImGui in it, an image to show, and a speaker.
 #pragma once
 
 #include <SDL.h>

@@ -88,15 +88,16 @@ Description Attention::describe() {
       .most_on_cpu = two_to_the(15),
       .awkward = awkward,
       .footprint = {.device_bytes = 4 * sizeof(bf16), .host_bytes = 3 * sizeof(float) + sizeof(Expected)},
-      .options = {Option::choice(
-                      "--mode",
-                      "Every query sees every key; or none that is later; or there is only the last query",
-                      {"full", "causal", "decode"}),
-                  Option::choice("--scores", "With no --input: of deviation 1, or 16, which lets one key win",
+      .options = {Option::choice("--mode",
+                                 "Each query sees all keys (full) or no later keys (causal), or only the "
+                                 "last query is computed (decode)",
+                                 {"full", "causal", "decode"}),
+                  Option::choice("--scores",
+                                 "The generated scores have a standard deviation of 1 (normal) or 16 (sharp)",
                                  {"normal", "sharp"})},
       .input_help =
           "A .npy file of np.stack([q, k, v]) in float32, each of shape (batch, heads, length, width)",
-      .output_help = "A .npy file of the output, in the shape of q",
+      .output_help = "Where to write the output, as a .npy file in the shape of q",
       .score = Score::flops(),
       .naming = {[](const Case& c) {
                    return c.size.text() + (c.text("--mode") == "full" ? "" : "-" + c.text("--mode"));
@@ -116,7 +117,7 @@ Attention::Attention(const Case& chosen) : shape_(chosen.size), mode_(chosen.tex
   const bool is_sharp = chosen.text("--scores") == "sharp";
   Values stacked(Random(chosen.seed), 0, is_sharp ? 4 : 1);
   if (!chosen.is_generated()) {
-    if (is_sharp) throw UsageError("--scores is not for an --input");
+    if (is_sharp) throw UsageError("--scores is for generated scores, and not for an --input");
     Tensor file = load_npy(chosen.input_file, {"(3, batch, heads, length, width), from np.stack([q, k, v])",
                                                {3, 0, 0, 0, 0},
                                                -largest_value,
@@ -125,7 +126,7 @@ Attention::Attention(const Case& chosen) : shape_(chosen.size), mode_(chosen.tex
     stacked = Values(std::move(file.values));
     const size_t asked_for = chosen.size.extents.back();
     if (asked_for != usual_width && asked_for != shape_.extent(3))
-      throw UsageError("--width is not that of the --input");
+      throw UsageError("--width differs from the width of the --input");
   }
   const size_t count = shape_.extent(0) * shape_.extent(1), keys = shape_.extent(2), width = shape_.extent(3);
   if (width != 64 && width != 128)

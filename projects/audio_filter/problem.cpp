@@ -17,11 +17,11 @@ constexpr double usual_lowpass = 1000, hamming_slope = 3.3;  // a slope's width,
 const Case& within_limits(const Case& chosen) {
   const size_t frames = chosen.size.extents[0], taps = chosen.size.extents[1];
   if (taps % 2 == 0 || taps > SoundFilter::most_taps)
-    throw UsageError(std::to_string(taps) + " taps: a filter has an odd number, up to 4,095");
+    throw UsageError(std::to_string(taps) + " taps: their number must be odd, and at most 4,095");
   if (frames > most_sound_samples)
     throw UsageError("--size " + chosen.size.text() + ": the limit is 2^28 samples");
   if (!chosen.output_file.empty() && !is_named_wav(chosen.output_file))
-    throw UsageError(chosen.output_file + ": name it .wav");
+    throw UsageError(chosen.output_file + ": the output is a sound, so name it .wav");
   return chosen;
 }
 
@@ -43,7 +43,8 @@ std::optional<Band> band_of(const Case& chosen, int rate) {
     const double value = chosen.has(option) ? chosen.real(option, 0.001, HUGE_VAL) : otherwise;
     if (!chosen.has(option) || value < top) return value;
     throw UsageError(option + " " + chosen.text(option) + ": a sound of " + std::to_string(rate) +
-                     " samples a second holds only what is below " + std::to_string((rate + 1) / 2) + " Hz");
+                     " samples a second holds only frequencies below " + std::to_string((rate + 1) / 2) +
+                     " Hz");
   };
   const Band band{hertz("--highpass", 0), hertz("--lowpass", top)};
   if (band.low >= band.high) throw UsageError("--highpass must be below --lowpass, or nothing would pass");
@@ -98,13 +99,16 @@ Description SoundFilter::describe() {
                   {{1023, 41}},
                   {{2561, 5}},
                   {{3, most_taps}}},
-      .options = {Option::text("--lowpass",
-                               "Keep what is below this many Hz (default 1000, but see --signal)"),
-                  Option::text("--highpass", "Keep what is above this many Hz"),
-                  Option::choice("--signal", "With no --input. Noise gets random taps unless you name a band",
-                                 {"noise", "tune"})},
-      .input_help = "A sound: WAV, FLAC, Ogg, AIFF, or whatever else libsndfile reads",
-      .output_help = "The filtered sound, as a .wav",
+      .options =
+          {Option::text("--lowpass",
+                        "Keep the frequencies below this many Hz (default 1000, but see --signal)"),
+           Option::text("--highpass", "Keep the frequencies above this many Hz"),
+           Option::choice(
+               "--signal",
+               "The generated sound. For noise, the filter is random unless you give --lowpass or --highpass",
+               {"noise", "tune"})},
+      .input_help = "A sound file: WAV, FLAC, Ogg, AIFF, or another format that libsndfile reads",
+      .output_help = "Where to write the filtered sound, as a .wav file",
       .score = Score::items("tap products"),
       .naming = {name_of},
       // cuFFT's copies take most of the memory.

@@ -68,13 +68,15 @@ Description Flock::describe() {
                   starting(1025, "corner"),
                   {{3001}}},
       .footprint = {.device_bytes = 4 * sizeof(Boid) + 8 * sizeof(unsigned), .host_bytes = 6 * sizeof(Boid)},
-      .options = {Option::choice("--start",
-                                 "All over the cube; or in a crowd: in the middle, across a corner, or there "
-                                 "and on cells' borders",
-                                 {"uniform", "crowd", "corner", "borders"}),
-                  Option::integer("--steps", "Fly this many steps; the last is checked and timed", 1, 1,
-                                  1000000),
-                  Film::frames_option()},
+      .options =
+          {Option::choice(
+               "--start",
+               "Where the boids start: all over the cube (uniform), or in a crowd that is in the middle "
+               "(crowd), across a corner (corner), or across a corner and on cell borders (borders)",
+               {"uniform", "crowd", "corner", "borders"}),
+           Option::integer("--steps", "Simulate this many steps, and check and time the last one", 1, 1,
+                           1000000),
+           Film::frames_option()},
       .output_help = Film::output_help,
       .score = Score::items("boid steps"),
       .forecasts = false,
@@ -112,7 +114,7 @@ Flock::Flock(const Case& chosen)
 }
 
 void Flock::skip_if_all_pairs_are_too_many() const {
-  if (count > two_to_the(on_gpu ? 21 : 15)) throw Skip("too many pairs to try here");
+  if (count > two_to_the(on_gpu ? 21 : 15)) throw Skip("comparing every pair of boids would take too long");
 }
 
 Work Flock::work() const { return {.bytes = 2 * 6 * sizeof(float) * count, .items = count}; }

@@ -35,7 +35,8 @@ void require_within_limits(const Shape& shape) {
     throw UsageError("the filters are larger than the image with its padding");
   if (std::max({shape.images, shape.height, shape.width, shape.channels, shape.filters}) > most_extent ||
       std::max(shape.pixels(), shape.out_pixels()) > most_pixels) {
-    throw UsageError("an extent may be at most 2^22, and the input and the output may each have 2^30 pixels");
+    throw UsageError(
+        "each dimension may be at most 2^22, and the input and the output may each have 2^30 pixels");
   }
 }
 
@@ -84,32 +85,36 @@ Description Convolution::describe() {
                             with_filters({2, 9, 7, 8, 16}, 2, 3, 0),
                             with_filters({1, 2, 2, 5, 8}, 3, 1, 4)};
   if (on_gpu) awkward.push_back({{40, 37, 29, 136, 200}});  // Each of Hopper's blocks then has several tiles.
-  return {.name = "convolution",
-          .title = "A convolution layer",
-          .standard = {{{64, 56, 56, 128, 128}}},
-          .most_on_cpu = two_to_the(22),
-          .awkward = awkward,
-          .options = {Option::integer("--side", "A generated filter's height and width", usual_side, 1,
-                                      most_side),
-                      Option::integer("--stride", "The pixels from one window to the next", 1, 1, 64),
-                      Option::integer("--padding", "The rings of zeros round each image", 1, 0, 64),
-                      Option::file("--weights",
-                                   "With --input: a .npy file of shape (filters, side, side, channels)")},
-          .input_help = "A .npy file of float32, of shape (images, height, width, channels)",
-          .output_help = "A .npy file of shape (images, height, width, filters)",
-          .score = Score::flops(),
-          .footprint_of = footprint_of,
-          .explained = {1, 8, 16, 64, 32},
-          .steps = {.size_form = "IMAGESxHEIGHTxWIDTHxCHANNELSxFILTERS"},
-          .case_for_output =
-              [](const Showing&) {
-                return Case{{1, 16, 16, 8, 8}};
-              },
-          .has_ceiling = false};  // It has its own.
+  return {
+      .name = "convolution",
+      .title = "A convolution layer",
+      .standard = {{{64, 56, 56, 128, 128}}},
+      .most_on_cpu = two_to_the(22),
+      .awkward = awkward,
+      .options =
+          {Option::integer("--side", "A generated filter's height and width", usual_side, 1, most_side),
+           Option::integer("--stride", "The distance in pixels from one position of the filter to the next",
+                           1, 1, 64),
+           Option::integer("--padding", "The width in pixels of the border of zeros around each image", 1, 0,
+                           64),
+           Option::file("--weights",
+                        "The filters for --input, as a .npy file of shape (filters, side, side, channels)")},
+      .input_help = "A .npy file of float32, of shape (images, height, width, channels)",
+      .output_help = "Where to write the output, as a .npy file of shape (images, height, width, filters)",
+      .score = Score::flops(),
+      .footprint_of = footprint_of,
+      .explained = {1, 8, 16, 64, 32},
+      .steps = {.size_form = "IMAGESxHEIGHTxWIDTHxCHANNELSxFILTERS"},
+      .case_for_output =
+          [](const Showing&) {
+            return Case{{1, 16, 16, 8, 8}};
+          },
+      .has_ceiling = false};  // It has its own.
 }
 
 Convolution::Convolution(const Case& chosen) {
-  if (chosen.is_generated() == chosen.has("--weights")) throw UsageError("--input and --weights go together");
+  if (chosen.is_generated() == chosen.has("--weights"))
+    throw UsageError("give both --input and --weights, or neither");
   Shape shape{};
   Values in(Random(chosen.seed), 0, 1), weights(Random(chosen.seed, 1), 0, 0.05f);
   if (chosen.is_generated()) {
@@ -125,7 +130,7 @@ Convolution::Convolution(const Case& chosen) {
     images.shape.extents.push_back(filters.shape.extent(0));
     shape = shape_of(images.shape, chosen);
     if (shape.side != usual_side && shape.side != filters.shape.extent(1))
-      throw UsageError("--side is not that of the --weights");
+      throw UsageError("--side differs from the size of the filters in --weights");
     shape.side = filters.shape.extent(1);
     if (filters.shape.extent(2) != shape.side || shape.side > most_side)
       throw UsageError(chosen.text("--weights") + ": the filters must be square, and at most 16 x 16");

@@ -62,7 +62,7 @@ void make_drum(Instrument& drum, const Case& chosen) {
 void make_pipe(Instrument& pipe, const Case& chosen) {
   if (chosen.has("--pitch") || chosen.has("--strike"))
     throw UsageError("--pitch and --strike are for the drum; a pipe's pitch is set by the width of --size");
-  if (pipe.width < 32 || pipe.height < 16) throw UsageError("--scene pipe needs 32x16 cells");
+  if (pipe.width < 32 || pipe.height < 16) throw UsageError("--scene pipe needs at least 32x16 cells");
   const int half_bore = pipe.height / 32, left = 3, length = pipe.width * 3 / 5, middle = pipe.height / 2;
   pipe.medium = {static_cast<float>(most_courant * most_courant), 0.1f, 0.52f,
                  static_cast<float>(0.25 * most_courant)};

@@ -47,11 +47,13 @@ Description Drum::describe() {
                   {{37, 33, 90}, pipe}};
   drum.options.insert(
       drum.options.end(),
-      {Option::choice("--scene", "A round skin; or a pipe with a reed, in open air", {"drum", "pipe"}),
-       Option::text("--strike", "Where, as X,Y in radii from the middle (default 0.4,0.1)"),
+      {Option::choice("--scene", "The instrument: a round drum skin, or a pipe with a reed",
+                      {"drum", "pipe"}),
+       Option::text("--strike",
+                    "Where the drum is struck, as X,Y in radii from its middle (default 0.4,0.1)"),
        Option::text("--pitch",
-                    "Of the drum's lowest note in Hz (default 147, or as high as the grid allows)")});
-  drum.output_help = "The sound, if named .wav; the last frame as a PNG; or, named .gif, an animation";
+                    "The drum's lowest frequency in Hz (default 147, or as high as the grid allows)")});
+  drum.output_help = "Where to write the sound (.wav), the last frame (.png) or an animation (.gif)";
   drum.explained = {64, 64, 16};
   drum.explained_settings = {{"--pitch", "300"}};
   drum.plays_on_cpu = "graph";

@@ -44,11 +44,12 @@ Description Waves::describe() {
   waves.options.insert(
       waves.options.end(),
       {Option::choice("--scene",
-                      "Random fields and materials; a plane wave on a mirror or a lens; or a flash",
+                      "What to simulate: random fields and materials (noise), a plane wave that meets a "
+                      "mirror or a lens, or a pulse of light",
                       {"noise", "mirror", "lens", "pulse"}),
-       Option::text("--dt", "The time step, in which light crosses this much of a cell", "0.5"),
-       Option::text("--wavelength", "Of the source, in cells", "20"),
-       Option::output("--output-field", "Write the last Ez as text, a row on each line")});
+       Option::text("--dt", "The time step, as the fraction of a cell that light crosses in it", "0.5"),
+       Option::text("--wavelength", "The wavelength of the light source, in cells", "20"),
+       Option::output("--output-field", "Write the final electric field Ez as text, a row on each line")});
   waves.explained = {112, 64, 8};
   waves.case_for_output = case_to_show;
   return waves;
@@ -61,7 +62,8 @@ Waves::Waves(const Case& chosen)
       scene_(chosen.text("--scene")) {
   const bool is_noise = scene_ == "noise";
   if (!is_noise && std::min(width, height) < least_side)
-    throw UsageError("--scene " + scene_ + " needs " + std::to_string(least_side) + " cells each way");
+    throw UsageError("--scene " + scene_ + " needs at least " + std::to_string(least_side) +
+                     " cells each way");
   kinds_ = kinds_in_scene(scene_, width, height, chosen.seed);
   start_with(3 * cells(), [&, random = Random(chosen.seed)](size_t i) {
     // Metal would keep its first Ez for ever. The H beside it would then grow, and so would the tolerance.

@@ -1,4 +1,4 @@
-// Past an edge of the picture, the pixel on the edge repeats.
+// Past an edge of the image, the pixel on the edge repeats.
 #pragma once
 
 #include <ladder/tiles.hpp>

@@ -97,7 +97,7 @@ void with_constant_weights(Filter& filter, unsigned block) {
 }
 
 void with_immediate_weights(Filter& filter, unsigned block) {
-  if (filter.sigma != Filter::usual_sigma) throw ladder::Skip("its sigma is compiled in");
+  if (filter.sigma != Filter::usual_sigma) throw ladder::Skip("it is compiled for the default --sigma");
   in_two_passes(filter, block, InInstructions());
 }
 

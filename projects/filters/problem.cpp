@@ -26,7 +26,8 @@ const Case& consistent(const Case& chosen) {
   const bool moves = is_named_gif(chosen.output_file);
   if (moves && filter != "crossfade")
     throw UsageError(chosen.output_file + ": a GIF is for --filter crossfade");
-  if (moves && chosen.has("--mix")) throw UsageError("--mix is for one picture; a GIF goes through them all");
+  if (moves && chosen.has("--mix"))
+    throw UsageError("--mix is for a still image; a GIF fades to the second image and back");
   if (filter == "crossfade" && chosen.is_generated() == chosen.has("--second"))
     throw UsageError("a crossfade takes both --input and --second, or neither");
   if (chosen.is_generated() && std::max(chosen.size.rows(), chosen.size.columns()) > two_to_the(28))
@@ -62,29 +63,32 @@ Description Filter::describe() {
     return c.size.text() + "-" + c.text("--filter") +
            (c.text("--filter") == "gauss" ? std::to_string(taps) : "");
   };
-  return {
-      .name = "filters",
-      .title = "Filters on RGB",
-      .standard = {large("gauss"), large("sobel"), large("sharpen"), large("crossfade")},
-      .most_on_cpu = two_to_the(20),
-      .awkward = awkward_cases(),
-      .options = {Option::choice("--filter", "What to do", {"gauss", "sobel", "sharpen", "crossfade"}),
-                  Option::text("--sigma", "The Gaussian's width in pixels (default 2.5)")
-                      .only_with("--filter", "gauss"),
-                  Option::file("--second", "The picture to fade to, of the same size as --input")
-                      .only_with("--filter", "crossfade"),
-                  Option::text("--mix", "The second picture's share, from 0 to 1 (default 0.4)")
-                      .only_with("--filter", "crossfade"),
-                  Option::integer("--frames", "Of a crossfade's GIF", usual_frames, 2, 500)},
-      .input_help = picture_help,
-      .output_help = "The result: PNG, or by its ending JPEG, BMP or PNM; or, named .gif, a whole crossfade",
-      .naming = {name_of, {"--filter", "--frames"}},
-      .footprint_of = footprint_of,
-      .forecasts = false,  // the trial would be a blur, whatever the filter
-      .explained = {32, 144},
-      .case_for_output = [](const std::string&) {
-        return Case{{360, 640}};
-      }};
+  return {.name = "filters",
+          .title = "Filters on RGB",
+          .standard = {large("gauss"), large("sobel"), large("sharpen"), large("crossfade")},
+          .most_on_cpu = two_to_the(20),
+          .awkward = awkward_cases(),
+          .options = {Option::choice("--filter", "The filter to apply",
+                                     {"gauss", "sobel", "sharpen", "crossfade"}),
+                      Option::text("--sigma", "The Gaussian's standard deviation in pixels (default 2.5)")
+                          .only_with("--filter", "gauss"),
+                      Option::file("--second", "The image to fade to, of the same size as --input")
+                          .only_with("--filter", "crossfade"),
+                      Option::text("--mix", "The second image's weight, from 0 to 1 (default 0.4)")
+                          .only_with("--filter", "crossfade"),
+                      Option::integer("--frames", "The number of frames in a crossfade's GIF", usual_frames,
+                                      2, 500)},
+          .input_help = picture_help,
+          .output_help =
+              "Where to write the result. The file's ending chooses PNG, JPEG, BMP or PNM. A .gif holds a "
+              "whole crossfade.",
+          .naming = {name_of, {"--filter", "--frames"}},
+          .footprint_of = footprint_of,
+          .forecasts = false,  // the trial would be a blur, whatever the filter
+          .explained = {32, 144},
+          .case_for_output = [](const std::string&) {
+            return Case{{360, 640}};
+          }};
 }
 
 Filter::Filter(const Case& chosen)

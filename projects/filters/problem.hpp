@@ -1,4 +1,4 @@
-// A filter on an RGB picture. Past an edge, the pixel on the edge repeats.
+// A filter on an RGB image. Past an edge, the pixel on the edge repeats.
 #pragma once
 
 #include <ladder/problems/picture.hpp>
@@ -26,11 +26,11 @@ class Filter : public ladder::Problem {
   double sigma;
   Weights weights;
   const float* device_weights = nullptr;
-  float* between_passes = nullptr;  // room for a float for each byte of the picture
+  float* between_passes = nullptr;  // room for a float for each byte of the image
 
   // For the crossfade.
   const uint8_t* second = nullptr;
-  unsigned mix;  // the second picture's share, out of 255
+  unsigned mix;  // the second image's share, out of 255
 
   static ladder::Description describe();
   explicit Filter(const ladder::Case& chosen);

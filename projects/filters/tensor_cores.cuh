@@ -87,7 +87,7 @@ struct alignas(16) Tile {
   uint8_t in[rows_in][bytes_in], out[tile_height][tile_width + 16];
 };
 
-// A warp copies a row at a time. Where the tile overhangs the picture, it then repeats the pixel on the edge.
+// A warp copies a row at a time. Where the tile overhangs the image, it then repeats the pixel on the edge.
 __device__ inline void load(Tile& tile, const Pictures& p, int top, int first_byte) {
   static_assert(bytes_in <= 32 * 8);
   if (const int byte = threadIdx.x % 32 * 8; byte < bytes_in) {

@@ -68,11 +68,13 @@ Description Fluid::describe() {
   fluid.options.insert(
       fluid.options.end(),
       {Option::choice("--scene",
-                      "Random flow and walls; a stream past an obstacle; or a box with a sliding lid",
+                      "What to simulate: random flow and walls (noise), a stream past an obstacle (street), "
+                      "or a box with a sliding lid (cavity)",
                       {"noise", "street", "cavity"}),
-       Option::text("--reynolds", "Speed times size over viscosity", "100"),
-       Option::output("--output-field",
-                      "Write the last velocity to the right as text, in units of the stream's or lid's")});
+       Option::text("--reynolds", "The Reynolds number: speed times size, divided by viscosity", "100"),
+       Option::output(
+           "--output-field",
+           "Write the final rightward velocity as text, divided by the speed of the stream or the lid")});
   fluid.explained = {96, 64, 4};
   fluid.plays_on_cpu = "fused";
   fluid.case_for_output = case_to_show;

@@ -30,7 +30,7 @@ ModelShape shape_of(const Case& c) {
   const std::vector<size_t>& extents = c.size.extents;
   if (is_decoding(c) && extents[0] != 1)
     throw UsageError(
-        "decoding takes a batch of 1, as in --size 1x256x12x12x50257; --mode prefill takes more");
+        "decoding takes a batch of 1, as in --size 1x256x12x12x50257; --mode prefill allows a larger batch");
   if (std::max({extents[0], extents[1], extents[4]}) > most_tokens || extents[0] * extents[1] > most_tokens ||
       extents[2] > most_layers || extents[3] > most_heads)
     throw UsageError("the limits are 2^20 tokens in a batch, 128 layers, 32 heads, and a vocabulary of 2^20");
@@ -87,21 +87,24 @@ Description Gpt2::describe() {
       .standard = {of_124m(1, 256, "decode"), of_124m(8, 1024, "prefill")},
       .most_on_cpu = two_to_the(20),
       .awkward = awkward,
-      .options = {Option::input_text("--prompt", "Continue this text, with the published weights")
-                      .only_with("--mode", "decode")
-                      .for_last_rung(),
-                  Option::text(
-                      "--model",
-                      "With --prompt: a Hugging Face id, or a folder (default openai-community/gpt2)")
-                      .shown_as("ID|DIR"),
-                  count_with_no_default("--tokens", "With --prompt: write at most this many (default 32)"),
-                  Option::text("--temperature",
-                               "Sample, by --seed, from the softmax of logits / X (default 0: greedy)")
-                      .shown_as("X"),
-                  count_with_no_default("--top-k", "Sample from only the N likeliest tokens"),
-                  Option::choice("--mode",
-                                 "One token after LENGTH that are in the cache, or LENGTH tokens at once",
-                                 {"decode", "prefill"})},
+      .options =
+          {Option::input_text("--prompt", "Continue this text, with the published weights")
+               .only_with("--mode", "decode")
+               .for_last_rung(),
+           Option::text(
+               "--model",
+               "The model for --prompt: a Hugging Face id, or a folder (default openai-community/gpt2)")
+               .shown_as("ID|DIR"),
+           count_with_no_default("--tokens", "Add at most this many tokens to --prompt (default 32)"),
+           Option::text("--temperature",
+                        "Choose each token at random (see --seed), with probabilities softmax(logits / X). 0 "
+                        "takes the likeliest token (default 0, or 1 with --top-k)")
+               .shown_as("X"),
+           count_with_no_default("--top-k", "Sample from only the N likeliest tokens"),
+           Option::choice(
+               "--mode",
+               "Compute one token after LENGTH cached tokens (decode), or LENGTH tokens at once (prefill)",
+               {"decode", "prefill"})},
       .score = {"items", "tokens/s", 1},
       .naming = {name_of_case, {"--mode"}},
       .footprint_of =

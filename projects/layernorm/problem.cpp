@@ -33,23 +33,28 @@ Description LayerNorm::describe() {
       .footprint = {.device_bytes = 4 * sizeof(bf16)},
       .options =
           {Option::choice("--norm", "Layer norm, or RMS norm", {"layer", "rms"}),
-           Option::choice("--pass", "The norm alone; an addition and then the norm; or its gradients",
+           Option::choice("--pass",
+                          "Compute the norm (forward), an addition and then the norm (residual), or the "
+                          "norm's gradients (backward)",
                           {"forward", "residual", "backward"}),
-           Option::choice("--values", "With no --input: around 0, or all close to 1,000",
+           Option::choice("--values", "The generated values lie around 0 (normal) or near 1,000 (offset)",
                           {"normal", "offset"}),
-           Option::file("--gain", "A .npy file with a value for each column (with --input, ones by default)"),
-           Option::file("--bias", "The same (with --input, zeros by default)").only_with("--norm", "layer"),
-           Option::file("--residual", "A .npy file to add to x").only_with("--pass", "residual"),
-           Option::file("--gradient", "A .npy file of the gradient in y").only_with("--pass", "backward"),
-           Option::array_output("--sum", "A .npy file of x plus the residual")
+           Option::file("--gain", "A .npy file with a gain for each column (with --input, ones by default)"),
+           Option::file("--bias", "A .npy file with a bias for each column (with --input, zeros by default)")
+               .only_with("--norm", "layer"),
+           Option::file("--residual", "A .npy file of values to add to the input x")
                .only_with("--pass", "residual"),
-           Option::array_output("--gain-gradient", "A .npy file of the gradient in the gain")
+           Option::file("--gradient", "A .npy file of the gradient with respect to the output y")
                .only_with("--pass", "backward"),
-           Option::array_output("--bias-gradient", "The same for the bias")
+           Option::array_output("--sum", "Write x plus the residual as a .npy file")
+               .only_with("--pass", "residual"),
+           Option::array_output("--gain-gradient", "Write the gain's gradient as a .npy file")
+               .only_with("--pass", "backward"),
+           Option::array_output("--bias-gradient", "Write the bias's gradient as a .npy file")
                .only_with("--pass", "backward")
                .only_with("--norm", "layer")},
       .input_help = "A .npy file of float32, which is rounded to bf16. The rows run along its last axis.",
-      .output_help = "A .npy file of y, or of the backward pass's gradient in x",
+      .output_help = "Where to write y, or in the backward pass x's gradient, as a .npy file",
       .naming = {name_of, {"--norm", "--pass"}},
       .explained = {32, 1024},
       .case_for_output = [](const Showing&) {
@@ -63,7 +68,7 @@ void LayerNorm::read_inputs(const Case& chosen) {
     shape_ = chosen.size;
     x_ = Values(Random(chosen.seed), is_offset ? 1000 : 0.5, 1);
   } else {
-    if (is_offset) throw UsageError("--values is not for an --input");
+    if (is_offset) throw UsageError("--values is for generated values, and not for an --input");
     Tensor file = load_npy(chosen.input_file, {"(..., columns)"});
     shape_ = file.shape;
     x_ = Values(std::move(file.values));

@@ -64,8 +64,12 @@ Description Life::describe() {
                   ruled({96, 7, 9}, "B36/S23"),
                   ruled({37, 6, 3}, "B0178/S0458"),
                   ruled({32, 6, 9}, "B0245/S1678")};
-  life.options.push_back(Option::text("--rule", "Instead of the file's, or of B3/S23"));
-  life.input_help = "A pattern in RLE or plaintext, to put in the middle; without one, the cells are random";
+  life.options.push_back(Option::text("--rule",
+                                      "The numbers of live neighbours at which a cell is born and survives, "
+                                      "as in B36/S23 (default: the file's rule, or B3/S23)"));
+  life.input_help =
+      "A pattern file in RLE or plaintext format, which is put in the middle of the grid. Without one, the "
+      "cells are random.";
   life.input_takes_size = true;
   life.explained = {960, 32, 8};
   life.plays_on_cpu = "packed";

@@ -66,29 +66,31 @@ Description MatrixStats::describe() {
                                  {{37, 132}, normalized},
                                  {{13, 31}, negative_normalized},
                                  {{9, 12}, negative_normalized}});
-  return {
-      .name = "matrix_stats",
-      .title = "Statistics of a matrix",
-      .standard = {{{20000, 20000}}, {{20000, 20000}, normalized}},
-      .most_on_cpu = two_to_the(21),
-      .awkward = awkward,
-      .footprint = {.device_bytes = 3 * sizeof(int), .host_bytes = sizeof(int)},
-      .options = TableOptions::added_to(
-          {Option::flag("--normalized", "Make B (mean - A) / max, in floats"),
-           Option::choice("--values", "Within ±999,999; the negative half of that; or as large as C allows",
-                          {"random", "negative", "extreme"}),
-           Option::output("--output-a", "Write A as text; with no size or input it is 8 x 8"),
-           Option::output("--output-b", "Write B"), Option::output("--output-c", "Write C")}),
-      .input_help = "Whole numbers as text, a row on each line",
-      .explained = {8, 4096},
-      .explained_settings = normalized,
-      .sweep = {.sizes = {{{8, 8}}, {{512, 512}}, {{1024, 1024}}, {{10000, 10000}}, {{20000, 20000}}},
-                .at_each_block = {{10000, 10000}},
-                .blocks = {32, 64, 128, 256, 512},
-                .times_against = "size"},
-      .case_for_output = [](const std::string&) {
-        return Case{{8, 8}};
-      }};
+  return {.name = "matrix_stats",
+          .title = "Statistics of a matrix",
+          .standard = {{{20000, 20000}}, {{20000, 20000}, normalized}},
+          .most_on_cpu = two_to_the(21),
+          .awkward = awkward,
+          .footprint = {.device_bytes = 3 * sizeof(int), .host_bytes = sizeof(int)},
+          .options = TableOptions::added_to(
+              {Option::flag("--normalized", "Compute B as (mean - A) / max, in floats"),
+               Option::choice("--values",
+                              "The generated values of A: within ±999,999 (random), from -999,999 to -1 "
+                              "(negative), or the largest for which the matrix C does not overflow (extreme)",
+                              {"random", "negative", "extreme"}),
+               Option::output("--output-a", "Write the matrix A as text; with no size or input it is 8 x 8"),
+               Option::output("--output-b", "Write the matrix B as text"),
+               Option::output("--output-c", "Write the matrix C as text")}),
+          .input_help = "Whole numbers as text, a row on each line",
+          .explained = {8, 4096},
+          .explained_settings = normalized,
+          .sweep = {.sizes = {{{8, 8}}, {{512, 512}}, {{1024, 1024}}, {{10000, 10000}}, {{20000, 20000}}},
+                    .at_each_block = {{10000, 10000}},
+                    .blocks = {32, 64, 128, 256, 512},
+                    .times_against = "size"},
+          .case_for_output = [](const std::string&) {
+            return Case{{8, 8}};
+          }};
 }
 
 MatrixStats::MatrixStats(const Case& chosen)

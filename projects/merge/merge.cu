@@ -33,7 +33,8 @@ struct Merge : ladder::Problem {
 
   static ladder::Description describe() {
     using ladder::Option;
-    Option first = Option::integer("--first", "The length of a; by default half of --size", 0, 0, INT_MAX);
+    Option first = Option::integer("--first", "The length of the first input, a (default: half of --size)", 0,
+                                   0, INT_MAX);
     first.preset.clear();
     std::vector<ladder::Case> awkward = ladder::awkward_lengths();
     for (const char* keys : {"few", "equal", "a_first", "b_first"}) {
@@ -42,14 +43,19 @@ struct Merge : ladder::Problem {
     }
     for (const char* length : {"0", "1", "37", "29974", "30010", "30011"})
       awkward.push_back({{30011}, {{"--keys", "few"}, {"--first", length}}});
-    return {.name = "merge",
-            .title = "Merge of two sorted arrays",
-            .standard = {{{1 << 28}}},
-            .awkward = awkward,
-            .footprint = {.device_bytes = 8, .host_bytes = 8},
-            .options = {first, Option::choice("--keys", "What to generate; few and equal carry tags",
-                                              {"random", "few", "equal", "a_first", "b_first"})},
-            .explained = {4 * 512 * 23}};  // This is four whole tiles of the last rung.
+    return {
+        .name = "merge",
+        .title = "Merge of two sorted arrays",
+        .standard = {{{1 << 28}}},
+        .awkward = awkward,
+        .footprint = {.device_bytes = 8, .host_bytes = 8},
+        .options = {first,
+                    Option::choice(
+                        "--keys",
+                        "The generated keys: random; few different values; all equal; or the smallest all in "
+                        "a, or all in b. With few or equal, each key has a tag, so CUB does not run",
+                        {"random", "few", "equal", "a_first", "b_first"})},
+        .explained = {4 * 512 * 23}};  // This is four whole tiles of the last rung.
   }
 
   explicit Merge(const ladder::Case& chosen) {

@@ -65,7 +65,7 @@ Description QuantizedMatvec::describe() {
           .options = {Option::choice("--bits", "The bits in which each weight is stored", {"4", "8", "16"}),
                       Option::file("--vector", "A .npy file of x, which is rounded to bf16")},
           .input_help = "A .npy file of float32 weights, of shape (rows, columns)",
-          .output_help = "A .npy file of y",
+          .output_help = "Where to write the product y, as a .npy file",
           .naming = {name_of, {"--bits"}},
           .footprint_of =
               [](const Case& c) {

@@ -65,7 +65,7 @@ class SpheresInBeam {
   }
 
  private:
-  // A picture of few pixels has wide beams. Past this many spheres, the tree is quicker.
+  // An image of few pixels has wide beams. Past this many spheres, the tree is quicker.
   static constexpr unsigned capacity = 32;
 
   int* list_;

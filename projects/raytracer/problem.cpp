@@ -36,9 +36,10 @@ Description Render::describe() {
       .awkward =
           {{{1, 1, 1}}, {{1, 33, 2}}, {{33, 1, 3}}, {{31, 17, 5}}, {{9, 5, 4}, furnace}, {{7, 5, 3}, ground}},
       .options = {Option::choice("--scene",
-                                 "Marbles round three balls; the same, all white; or nothing but the ground",
+                                 "The scene: small spheres around three large ones (weekend), the same in "
+                                 "white (furnace), or only the ground",
                                  {"weekend", "furnace", "ground"})},
-      .output_help = "The picture: PNG, or by its ending JPEG, BMP or PNM",
+      .output_help = "Where to write the image. The file's ending chooses PNG, JPEG, BMP or PNM.",
       .score = Score::items("samples"),
       .naming = {[](const Case& c) { return c.text("--scene") + "-" + c.size.text(); }, {"--scene"}},
       .footprint_of =
@@ -91,7 +92,7 @@ Render::Render(const Case& chosen)
         {static_cast<float>(color[0]), static_cast<float>(color[1]), static_cast<float>(color[2])});
 }
 
-// The plain kernel runs only once a rung is about to, since a picture may be too large for any of them.
+// The plain kernel runs only once a rung is about to, since an image may be too large for any of them.
 void Render::rehearse(const RunRung&) {
   if (!plain_.empty()) return;
   trace_plainly(world, lens, pixels);
@@ -141,13 +142,13 @@ Mistake Render::find_mistake(Kind) const {
     }
   }
   const auto count = static_cast<double>(expected_.size());
-  const double allowed = 0.0003 + 2 / (count * lens.samples);  // a small picture may have two such paths
+  const double allowed = 0.0003 + 2 / (count * lens.samples);  // a small image may have two such paths
   if (total / count <= allowed) return find_wrong_pixel(got);
   return example + "; the mean error is " + std::to_string(total / count) + ", past " +
          std::to_string(allowed);
 }
 
-// A pixel that is far from the plain picture's is traced on the host. It may be that far off only if enough
+// A pixel that is far from the plain image's is traced on the host. It may be that far off only if enough
 // of its paths are unstable, since each carries at most one sample's share of the light.
 Mistake Render::find_wrong_pixel(const std::vector<Vector3>& got) const {
   constexpr double tolerance = 0.05;

@@ -1,4 +1,4 @@
-// A picture of spheres under a sky. A pixel is the mean of its paths' light, with no gamma.
+// An image of spheres under a sky. A pixel is the mean of its paths' light, with no gamma.
 #pragma once
 
 #include <array>
@@ -34,5 +34,5 @@ class Render : public ladder::Problem {
 
   Scene scene_;
   std::vector<Vector3> plain_;      // all pixels: the host's if it has them, and otherwise a plain kernel's
-  std::vector<Expected> expected_;  // of all pixels, or of some that are spread over the picture
+  std::vector<Expected> expected_;  // of all pixels, or of some that are spread over the image
 };

@@ -87,7 +87,7 @@ class Copier {
   }
 
   // Since sm_80, a copy can go from global to shared memory by itself. It takes no register, and the thread
-  // does not wait. On an older card it is a load and a store.
+  // does not wait. On an older GPU it is a load and a store.
   __device__ void start_next(PackedKTiles& k_tiles) {
     for (int i = 0; i < fours_in_k_tile; i += threads) {
       __pipeline_memcpy_async(own(k_tiles.a) + i, a_ + i, sizeof(float4));

@@ -1,7 +1,7 @@
-// c = a b in floats, from where day 18 left off. Each quarter of an H100's multiprocessor could start an FMA
-// in every cycle, so any other instruction takes the place of one, and so does a cycle in which all its warps
-// wait. A T4 or an A100 starts an FMA only every other cycle, which leaves room for other instructions
-// between them.
+// c = a b in floats, from where day 18 left off. Each quarter of an H100's SM could start an FMA in every
+// cycle, so any other instruction takes the place of one, and so does a cycle in which all its warps wait.
+// A T4 or an A100 starts an FMA only every other cycle, which leaves room for other instructions between
+// them.
 #include "packed.cuh"
 #include "problem.hpp"
 #include "stream_k.cuh"

@@ -1,4 +1,4 @@
-// What a shader has to work with. A place has the picture's middle at (0, 0) and its top at y = 1, with x to
+// What a shader has to work with. A place has the image's middle at (0, 0) and its top at y = 1, with x to
 // the right on the same scale. A colour is a Vector3 of red, green and blue, each from 0 to 1.
 #pragma once
 

@@ -53,11 +53,12 @@ Description Softmax::describe() {
           .most_on_cpu = two_to_the(19),
           .awkward = awkward,
           .footprint = {.device_bytes = 2 * sizeof(float)},
-          .options = {Option::choice(
-              "--scores", "With no --input: noise; noise on a slope; huge and tiny; or partly -inf",
-              {"normal", "rising", "extreme", "masked"})},
+          .options = {Option::choice("--scores",
+                                     "The generated scores: normally distributed, rising along each row, "
+                                     "huge and tiny (extreme), or partly -infinity (masked)",
+                                     {"normal", "rising", "extreme", "masked"})},
           .input_help = "A .npy file of float32 scores. The rows run along its last axis.",
-          .output_help = "A .npy file of probabilities, in the same shape",
+          .output_help = "Where to write the probabilities, as a .npy file in the shape of the scores",
           .explained = {32, 2048},
           .case_for_output = [](const Showing&) {
             return Case{{100, 1000}};
@@ -68,7 +69,8 @@ Softmax::Softmax(const Case& chosen) : shape_(chosen.size) {
   if (chosen.is_generated()) {
     score_ = generated_scores(chosen);
   } else {
-    if (chosen.text("--scores") != "normal") throw UsageError("--scores is not for an --input");
+    if (chosen.text("--scores") != "normal")
+      throw UsageError("--scores is for generated scores, and not for an --input");
     Tensor file = load_npy(chosen.input_file, {"(..., columns)", {}, -INFINITY, FLT_MAX});
     shape_ = file.shape;
     score_ = [values = std::move(file.values)](size_t i) { return values[i]; };

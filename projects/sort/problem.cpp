@@ -55,11 +55,16 @@ Description Sort::describe() {
       .awkward = awkward,
       .footprint = {.device_bytes = 4.2 * sizeof(int), .host_bytes = 4 * sizeof(int)},  // with CUB's spare
       .options = TableOptions::added_to(
-          {Option::choice("--values", "With no --input: any; only INT_MIN, -1, 0 and INT_MAX; or falling",
-                          {"random", "extreme", "descending"}),
-           Option::flag("--wide-places", "Count places in 64 bits, as the radix sorts do near 2^30 keys")}),
+          {Option::choice(
+               "--values",
+               "The generated keys: any int (random); only INT_MIN, -1, 0 and INT_MAX (extreme); or in "
+               "descending order",
+               {"random", "extreme", "descending"}),
+           Option::flag(
+               "--wide-places",
+               "Make the radix sorts count positions in 64 bits, as they do from about 2^30 keys on")}),
       .input_help = "Whole numbers, in one column or one row",
-      .output_help = "The same in ascending order",
+      .output_help = "Where to write the numbers in ascending order",
       .score = Score::items("keys"),
       .explained = {2 * tile_keys},
       .case_for_output = [](const Showing&) { return Case{{1000}}; },

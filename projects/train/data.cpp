@@ -157,7 +157,8 @@ DataSet data_in_files(const Case& chosen) {
   } else {
     if (chosen.has("--test-labels")) throw UsageError("--test-labels goes with --test-input");
     if (file.count() < 6)
-      throw UsageError(chosen.input_file + ": it needs 6 examples, so that one can be held out");
+      throw UsageError(chosen.input_file +
+                       ": it needs at least 6 examples, because a sixth of them are kept for testing");
     data.held_out = examples_of(file, std::span(order).first(file.count() / 6), largest);
     data.training = examples_of(file, std::span(order).subspan(file.count() / 6), largest);
   }

@@ -52,7 +52,8 @@ std::vector<Range> ranges_of(const std::vector<float>& samples, const Plot& plot
 
 Description Waveform::describe() {
   const auto narrow = [](size_t count, const char* width) { return Case{{count}, {{"--width", width}}}; };
-  Option channel = Option::integer("--channel", "Of a sound, or the column of a text, from 1", 1, 1, 1000000);
+  Option channel = Option::integer(
+      "--channel", "The channel of a sound, or the column of a text file, numbered from 1", 1, 1, 1000000);
   channel.preset.clear();  // a text of several columns must be told which
   channel.needs_input = true;
   return {.name = "waveform",
@@ -70,12 +71,12 @@ Description Waveform::describe() {
                       {{9001}, {{"--width", "7"}, {"--from", "2.5"}, {"--to", "8998.25"}}}},
           .footprint = {2 * sizeof(float), 2 * sizeof(float)},
           .options = TableOptions::added_to(
-              {Option::integer("--width", "Of the picture, in pixels", 1920, 1, 16384),
-               Option::text("--from", "The sample at its left edge, from 0"),
-               Option::text("--to", "The sample at its right edge (default the last)"), channel,
-               Option::choice("--signal", "With no --input", {"noise", "tune"})}),
+              {Option::integer("--width", "The width of the plot, in pixels", 1920, 1, 16384),
+               Option::text("--from", "The sample at the plot's left edge, numbered from 0"),
+               Option::text("--to", "The sample at the plot's right edge (default: the last)"), channel,
+               Option::choice("--signal", "The generated sound", {"noise", "tune"})}),
           .input_help = "A sound, or a text file of numbers",
-          .output_help = "The plot: PNG, or by its ending JPEG, BMP or PNM",
+          .output_help = "Where to write the plot. The file's ending chooses PNG, JPEG, BMP or PNM.",
           .forecasts = false,
           .explained = {two_to_the(18)},
           .explained_settings = {{"--width", "32"}},

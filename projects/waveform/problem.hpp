@@ -1,5 +1,5 @@
 // A line plot of far more samples than it has pixels. Within a column of pixels the line covers everything
-// from its lowest point there to its highest, so those two numbers are all that the picture needs.
+// from its lowest point there to its highest, so those two numbers are all that the image needs.
 #pragma once
 
 #include <cmath>
@@ -25,7 +25,7 @@ struct Column {
 struct Plot {
   const float* samples;
   size_t count;
-  double from, to;  // the places of the picture's edges
+  double from, to;  // the places of the image's edges
   int columns;
   Range* ranges;  // one for each column
 

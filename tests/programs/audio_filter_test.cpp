@@ -84,7 +84,7 @@ TEST_CASE("what has no filter is refused") {
   check_refused("audio_filter", {"--input", scratch.path("a.wav"), "--lowpass", "8000"}, "below 8000 Hz");
   check_refused("audio_filter", {"--size", "9", "--lowpass", "300", "--highpass", "400"},
                 "nothing would pass");
-  check_refused("audio_filter", {"--size", "9x4"}, "an odd number");
+  check_refused("audio_filter", {"--size", "9x4"}, "must be odd");
   check_refused("audio_filter", {"--input", scratch.write("b.wav", "hello, world\n")}, "b.wav: not a sound");
   check_refused("audio_filter", {"--output", scratch.path("a.mp3")}, "name it .wav");
 }

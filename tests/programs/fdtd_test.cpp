@@ -85,5 +85,5 @@ TEST_CASE("an unstable time step is refused with the Courant limit") {
   check_refused("fdtd", {"--dt", "0.7072"}, "Courant limit in two dimensions is 1/sqrt(2) = 0.7071");
   run_right("fdtd", {"--dt", "0.7071", "--size", "16x16x2000"});
   for (const char* dt : {"0", "nan", "0,5", "fast"}) check_refused("fdtd", {"--dt", dt}, "expected a number");
-  check_refused("fdtd", {"--scene", "lens", "--size", "99"}, "needs 120 cells each way");
+  check_refused("fdtd", {"--scene", "lens", "--size", "99"}, "needs at least 120 cells each way");
 }

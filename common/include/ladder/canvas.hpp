@@ -9,7 +9,7 @@ namespace ladder {
 // An orthographic camera: it looks at `target` without perspective, with z upwards.
 struct Camera {
   Vector3 target;
-  float reach;       // from the middle of the picture to its left or right edge
+  float reach;       // from the middle of the image to its left or right edge
   float turn, tilt;  // in radians: round the z axis from looking along y, and down from level
   float aspect = 1;  // a film's height over its width
 };

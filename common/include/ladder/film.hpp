@@ -15,7 +15,7 @@ int gif_frames(const Case& chosen, int usual);
 
 class Film {
  public:
-  static constexpr const char* output_help = "The last frame as a PNG; or, named .gif, an animation";
+  static constexpr const char* output_help = "Where to write the last frame (.png) or an animation (.gif)";
   static Option frames_option();
   static bool is_animation(const std::string& path);
 

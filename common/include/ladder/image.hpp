@@ -1,4 +1,4 @@
-// Pictures in memory and in files.
+// Images in memory and in files.
 #pragma once
 
 #include <cstddef>
@@ -15,7 +15,7 @@ struct Image {
   size_t width = 0, height = 0;
   size_t channels = 3;           // of colour: 1 or 3
   std::vector<uint8_t> color{};  // interleaved
-  std::vector<uint8_t> alpha{};  // empty if the picture has none
+  std::vector<uint8_t> alpha{};  // empty if the image has none
 
   size_t pixels() const { return width * height; }
 

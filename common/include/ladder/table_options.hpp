@@ -10,7 +10,7 @@ namespace ladder {
 struct TableOptions {
   static std::vector<Option> added_to(std::vector<Option> others) {
     for (Option option : {Option::text("--columns", "The input's columns to read: 2,3 or 2-9, or by name"),
-                          Option::flag("--header", "The input's first row is not data"),
+                          Option::flag("--header", "The input's first row is a header, and is skipped"),
                           Option::flag("--no-header", "The input's first row is data"),
                           Option::choice("--decimal", "The input's decimal mark", {"point", "comma"})}) {
       option.preset.clear();

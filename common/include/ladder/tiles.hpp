@@ -1,4 +1,4 @@
-// Covers a matrix or a picture with tiles, one for each block.
+// Covers a matrix or an image with tiles, one for each block.
 #pragma once
 
 #include <cuda_runtime.h>

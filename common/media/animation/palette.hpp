@@ -1,4 +1,4 @@
-// 256 colours to stand for all of some pictures', by median cut.
+// 256 colours to stand for all of some images', by median cut.
 #pragma once
 
 #include <ladder/color_maps.hpp>

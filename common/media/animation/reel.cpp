@@ -35,7 +35,7 @@ void Reel::add(const Image& picture) {
     for (size_t y = top; y < top + height; ++y) {
       for (size_t x = left; x < left + width; ++x) sum += picture.sample(y * picture.width + x, at % 3);
     }
-    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): each square begins within the picture
+    // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): each square begins within the image
     frame.color[at] = (sum + width * height / 2) / (width * height);
   }
   frames_.push_back(std::move(frame));

@@ -1,4 +1,4 @@
-// Between the bytes of picture files and an Image. Errors are UsageErrors that leave out the file's name.
+// Between the bytes of image files and an Image. Errors are UsageErrors that leave out the file's name.
 #pragma once
 
 #include <ladder/image.hpp>

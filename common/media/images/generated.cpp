@@ -1,4 +1,4 @@
-// The picture that image exercises use when they are given none.
+// Generates the input of the image exercises when they are given no file.
 #include <algorithm>
 #include <cmath>
 #include <ladder/image.hpp>

@@ -1,4 +1,4 @@
-// Picks the codec for a picture file.
+// Picks the codec for an image file.
 #include <fmt/format.h>
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-// The ways in which a picture's bytes lie in memory.
+// The ways in which an image's bytes lie in memory.
 #include <algorithm>
 #include <cstring>
 #include <ladder/image.hpp>

@@ -1,4 +1,4 @@
-// Cameras store rows as the sensor gave them, and note in EXIF how the picture should be turned.
+// Cameras store rows as the sensor gave them, and note in EXIF how the image should be turned.
 #include <libexif/exif-data.h>
 
 #include <algorithm>

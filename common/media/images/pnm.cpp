@@ -41,7 +41,7 @@ class Scanner {
     return rest.substr(blanks, length);
   }
 
-  // More numbers mean that the header is wrong. Another picture may follow, and is ignored.
+  // More numbers mean that the header is wrong. Another image may follow, and is ignored.
   void require_end() {
     if (skip_blanks() && std::isdigit(static_cast<unsigned char>(bytes_[position_]))) {
       throw error("more samples than the header's width and height call for");

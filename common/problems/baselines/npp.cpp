@@ -21,7 +21,7 @@ NppStreamContext default_stream_context() {
   return context;
 }
 
-// `call(context)` works on a picture of `bytes`.
+// `call(context)` works on an image of `bytes`.
 Baseline npp(const char* name, size_t bytes, const std::function<NppStatus(NppStreamContext)>& call) {
   if (bytes > INT_MAX) return Baseline::missing(name, Kind::library, "NPP's offsets are 32-bit");
   return {name, Kind::library, [call, context = default_stream_context()] {

@@ -25,7 +25,7 @@ Baseline npp_two_passes(const uint8_t* in, uint8_t* out, Rows rows, const float*
 // Makes three NPP calls: RGB to gray with `weights`, gray to |gx| + |gy| in 16 bits, and that to bytes.
 Baseline npp_sobel(const uint8_t* in, uint8_t* out, Rows rows, std::array<float, 3> weights);
 Baseline npp_sharpen(const uint8_t* in, uint8_t* out, Rows rows);
-// nppiAlphaCompC. The mix is the second picture's share, out of 255.
+// nppiAlphaCompC. The mix is the second image's share, out of 255.
 Baseline npp_crossfade(const uint8_t* first, const uint8_t* second, uint8_t* out, Rows rows, int mix);
 #else
 constexpr MissingLibrary npp_invert = without_library("npp"), npp_blur = npp_invert, npp_gauss = npp_invert,

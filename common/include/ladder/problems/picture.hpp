@@ -1,4 +1,4 @@
-// What the picture exercises share.
+// What the image exercises share.
 #pragma once
 
 #include <ladder/exercise.hpp>
@@ -8,7 +8,7 @@ namespace ladder {
 
 constexpr const char* picture_help = "A PNG, JPEG, BMP or PNM image";
 
-// The user's file, or a generated picture of the case's size.
+// The user's file, or a generated image of the case's size.
 inline Image picture_of(const Case& chosen) {
   return chosen.is_generated() ? generate_picture(chosen.size.columns(), chosen.size.rows(), chosen.seed)
                                : load_image(chosen.input_file);

@@ -23,8 +23,9 @@ struct Sum : Problem {
             .standard = {{{two_to_the(28)}}},
             .most_on_cpu = two_to_the(22),
             .awkward = awkward,
-            .options = {Option::choice("--values", "Random within ±2^20, or all at one end of that range",
-                                       {"random", "highest", "lowest"})}};
+            .options = {Option::choice(
+                "--values", "The generated values: random within ±2^20, or all at one end of that range",
+                {"random", "highest", "lowest"})}};
   }
 
   explicit Sum(const Case& chosen) : count(chosen.size.count()) {
